@@ -68,9 +68,8 @@ class Study:
             raise UserError(f"There is no study at {path}; `intercoder import` creates one.")
         check_format(path)
         study = cls(path)
-        version = connection.stored_version(study.db)  # The log may be ahead of the file's header.
-        _refuse_newer(path, version)
-        if version < connection.newest_version():
+        _refuse_newer(path, connection.stored_version(study.db))  # The log may be ahead of the file's header.
+        if not connection.is_current(study.db):
             study.copy(study.shelf.new_path("before-upgrade"))
             connection.migrate(study.db)
         study.snapshot = study.load(Snapshot)

@@ -11,11 +11,12 @@ from typing import Any
 import pandas as pd
 from sqlite_utils import Database
 
-from db.schema import APPLICATION_ID, MIGRATIONS
+from db import migrations
 
 __all__ = ["Database", "StorageError"]
 
 StorageError = sqlite3.DatabaseError
+APPLICATION_ID = 0x49434F44  # "ICOD"
 LOCK_WAIT_SECONDS = 120
 ROWS_A_PART = 10_000
 
@@ -66,15 +67,21 @@ def stored_version(db: Database) -> int:
 
 
 def newest_version() -> int:
-    return len(MIGRATIONS)
+    return migrations.steps()[-1].format
+
+
+def is_current(db: Database) -> bool:
+    return not migrations.pending(db)
 
 
 def migrate(db: Database) -> None:
-    """Apply every pending step, all or none."""
-    with transaction(db):
-        for step in MIGRATIONS[stored_version(db) :]:
-            step(db)
-        db.execute(f"PRAGMA user_version={newest_version()}")
+    """Apply every pending step, all or none. Foreign keys are off, so that a step can rebuild a table."""
+    db.conn.execute("PRAGMA foreign_keys=OFF")
+    try:
+        with transaction(db):
+            migrations.apply_pending(db)
+    finally:
+        db.conn.execute("PRAGMA foreign_keys=ON")
 
 
 @contextmanager

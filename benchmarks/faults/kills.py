@@ -20,14 +20,14 @@ from db import connection
 
 WORKER, DEPUTY = "annotator.background.worker", "annotator.server.deputy"
 
-# There is one format so far. This stands in for the next, and rewrites every item and coding.
+# This stands in for the next, and rewrites every item and coding.
 UPGRADE = """
 import sys
 from annotator.study import Study
-from db import schema
-schema.MIGRATIONS.append(lambda db: db.executescript('''
+from db import migrations
+migrations.steps().append(migrations.Step(99, 'v99', lambda db: db.executescript('''
     ALTER TABLE items ADD COLUMN size INTEGER; UPDATE items SET size = length(text);
-    CREATE INDEX items_by_text ON items (text); UPDATE codings SET note = 'upgraded';'''))
+    CREATE INDEX items_by_text ON items (text); UPDATE codings SET note = 'upgraded';''')))
 print(flush=True)
 Study.open(sys.argv[1]).close()
 print(flush=True)

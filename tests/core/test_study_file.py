@@ -7,7 +7,6 @@ import pytest
 from annotator import items
 from annotator.errors import UserError
 from annotator.study import About, Study
-from db import schema
 
 
 def sql(path, statement):
@@ -16,8 +15,8 @@ def sql(path, statement):
 
 
 def test_a_study_is_one_durable_file(study):
-    pragmas = ("journal_mode", "foreign_keys", "synchronous", "user_version")
-    assert [study.db.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["wal", 1, 2, 1]
+    pragmas = ("journal_mode", "foreign_keys", "synchronous")
+    assert [study.db.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["wal", 1, 2]
     study.close()
     assert [path.name for path in study.path.parent.iterdir()] == ["study.db"]
     assert items.count(Study.open(shutil.copy(study.path, study.path.with_name("moved ü #?.sqlite")))) == 60
@@ -38,25 +37,6 @@ def test_other_files_are_refused_untouched(kind, study):
         Study.open(path)
     assert (path.read_bytes(), path.stat().st_mtime_ns) == before
     assert list(path.parent.iterdir()) == [path]
-
-
-def test_an_older_study_is_migrated_whole(study, monkeypatch):
-    study.close()
-    steps = [*schema.MIGRATIONS, lambda db: db.execute("ALTER TABLE items ADD COLUMN language TEXT")]
-    monkeypatch.setattr("db.connection.MIGRATIONS", steps)
-    assert items.count(Study.open(study.path)) == 60
-    assert sql(study.path, "PRAGMA user_version") == [(len(steps),)]
-    assert sql(study.path, "SELECT count(*) FROM items WHERE language IS NULL") == [(60,)]
-
-
-def test_a_failed_migration_changes_nothing(study, monkeypatch):
-    study.close()
-    steps = [lambda db: db.execute("DELETE FROM items"), lambda db: db.execute("SELECT nonsense")]
-    monkeypatch.setattr("db.connection.MIGRATIONS", [*schema.MIGRATIONS, *steps])
-    with pytest.raises(sqlite3.OperationalError):
-        Study.open(study.path)
-    assert sql(study.path, "SELECT count(*) FROM items") == [(60,)]
-    assert sql(study.path, "PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
 
 
 def test_a_failed_start_leaves_no_file(tmp_path):

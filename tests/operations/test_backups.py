@@ -16,7 +16,7 @@ from benchmarks.clients import audit
 from benchmarks.faults.kills import check_backups
 from benchmarks.harness import wait_until
 from benchmarks.team import Team
-from db import schema
+from db import migrations
 from tests import acting
 
 
@@ -149,7 +149,8 @@ def test_an_erased_participant_is_in_no_copy_and_cannot_come_back(study, tmp_pat
     taking.take_if_changed(study)
     snapshots.keep(study, "Submitted")
     downloaded = taking.take(study, target=tmp_path / "downloaded")
-    monkeypatch.setattr("db.connection.MIGRATIONS", [*schema.MIGRATIONS, lambda db: None])
+    steps = [*migrations.steps(), migrations.Step(99, "v99_00_next", lambda db: None)]
+    monkeypatch.setattr(migrations, "steps", lambda: steps)
     study = Study.open(study.path)
     with study.reading():
         erasure.erase(study, coder)

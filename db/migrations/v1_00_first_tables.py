@@ -1,13 +1,6 @@
-"""The study's tables. A file's format version is the number of steps applied to it.
-
-A released step never changes: add one to MIGRATIONS instead.
-"""
-
-from collections.abc import Callable
+"""The tables of format 1."""
 
 from sqlite_utils import Database
-
-APPLICATION_ID = 0x49434F44  # "ICOD"
 
 TABLES = """
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -173,8 +166,5 @@ INSERT INTO rounds (name, kind, counts, open) VALUES
 """
 
 
-def first_tables(db: Database) -> None:
+def apply(db: Database) -> None:
     db.executescript(TABLES)
-
-
-MIGRATIONS: list[Callable[[Database], None]] = [first_tables]
