@@ -152,8 +152,29 @@ def draw_stratified(study: Study, column: str, more: Mapping[str, int]) -> int:
     return _draw(study, [Stratum(0, last, position, value) for value in more], list(more.values()))
 
 
+def trim(study: Study, size: int) -> list[int]:
+    """Take back the end of a simple random sample, down to `size` items. Returns those that left it.
+
+    What remains is still the first items by lot, so the end is taken back only as far as the last item
+    that someone has answered. A sample with several strata is left as it is. The caller takes the
+    returned items out of the queue.
+    """
+    with study.write() as db:
+        if any(each.first_item or each.position is not None or each.declared for each in stored.strata(db)):
+            return []
+        lots = items.lots(study).loc[stored.members(db)].sort_values()
+        kept = lots.loc[[*lots.index[lots.index.isin(members(study))][:size], *turns.answered(db)]]
+        cut = float(kept.max()) if len(kept) else -1.0
+        dropped = lots.index[lots > cut].tolist()
+        stored.cut_back(db, cut)
+    return dropped
+
+
 def declare(study: Study, sampled: Sequence[int], last_item: int | None = None) -> None:
-    """Take the user's word that these are a simple random sample of the study's items, up to `last_item`."""
+    """Take the user's word that these are a simple random sample of the study's items, up to `last_item`.
+
+    They are queued like any drawn item, so that the plan's other coders get them.
+    """
     with study.write() as db:
         chosen, last = set(sampled), last_item or stored_items.last_id(db)
         before = [item for item in stored.members(db) if item <= last]
@@ -163,4 +184,5 @@ def declare(study: Study, sampled: Sequence[int], last_item: int | None = None) 
             size = len(new) * every / (every - len(before))
             stored.add_stratum(db, Stratum(0, last, declared=size))
             stored.add(db, new)
+            plan.queue(study, items.lots(study).loc[list(new)].sort_values().index.tolist(), "random")
         study.save(Turns([pair for pair in study.load(Turns).pairs if pair[0] not in chosen]))

@@ -36,6 +36,12 @@ def add_stratum(db: Database, stratum: Stratum) -> None:
     db.conn.execute(f"INSERT INTO strata ({', '.join(Stratum._fields)}) VALUES (?, ?, ?, ?, ?, ?)", stratum)
 
 
+def cut_back(db: Database, cut: float) -> None:
+    """End every stratum's sample at this lot."""
+    db.conn.execute("UPDATE strata SET cut = min(cut, ?)", [cut])
+    db.conn.execute("DELETE FROM sample WHERE item_id IN (SELECT id FROM items WHERE lot > ?)", [cut])
+
+
 def grow(db: Database, last_item: int) -> int | None:
     """Add the next item by lot to the sample of all items up to `last_item`; None if all are in."""
     whole = "first_item = 0 AND last_item = :last AND position IS NULL AND cut IS NOT NULL"

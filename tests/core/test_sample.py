@@ -5,6 +5,7 @@ import pytest
 from annotator import codebook, items, sample
 from annotator.agreement.scope import scope, scopes
 from annotator.model.basis import basis
+from annotator.queue import plan
 from annotator.study import About, Study
 from tests.acting import dealt, imported
 
@@ -61,6 +62,22 @@ def test_weights_recover_the_corpus_through_strata_and_imports(tmp_path):
             kinds = np.where(weights.index > 300, "new", items.column(study, "group")[weights.index])
             totals.append(weights.groupby(kinds).sum())
     assert pd.DataFrame(totals).mean().to_dict() == pytest.approx({"a": 100, "b": 200, "new": 200}, rel=0.06)
+
+
+def test_a_declared_sample_is_queued_at_once(study):
+    sample.declare(study, range(1, 16))
+    assert plan.waiting(study) == (15, 15)
+
+
+def test_trimming_leaves_the_first_items_by_lot_and_all_that_were_answered(study):
+    order = items.lots(study).sort_values().index
+    sample.draw(study, 30)
+    assert sample.trim(study, 20) == order[20:30].tolist()
+    imported(study, [(items.table(study).at[order[14], "id"], "Ann", "expert", "good")])
+    assert sample.trim(study, 10) == order[15:20].tolist()
+    assert sample.inclusion_probabilities(study).unique().tolist() == [0.25]
+    sample.draw(study, 3)
+    assert set(sample.members(study)) == set(order[:18])
 
 
 def test_items_that_were_chosen_and_then_drawn_count_only_in_their_turn(new_study):
