@@ -15,7 +15,7 @@ import pandas as pd
 from annotator import cache
 from annotator.errors import UserError
 from annotator.study import Study
-from db import assignments, demand, sample, settings
+from db import assignments, demand, settings
 from db import items as stored
 
 CHUNK = 50_000
@@ -100,7 +100,7 @@ def _stored_form(study: Study, chunk: pd.DataFrame) -> list[tuple[str, str, str]
 def _complete(study: Study, rows: list[tuple[str, str, str]], known: dict[str, tuple[int, str, str]]) -> int:
     """Fill in what stored items lack, and return how many gained something."""
     # The sample's chances rest on the columns that it was stratified by.
-    fixed = {stratum.position for stratum in sample.strata(study.db)} if rows else set()
+    fixed = stratifying(study) if rows else set()
     filled = []
     for id, text, fields in rows:
         item, old_text, old_fields = known[id]
@@ -115,8 +115,18 @@ def _complete(study: Study, rows: list[tuple[str, str, str]], known: dict[str, t
             filled.append((old_text or text, fields, item))
     if filled:
         stored.fill(study.db, filled)
-        settings.write(study.db, "texts", cache.fingerprint(settings.read(study.db, "texts"), filled))
+        note_change(study, filled)
     return len(filled)
+
+
+def note_change(study: Study, change: object) -> None:
+    """Record that stored texts or cells have changed, so that nothing cached about them is used again."""
+    settings.write(study.db, "texts", cache.fingerprint(settings.read(study.db, "texts"), change))
+
+
+def stratifying(study: Study) -> set[int]:
+    """The positions of the columns that the sample was stratified by."""
+    return stored.stratifying(study.db)
 
 
 def imports(study: Study) -> list[Import]:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from db import demand
@@ -47,6 +47,28 @@ def every(db: Database) -> list[tuple[int, str, float, int, str, int, str]]:
                    (SELECT json_group_array(name) FROM coders WHERE coders.id IN (SELECT coder_id FROM {its_own})),
                    aside, document FROM coding_imports ORDER BY id"""
     ).fetchall()
+
+
+def documents(db: Database) -> dict[int, dict[str, Any]]:
+    return {
+        id: json.loads(document) for id, document in db.execute("SELECT id, document FROM coding_imports")
+    }
+
+
+def rename_sources(db: Database, rename: Callable[[str], str]) -> None:
+    """Change the file names that are recorded for imports of items and of codings."""
+    for table in ("imports", "coding_imports"):
+        for id, source in db.execute(f"SELECT id, source FROM {table}").fetchall():
+            db.execute(f"UPDATE {table} SET source = ? WHERE id = ?", [rename(source), id])
+
+
+def coder_names(db: Database) -> dict[int, str]:
+    return dict(db.conn.execute("SELECT id, name FROM coders"))
+
+
+def answers(db: Database) -> Iterator[tuple[int, int, str, str]]:
+    """The item, coder, value and note of every coding that was ever imported."""
+    return db.conn.execute("SELECT item_id, coder_id, value, note FROM codings WHERE draw = 'imported'")
 
 
 def rewrite(db: Database, id: int, document: dict[str, Any]) -> None:

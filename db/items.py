@@ -81,6 +81,45 @@ def add_column(db: Database, name: str) -> None:
     db.execute("INSERT INTO columns (position, name) SELECT count(*), ? FROM columns", [name])
 
 
+def stratifying(db: Database) -> set[int]:
+    return {place for (place,) in db.execute("SELECT position FROM strata WHERE position IS NOT NULL")}
+
+
+def rename_column(db: Database, position: int, name: str) -> None:
+    db.execute("UPDATE columns SET name = ? WHERE position = ?", [name, position])
+
+
+def remove_column(db: Database, position: int) -> None:
+    """Remove a column that no stratum uses. The later ones move up."""
+    db.execute("UPDATE items SET fields = json_remove(fields, ?)", [f"$[{position}]"])
+    kept = [column for place, column in enumerate(columns(db)) if place != position]
+    db.execute("UPDATE strata SET position = position - 1 WHERE position > ?", [position])
+    db.execute("DELETE FROM columns WHERE position = ?", [len(kept)])
+    # Names are unique, so they are set aside before they move.
+    db.execute("UPDATE columns SET name = char(0) || position WHERE position >= ?", [position])
+    db.conn.executemany(
+        "UPDATE columns SET name = ?, shown = ? WHERE position = ?",
+        [(name, shown, place) for place, (name, shown) in enumerate(kept) if place >= position],
+    )
+
+
+def clear_cells(db: Database, position: int, ids: Iterable[int]) -> None:
+    db.execute(
+        f"UPDATE items SET fields = json_replace(fields, ?, '') WHERE id {AMONG}",
+        [f"$[{position}]", listed(ids)],
+    )
+
+
+def rename_value(db: Database, position: int, old: str, new: str) -> None:
+    """Rename a value of a column, in the items and in the sample's strata."""
+    values = {"path": f"$[{position}]", "position": position, "old": old, "new": new}
+    db.execute(
+        "UPDATE items SET fields = json_replace(fields, :path, :new) WHERE json_extract(fields, :path) = :old",
+        values,
+    )
+    db.execute("UPDATE strata SET value = :new WHERE position = :position AND value = :old", values)
+
+
 def show_columns(db: Database, names: Sequence[str]) -> None:
     db.execute(f"UPDATE columns SET shown = name {AMONG}", [json.dumps(list(names))])
 

@@ -23,7 +23,7 @@ from db import coders, coding_imports
 
 def import_codings(study: Study, files: Sequence[tuple[CodingFile, Choices]]) -> list[Receipt]:
     """All files or none. Those declared a random sample are one sample together."""
-    with undoing.recorded(study, listed([file.name for file, _ in files], 3)) as sampled:
+    with undoing.recorded(study, listed([file.name for file, _ in files], 3)) as effects:
         settled = codebook.current(study)
         receipts = []
         for file, choices in files:
@@ -32,8 +32,12 @@ def import_codings(study: Study, files: Sequence[tuple[CodingFile, Choices]]) ->
             _extend_codebook(study, prepared, Codebook() if choices.add_categories else settled)
             _add_codings(study, prepared, file.own_export)
             receipts.append(prepared.receipt)
+            ids_by_name = {name: id for id, name in coding_imports.coder_names(study.db).items()}
+            for old, new in choices.coders.items():
+                if new.strip() in ids_by_name:
+                    effects.renamed.setdefault(str(ids_by_name[new.strip()]), []).append(old)
             if choices.random_sample:
-                sampled += items.numbers(study, ids := _sampled_ids(prepared, file)).values()
+                effects.sampled += items.numbers(study, ids := _sampled_ids(prepared, file)).values()
                 if not ids:
                     prepared.receipt.notes.append("Nothing joins the random sample: no person coded these.")
     return receipts

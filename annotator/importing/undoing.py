@@ -30,6 +30,7 @@ class Effects:
     members: list[int] = field(default_factory=list)  # those of them that were not in the sample yet
     strata: list[int] = field(default_factory=list)
     entries: list[int] = field(default_factory=list)  # the variables and categories that it added
+    renamed: dict[str, list[str]] = field(default_factory=dict)  # the files' own names, by coder id
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,12 @@ def imports(study: Study) -> list[CodingImport]:
 
 
 @contextmanager
-def recorded(study: Study, source: str) -> Iterator[list[int]]:
-    """One import, all or nothing. The items put in the yielded list are declared a random sample."""
+def recorded(study: Study, source: str) -> Iterator[Effects]:
+    """One import, all or nothing. The items that the block adds to `sampled` are declared a random sample."""
     with study.write() as db:
         before, known = codings.newest(db), set(codebook.current(study).ids)
         effects = Effects()
-        yield effects.sampled
+        yield effects
         effects.last_item = items.last_id(db)
         effects.entries = [id for id in codebook.current(study).ids if id not in known]
         _declare(study, effects)
