@@ -55,6 +55,11 @@ def standing(study: Study, variable: Variable) -> pd.DataFrame:
     blind, version, seconds, note.
     """
     rows = _described(study, stored.standing(study.db, variable.id))
+    # An answer that waited in a browser while the variable stopped being multi-label chose no single category.
+    misfits = [
+        value for value in rows["value"][rows["state"] == "coded"].unique() if not variable.fits(value)
+    ]
+    rows["state"] = rows["state"].mask((rows["state"] == "coded") & rows["value"].isin(misfits), "unsure")
     # Coders answer every variable in a recoding, but it replaces the codings of its own variable alone.
     beside = rows["round"].isin(rounds.recodings_of_others(study, variable.id))
     return rows.assign(
@@ -115,15 +120,12 @@ def add_codings(study: Study, variable: Variable, table: pd.DataFrame) -> AddedC
     """
     with study.write() as db:
         offered = len(table)
+        table = table.assign(coder=table["coder"].str.strip())
+        people = _coder_ids(study, table)
         table = table.drop_duplicates(["item_id", "coder"], keep="last")
         numbers = items.numbers(study, table["item_id"].unique().tolist())
         for unknown in table["item_id"][~table["item_id"].isin(numbers)]:
             raise UserError(f"The study has no item {unknown}; import the items first, or add a text column.")
-        roles = table["role"] if "role" in table else pd.Series("crowd", index=table.index)
-        people = {
-            name: coders.add(study, name, role or "crowd").id
-            for name, role in roles.groupby(table["coder"], sort=False).first().items()
-        }
         values = {label: variable.value(label) for label in set(table["label"].tolist())}
         round_id, version = rounds.current(study).id, codebook.current(study).version
         before = stored.latest_values(db, round_id, variable.id)
@@ -141,3 +143,21 @@ def add_codings(study: Study, variable: Variable, table: pd.DataFrame) -> AddedC
         assignments.put(db, [(round_id, row.item_id, row.coder_id, row.draw) for row in rows], "coded")
     changed = sum((row.item_id, row.coder_id) in before for row in rows)
     return AddedCodings(len(rows) - changed, changed, offered - len(rows))
+
+
+def _coder_ids(study: Study, table: pd.DataFrame) -> dict[str, int]:
+    """The id of each coder in the table, created if new. A person and a model never share a name."""
+    stated: dict[str, list[str]] = {}
+    for name, role in table.reindex(columns=["coder", "role"]).drop_duplicates().itertuples(index=False):
+        stated.setdefault(name, []).extend([role] if pd.notna(role) and role else [])
+    ids = {}
+    for name, roles in stated.items():
+        coder = coders.add(study, name, roles[0] if roles else "crowd")
+        for role in roles:
+            if (role == "model") != (coder.role == "model"):
+                raise UserError(
+                    f"{name} has the role {coder.role}, but some of these codings have the role {role}. "
+                    "A model's answers must be kept apart from people's, so give one of them another name."
+                )
+        ids[name] = coder.id
+    return ids

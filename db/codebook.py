@@ -13,8 +13,11 @@ def document(db: Database, version: int) -> str | None:
     return scalar(db, "SELECT document FROM codebooks WHERE version = ?", [version])
 
 
-def add(db: Database, version: int, document: str) -> None:
-    db.execute("INSERT INTO codebooks VALUES (?, ?, ?)", [version, time.time(), document])
+def put(db: Database, version: int, document: str) -> None:
+    db.execute(
+        "INSERT INTO codebooks VALUES (?, ?, ?) ON CONFLICT (version) DO UPDATE SET document = excluded.document",
+        [version, time.time(), document],
+    )
 
 
 def dates(db: Database) -> dict[int, float]:

@@ -49,6 +49,13 @@ def latest_values(db: Database, round_id: int, variable: int) -> dict[tuple[int,
     return {(item, coder): value for item, coder, value in db.conn.execute(sql, [round_id, variable])}
 
 
+def value_counts(db: Database, variable: int) -> dict[str, int]:
+    """How many standing answers have each value."""
+    sql = """SELECT value, count(*) FROM codings NOT INDEXED
+             WHERE latest AND state = 'coded' AND variable_id = ? GROUP BY value"""
+    return dict(db.conn.execute(sql, [variable]))
+
+
 def standing(db: Database, variable: int) -> pd.DataFrame:
     """The latest codings of one variable, oldest first."""
     return frame(

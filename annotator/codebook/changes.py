@@ -28,6 +28,8 @@ def _of_variable(old: Variable, new: Variable) -> Iterator[str]:
         yield f"“{new.name}” now asks: {new.question or new.name}"
     if old.only_if != new.only_if:
         yield f"“{new.name}” is now {'asked only after certain answers' if new.only_if else 'always asked'}."
+    if old.of_interest != new.of_interest:
+        yield f"{new.name}: the category of interest is now “{new.category_of_interest.name}”."
     before = {category.id: category for category in old.categories}
     present = {category.id for category in new.categories}
     if [c.id for c in new.categories if c.id in before] != [id for id in before if id in present]:

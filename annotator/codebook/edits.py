@@ -48,6 +48,13 @@ def merge(study: Study, variable: Variable, category: Category, into: Category |
     return store.save(study, with_variable(book, replace(now, categories=merged)))
 
 
+def set_category_of_interest(study: Study, variable: Variable, name: str) -> Codebook:
+    """Remember which category ratios are about. Coders never see this, so it makes no new version."""
+    book = store.current(study)
+    now = next(each for each in book.variables if each.id == variable.id)
+    return store.save(study, with_variable(book, replace(now, of_interest=now.category(name).id)))
+
+
 def restore(study: Study, number: int) -> Codebook:
     """Make an earlier version the newest. Categories added since are retired, and keep their codings."""
     return store.save(study, replace(store.version(study, number), version=0))

@@ -1,5 +1,7 @@
 """The codebook as a YAML file that people read and edit."""
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
@@ -15,6 +17,9 @@ from annotator.study import Study
 TEMPLATES = {"reputation": "Agency reputation", "delegation": "Delegation and constraint in legislation"}
 LARGEST_FILE = 1_000_000
 MOST_NESTING = 10
+_SHARED = {"name": str, "retired": str}
+_VARIABLE = _SHARED | {"kind": str, "question": str, "only_if": dict, "of_interest": str, "categories": list}
+_CATEGORY = _SHARED | {"key": str, "definition": str, "examples": (list, str), "merged_into": str}
 
 
 class _Dumper(yaml.SafeDumper):
@@ -24,19 +29,39 @@ class _Dumper(yaml.SafeDumper):
 
 
 def to_text(book: Codebook) -> str:
-    """The variables and categories that coders are offered."""
-    variables = []
-    for variable in book.asked:
-        entry: dict[str, Any] = {"name": variable.name, "kind": variable.kind, "question": variable.question}
-        if condition := book.condition(variable):
-            entry["only_if"] = {condition[0].name: [category.name for category in condition[1]]}
-        entry["categories"] = [
-            _filled({"name": c.name, "key": c.key, "definition": c.definition, "examples": list(c.examples)})
-            for c in variable.offered
-        ]
-        variables.append(_filled(entry))
-    document = {"instructions": book.instructions, "variables": variables}
+    """The whole codebook, with what is retired or merged: loading the text gives the same codebook."""
+    document = {"instructions": book.instructions, "variables": [_written(book, v) for v in book.variables]}
     return yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=100)
+
+
+def _written(book: Codebook, variable: Variable) -> dict[str, Any]:
+    names = {category.id: category.name for category in variable.categories}
+    conditions = {
+        parent.name: [category.name for category in parent.categories if category.id in variable.only_if]
+        for parent in book.variables
+    }
+    categories = [
+        {
+            "name": category.name,
+            "key": category.key,
+            "definition": category.definition,
+            "examples": list(category.examples),
+            "retired": category.retired,
+            "merged_into": category.merged_into and names[category.merged_into],
+        }
+        for category in variable.categories
+    ]
+    return _filled(
+        {
+            "name": variable.name,
+            "kind": variable.kind,
+            "question": variable.question,
+            "retired": variable.retired,
+            "only_if": _filled(conditions),
+            "of_interest": names.get(variable.of_interest),
+            "categories": list(map(_filled, categories)),
+        }
+    )
 
 
 def _filled(entry: dict[str, Any]) -> dict[str, Any]:
@@ -44,45 +69,48 @@ def _filled(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def load_template(study: Study, name: str) -> Codebook:
-    matches = [key for key in TEMPLATES if key in name.lower()]
-    if len(matches) != 1:
-        raise UserError(f"There is no template {name}; choose one of: {', '.join(TEMPLATES)}.")
-    return load(study, (files("annotator.codebook") / "templates" / f"{matches[0]}.yaml").read_text("utf-8"))
+    return store.save(study, template(name))
 
 
 def load_bytes(study: Study, data: bytes, name: str) -> Codebook:
-    if len(data) > LARGEST_FILE:
-        raise UserError(
-            f"{name} is larger than a codebook file can be ({LARGEST_FILE:,} bytes); check the file."
-        )
-    return load(study, decode(data, name))
+    return store.save(study, from_bytes(data, name))
 
 
 def load(study: Study, text: str) -> Codebook:
     """Make the file's codebook the study's next version. Entries are matched by name."""
+    return store.save(study, from_text(text))
+
+
+def template(name: str) -> Codebook:
+    matches = [key for key in TEMPLATES if key in name.lower()]
+    if len(matches) != 1:
+        raise UserError(f"There is no template {name}; choose one of: {', '.join(TEMPLATES)}.")
+    return from_text((files("annotator.codebook") / "templates" / f"{matches[0]}.yaml").read_text("utf-8"))
+
+
+def from_bytes(data: bytes, name: str) -> Codebook:
+    if len(data) > LARGEST_FILE:
+        raise UserError(
+            f"{name} is larger than a codebook file can be ({LARGEST_FILE:,} bytes); check the file."
+        )
+    return from_text(decode(data, name))
+
+
+def from_text(text: str) -> Codebook:
+    """The file's codebook as a draft, in which every entry is new."""
     document = _entry(_parse(text), "The codebook", {"instructions": str, "variables": list})
-    shape = {"name": str, "kind": str, "question": str, "only_if": dict, "categories": list}
-    entries = [_entry(entry, "A variable", shape) for entry in document.get("variables", [])]
+    entries = [_entry(entry, "A variable", _VARIABLE) for entry in document.get("variables", [])]
     if not entries:
         raise UserError(
             "The codebook file has no variables; save one from the Codebook page to see the form."
         )
-    drafts = tuple(
-        Variable(
-            e.get("name", ""),
-            e.get("kind", "nominal").strip().lower(),
-            tuple(map(_category, e.get("categories", []))),
-            e.get("question", ""),
-        )
-        for e in entries
+    ids = itertools.count(-1, -1)
+    variables = [_variable(entry, ids) for entry in entries]
+    conditional = (
+        replace(variable, only_if=_condition(variables, entry.get("only_if", {})))
+        for variable, entry in zip(variables, entries, strict=True)
     )
-
-    def with_conditions(book: Codebook) -> Codebook:
-        conditions = [_condition(book, entry.get("only_if", {})) for entry in entries]
-        own = [replace(v, only_if=ids) for v, ids in zip(book.variables, conditions, strict=False)]
-        return replace(book, variables=(*own, *book.variables[len(own) :]))
-
-    return store.save(study, Codebook(document.get("instructions", ""), drafts), with_conditions)
+    return Codebook(document.get("instructions", ""), tuple(conditional))
 
 
 def _parse(text: str) -> Any:
@@ -127,20 +155,55 @@ def _words(value: Any) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _category(entry: Any) -> Category:
-    if isinstance(entry, str):
-        return Category(entry)
-    fields = _entry(
-        entry, "A category", {"name": str, "key": str, "definition": str, "examples": (list, str)}
+def _is_retired(fields: dict[str, Any]) -> bool:
+    word = folded(fields.get("retired", "false"))
+    if word not in ("true", "yes", "false", "no"):
+        raise UserError(f"In the codebook file, `retired` must be true or false, not {word}.")
+    return word in ("true", "yes")
+
+
+def _variable(entry: dict[str, Any], ids: Iterator[int]) -> Variable:
+    written = [
+        {"name": each} if isinstance(each, str) else _entry(each, "A category", _CATEGORY)
+        for each in entry.get("categories", [])
+    ]
+    categories = [
+        Category(
+            fields.get("name", ""),
+            fields.get("definition", ""),
+            _words(fields.get("examples", [])),
+            fields.get("key", ""),
+            next(ids),
+            _is_retired(fields),
+            0 if "merged_into" in fields else None,  # until its target has an id
+        )
+        for fields in written
+    ]
+    kind = entry.get("kind", "nominal").strip().lower()
+    variable = Variable(
+        entry.get("name", ""),
+        kind,
+        tuple(categories),
+        entry.get("question", ""),
+        next(ids),
+        _is_retired(entry),
     )
-    fields["examples"] = _words(fields.get("examples", []))
-    return Category(fields.pop("name", ""), **fields)
+    return replace(
+        variable,
+        of_interest=variable.category(entry["of_interest"]).id if "of_interest" in entry else 0,
+        categories=tuple(
+            replace(category, merged_into=variable.category(fields["merged_into"]).id)
+            if "merged_into" in fields
+            else category
+            for category, fields in zip(categories, written, strict=True)
+        ),
+    )
 
 
-def _condition(book: Codebook, condition: dict[str, Any]) -> tuple[int, ...]:
+def _condition(variables: list[Variable], condition: dict[str, Any]) -> tuple[int, ...]:
     if not condition:
         return ()
-    parents = [variable for variable in book.variables if folded(variable.name) in map(folded, condition)]
+    parents = [variable for variable in variables if folded(variable.name) in map(folded, condition)]
     if len(condition) != 1 or not parents:
         raise UserError(f"only_if must name one variable of the codebook, not: {', '.join(condition)}.")
-    return tuple(int(parents[0].value(name)) for name in _words(*condition.values()))
+    return tuple(parents[0].category(name).id for name in _words(*condition.values()))

@@ -1,5 +1,6 @@
 """What a codebook is. Codings refer to permanent ids, so names can change and nothing is lost."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from annotator.errors import UserError
 
 KINDS = ("nominal", "ordinal", "multi-label")
 SEPARATOR = "|"
+_ABSENCE = re.compile(r"(0|0\.0|n|false|absent|other|irrelevant)$|(no|non|none|not|does not|doesn.t)(\b|_)")
 
 Label = str | tuple[str, ...]
 """A category's name; for a multi-label variable, the chosen names in codebook order."""
@@ -43,6 +45,7 @@ class Variable:
     id: int = 0
     retired: bool = False
     only_if: tuple[int, ...] = ()  # asked only if one of these categories of an earlier variable was chosen
+    of_interest: int = 0  # the id of the category that ratios are about; 0 if nobody has said
 
     @property
     def multi(self) -> bool:
@@ -62,6 +65,28 @@ class Variable:
         """The categories that a coder can choose now."""
         return tuple(category for category in self.standing if not category.retired)
 
+    @property
+    def category_of_interest(self) -> Category:
+        """The category that ratios and one-against-the-rest scores are about. It never depends on the data.
+
+        Unless the codebook names one, it is the first whose name is no denial such as "0" or "not relevant".
+        """
+        present = (category for category in self.offered if not _ABSENCE.match(folded(category.name)))
+        return next(iter((*self.resolve([self.of_interest]), *present, *self.standing)))
+
+    def category(self, name: str) -> Category:
+        """The category of that name, merged or not."""
+        if folded(name) not in self._by_name:
+            raise UserError(
+                f"{name} is no category of {self.name}; add it to the codebook or use one of: "
+                f"{', '.join(self.names)}."
+            )
+        return self._by_name[folded(name)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Category]:
+        return {folded(category.name): category for category in (*self.categories, *self.standing)}
+
     def resolve(self, ids: Iterable[int]) -> tuple[Category, ...]:
         """The standing categories that these ids count for, in order."""
         merged = {category.id: category.merged_into for category in self.categories}
@@ -73,23 +98,20 @@ class Variable:
         return tuple(category for category in self.standing if category.id in ends)
 
     def label(self, value: str) -> Label:
-        """A stored value in today's names."""
+        """A stored value in today's names. One that does not `fit` is a tuple, whatever the kind."""
         names = tuple(category.name for category in self.resolve(map(int, value.split(",")) if value else ()))
-        return names if self.multi else names[0]
+        return names if self.multi or len(names) != 1 else names[0]
+
+    def fits(self, value: str) -> bool:
+        """False for an answer with several categories, or none, from when the variable was multi-label."""
+        return self.multi or isinstance(self.label(value), str)
 
     def value(self, label: Label) -> str:
         """The stored value for a label. The name of a merged category counts too."""
-        ids = {folded(category.name): category.id for category in (*self.categories, *self.standing)}
-        names = label if isinstance(label, tuple) else (label,)
-        for name in names:
-            if folded(name) not in ids:
-                raise UserError(
-                    f"{name} is no category of {self.name}; add it to the codebook or use one of: "
-                    f"{', '.join(self.names)}."
-                )
-        if not self.multi and len(names) != 1:
+        ids = [self.category(name).id for name in (label if isinstance(label, tuple) else (label,))]
+        if not self.multi and len(ids) != 1:
             raise UserError(f"{self.name} takes exactly one category; make it multi-label to allow several.")
-        return stored_value(ids[folded(name)] for name in names)
+        return stored_value(ids)
 
 
 def stored_value(ids: Iterable[int]) -> str:

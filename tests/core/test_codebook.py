@@ -191,3 +191,62 @@ def test_the_command_loads_and_prints(cli, study, tmp_path):
     cli("codebook", study.path, saved)
     assert codebook.variable(study).names == ["performative", "caring", "procedural", "technical", "none"]
     assert "reputation, delegation" in cli("codebook", study.path, "--template", "x", fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [("0, 1", "1"), ("no, yes", "yes"), ("not relevant, relevant", "relevant"), ("normal, odd", "normal")],
+)
+def test_the_category_of_interest_is_the_first_that_is_no_denial(names, expected, study):
+    assert edits.start(study, "x", names).variables[0].category_of_interest.name == expected
+
+
+def test_the_category_of_interest_is_remembered_without_a_new_version(coded):
+    book = edits.set_category_of_interest(coded, codebook.variable(coded), "mixed")
+    assert book == codebook.current(coded) and book.version == 1
+    assert file.load(coded, file.to_text(book)).variables[0].category_of_interest.name == "mixed"
+    assert merge(coded, "mixed", "bad").variables[0].category_of_interest.name == "bad"
+
+
+@pytest.mark.parametrize("text", [None, "variables: [{name: tone, categories: [good, bad]}]"])
+def test_a_merge_can_be_undone_after_a_file_is_loaded(text, coded):
+    merged = merge(coded, "mixed", "bad")
+    file.load(coded, text or file.to_text(merged))
+    assert settled(coded) == ["good", "bad", "bad"]
+    assert [c.name for c in merge(coded, "mixed", None).variables[0].offered] == ["good", "bad", "mixed"]
+
+
+def test_the_file_holds_what_is_retired_or_merged(coded, new_study):
+    merge(coded, "mixed", "bad")
+    edit(coded, "good", retired=True)
+    tone = codebook.variable(coded)
+    good, bad, mixed = tone.categories
+    why = Variable("why", categories=(Category("price"),), only_if=(bad.id,), retired=True)
+    tone = replace(tone, categories=(good, replace(bad, name="mixed"), mixed))
+    book = codebook.save(coded, Codebook("", (tone, why)))
+    text = file.to_text(book)
+    assert file.load(coded, text) == book
+    other = file.load(new_study(name="other.db"), text)
+    assert file.to_text(other) == text
+    assert other.variables[0].names == ["good", "mixed"] and other.variables[1].retired
+
+
+def set_kind(study, kind):
+    changed = replace(codebook.variable(study), kind=kind)
+    return codebook.save(study, edits.with_variable(codebook.current(study), changed))
+
+
+def test_multi_label_can_be_taken_back_until_an_answer_needs_it(coded):
+    set_kind(coded, "multi-label")
+    imported(coded, [("i0", "Ann", "expert", ("good", "bad"))])
+    with pytest.raises(UserError, match="1 answer with several categories"):
+        set_kind(coded, "nominal")
+    imported(coded, [("i0", "Ann", "expert", ("good",))])
+    bo, cards = dealt(coded, "Bo")
+    card = next(card for card in cards if card["item"] > 3)
+    waiting = answer(coded, card, tone=("good", "bad"))
+    edits.restore(coded, 1)
+    assert post(coded, bo, [waiting]).refused == {}
+    assert settled(coded) == ["good", "bad", "mixed"]
+    assert codings.answers(coded, codebook.variable(coded))["state"].tolist() == ["coded"] * 3 + ["unsure"]
+    assert codings.history(coded, card["item"])["label"].tolist() == [("good", "bad")]

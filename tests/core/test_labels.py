@@ -167,3 +167,20 @@ def test_the_model_doubts_a_wrong_label_unless_it_is_in_the_random_sample(study)
     assert cases.doubts(study, variable)[["label", "prediction"]].to_dict("index") == {
         1: {"label": "bad", "prediction": "good"}
     }
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("i5", "w1", "model", "good")],
+        [("i5", " w1 ", "model", "good")],
+        [("i5", "LLM", "expert", "good")],
+        [("i5", "new", "crowd", "good"), ("i6", "new", "model", "good")],
+        [("i5", "new", "model", "good"), ("i5", "new", "crowd", "good")],
+    ],
+)
+def test_a_model_and_a_person_never_share_a_name(rows, disputed):
+    before = table(disputed), coders.every(disputed)
+    with pytest.raises(UserError, match="kept apart from people's"):
+        imported(disputed, rows)
+    assert (table(disputed), coders.every(disputed)) == before

@@ -6,6 +6,7 @@ variables:
   - name: delegation
     kind: nominal
     question: Does the provision delegate authority?
+    of_interest: delegates
     categories:
       - name: delegates
         definition: It lets a body decide, make rules or depart from the law's own rule.
@@ -32,6 +33,7 @@ variables:
   - name: constraint
     kind: nominal
     question: Does it constrain the use of delegated authority?
+    of_interest: constrains
     categories:
       - name: constrains
         definition: >-

@@ -6,6 +6,7 @@ variables:
   - name: reputation
     kind: nominal
     question: Which side of its reputation does the agency show?
+    of_interest: moral
     categories:
       - name: performative
         definition: The agency gets its job done. It reports results, speed or work delivered.
