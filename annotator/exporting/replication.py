@@ -41,7 +41,7 @@ To bring the items and codings into a new study:
 
     intercoder import study.db items.csv
     intercoder codebook study.db codebook.yaml
-    intercoder import-codings study.db codings.csv --add-categories
+    intercoder import-codings study.db codings.csv
 """
 _CODERS = {
     True: "Coders' names and worker ids are replaced by numbers, and their notes are removed.",

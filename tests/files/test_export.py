@@ -208,3 +208,21 @@ def test_replication_package_names_nobody_and_rebuilds_the_study(cli, coded, exp
     assert read_table(export(again, "labels"))["tone"].equals(read_table(export(coded, "labels"))["tone"])
     with zipfile.ZipFile(export(coded, "replication", "r.zip", "--names")) as archive:
         assert WORKER.encode() in archive.read("codings.csv")
+
+
+def test_the_replication_codebook_has_the_retired_categories_that_labels_use(cli, coded, export, tmp_path):
+    book = codebook.current(coded)
+    tone = replace(book.variables[0], categories=book.variables[0].categories[:2])
+    codebook.save(coded, replace(book, variables=(tone,)))
+    with zipfile.ZipFile(export(coded, "replication", "r.zip")) as archive:
+        archive.extractall(folder := tmp_path / "r")
+    cli("import", folder / "study.db", folder / "items.csv")
+    cli("codebook", folder / "study.db", folder / "codebook.yaml")
+    cli("import-codings", folder / "study.db", folder / "codings.csv")
+    tone, topic = codebook.current(Study.open(folder / "study.db")).variables
+    assert [(c.name, c.retired) for c in tone.categories] == [
+        ("good", False),
+        ("bad", False),
+        ("mixed", True),
+    ]
+    assert topic.retired
