@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import pandas as pd
+
 from annotator.errors import UserError
 from annotator.laws.passages import ENACTING, PARTS, Passage, Provision
 from annotator.laws.sentences import cut_sentences
@@ -67,6 +69,12 @@ def cut(passages: list[Passage], split: str, parts: Collection[str], key: str, d
                     )
                 )
     return rows
+
+
+def parse_ids(ids: pd.Series) -> pd.DataFrame:
+    """The document's `key` and the `split` in each id that `cut` made; missing for any other id."""
+    found = ids.str.extract(r"(?s)^(?P<key>.*[0-9a-f]{8}(?:-\d+)?):[^:]+(?::(?P<split>[a-z])\d+)?$")
+    return found.assign(split=found["split"].fillna("a").map({split[0]: split for split in SPLITS}))
 
 
 def _distinct(passages: list[Passage]) -> Iterator[Passage]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from annotator.errors import UserError
 from annotator.laws.formats import read_passages
+from annotator.laws.identity import Document, KnownDocuments
 from annotator.laws.items import COLUMNS, Row, check_choices, cut, fingerprint
 from annotator.laws.passages import ENACTING, STRUCK
 from annotator.laws.readers.text import read_text
@@ -22,11 +23,13 @@ def read_laws(
     parts: Collection[str] = (ENACTING,),
     progress: Progress | None = None,
     left_out: LeftOut | None = None,
+    known: KnownDocuments | None = None,
 ) -> pd.DataFrame:
     """Cut documents, or folders or zips of them, into items in reading order.
 
     `split` is one of `SPLITS`, and `parts` those of `PARTS` to keep. `left_out(name, reason)` hears of each
     file that gives no item. A file that cannot be read raises `UserError`, as does finding no item at all.
+    A law that comes in two formats is read once. `known` holds the documents that a study has already.
 
     Columns, all strings but `place`:
     id        the same whenever the same document is cut the same way, whatever else is read with it
@@ -40,7 +43,9 @@ def read_laws(
     """
     check_choices(split, parts)
     paths = list(map(Path, paths))
+    known = known or KnownDocuments()
     reasons: list[str] = []
+    any_known = False
 
     def leave_out(name: str, reason: str) -> None:
         reasons.append(f"{name}: {reason}")
@@ -56,19 +61,28 @@ def read_laws(
             key = f"{stem}-{fingerprint(passages, source.path.suffix.lower())}"
             if key in documents:
                 leave_out(str(source.path), f"a copy of {documents[key][0]}")
-            elif rows := cut(passages, split, parts, key, stem):
-                documents[key] = source.path, rows
-            else:
+            elif not (rows := cut(passages, split, parts, key, stem)):
                 leave_out(
                     str(source.path),
                     f"no text in the parts kept ({', '.join(parts)})" if passages else "no text",
                 )
-    if not documents:
+            elif reason := known.admit(_document(key, source.path, split, rows)):
+                leave_out(str(source.path), reason)
+                any_known = True
+            else:
+                documents[key] = source.path, rows
+    if not documents and not any_known:
         detail = f" ({reasons[0]})" if reasons else ""
         raise UserError(f"No text to import was found{detail}; choose other files or parts.")
     names = _document_names({key: path for key, (path, _) in documents.items()})
+    names = {key: known.name(key, name) for key, name in names.items()}
     rows = [row._replace(document=names[key]) for key, (_, own) in documents.items() for row in own]
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _document(key: str, path: PurePosixPath, split: str, rows: list[Row]) -> Document:
+    format, has_articles = path.suffix.lower() or ".", any(row.article for row in rows)
+    return Document(key, path.stem, format, split, has_articles, lambda: ((r.part, r.text) for r in rows))
 
 
 def split_texts(
