@@ -9,6 +9,7 @@ from annotator.background import jobs
 from annotator.study import Study
 from pages import frame, widgets
 from pages.frame import lead_page
+from pages.spelling import offer_merges
 from pages.widgets import plain
 
 
@@ -25,6 +26,7 @@ def show(study: Study) -> None:
         frame.first(reason, "team", "Invite coders")
         return
     verdict = st.empty()  # Filled last, so that the charts need not wait for the pooling.
+    offer_merges(study, within, within.roles.index.tolist())
     st.caption(within.note)
     _pairs(study, within)
     _against_experts(study, within)
@@ -114,12 +116,12 @@ def _costs(curve: pd.DataFrame) -> None:
 def _experiment(study: Study, within: Scope) -> None:
     st.subheader("Whose labels train the better classifier")
     st.caption(
-        "One classifier for each coder or group learns a category against the rest, on the same items and folds."
+        "One classifier for each coder or group learns a category against the rest, with the same folds."
     )
     names, name = within.variable.names, f"comparison {within.variable.id} {within.draw}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         category = st.selectbox(
-            "Category", names, index=names.index(experiment.default_category(within)), width=240
+            "Category", names, index=names.index(within.variable.category_of_interest.name), width=240
         )
         learner = st.selectbox(
             "Classifier", list(experiment.LEARNERS), format_func=experiment.LEARNERS.__getitem__, width=240
@@ -143,10 +145,12 @@ def _experiment(study: Study, within: Scope) -> None:
         plain(
             f"{trained.learner} on {trained.category}, {trained.items:,} items, {trained.repeats} runs of 5-fold "
             "cross-validation. Only scores against the experts compare across sources; "
-            "the gap is to the experts' classifier."
+            "the gap is to a classifier that learnt the same items from the experts."
         )
     )
-    widgets.chart(charts.experiment(trained.scores, trained.items), "classifier F1", trained.scores)
+    if trained.left_out:
+        st.caption(plain(conclusion.left_out_of(trained)))
+    widgets.chart(charts.experiment(trained.scores), "classifier F1", trained.scores)
     with st.expander("All scores"):
         widgets.table(trained.scores, "classifier scores")
     st.caption(

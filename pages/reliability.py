@@ -9,6 +9,7 @@ from annotator.codebook import Variable
 from annotator.study import Study
 from pages import frame, widgets
 from pages.frame import lead_page
+from pages.spelling import offer_merges
 from pages.widgets import plain
 
 FIGURES = ("value", "low", "high", "items")
@@ -27,7 +28,8 @@ def show(study: Study) -> None:
         return
     within, coders, level = _choices(study, variable)
     row = reliability.alpha(study, variable, coders, within.draw, level)
-    st.markdown(f"**{plain(verdict.verdict(row.iloc[0]))}**")
+    st.markdown(f"**{plain(verdict.judgement(study, variable, coders, within.draw, level))}**")
+    offer_merges(study, within, within.names(coders))
     st.caption(plain(verdict.basis(study, variable, coders, within.draw, level)))
     if "random" not in scopes(study, variable):
         frame.link("team", "Draw a random sample")

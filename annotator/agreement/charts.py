@@ -156,9 +156,9 @@ def pooling(curve: pd.DataFrame) -> alt.LayerChart:
     )
 
 
-def experiment(scores: pd.DataFrame, items: int) -> alt.LayerChart:
+def experiment(scores: pd.DataFrame) -> alt.LayerChart:
     """`Experiment.scores`."""
-    rows = scores[scores["statistic"] == "f1"].assign(items=items)
+    rows = scores[scores["statistic"] == "f1"]
     rows = rows.assign(
         against=rows["against"].map({"own": "Against its own labels", "experts": "Against the experts"})
     )

@@ -53,8 +53,9 @@ def tidy(
             ),
         ]
     if experiment:
-        shared = {"category": experiment.category, "items": experiment.items}
+        shared = {"category": experiment.category}
         scores = experiment.scores.rename(columns={"source": "coder"}).assign(section="classifier", **shared)
+        scores = scores.drop(columns="role")
         named = scores.assign(statistic=scores["statistic"] + "_against_" + scores["against"])
         named["reason"] = (
             named["value"].isna().map({True: "No item was predicted or labelled so.", False: ""})
@@ -63,7 +64,10 @@ def tidy(
         parts += [
             named,
             _gaps(scores.assign(statistic=scores["statistic"] + "_gap")),
-            terms.assign(section="terms", **shared),
+            pd.DataFrame(list(experiment.left_out.items()), columns=["coder", "reason"]).assign(
+                section="classifier", statistic="f1_against_experts", items=0, **shared
+            ),
+            terms.assign(section="terms", items=experiment.items, **shared),
         ]
     table = pd.concat([part for part in parts if len(part)], ignore_index=True)
     table = table.assign(variable=variable.name, draw=draw).reindex(columns=COLUMNS)

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from annotator.agreement import comparison, reliability
-from annotator.agreement.experiment import EXPERTS, Experiment
+from annotator.agreement import comparison, reliability, spelling
+from annotator.agreement.experiment import Experiment
 from annotator.agreement.scope import scope
 from annotator.agreement.verdict import TENTATIVE
 from annotator.codebook import Variable
@@ -19,6 +19,8 @@ def conclusion(study: Study, variable: Variable, draw: str) -> str:
     within = scope(study, variable, draw)
     if reason := comparison.obstacle(within):
         return reason
+    if objection := spelling.objection(within, within.names()):
+        return objection
     curve = comparison.pooling(study, variable, draw)
     if two := len(within.names("crowd")) == 2:
         curve = curve[curve["method"] != "dawid-skene"]
@@ -27,10 +29,13 @@ def conclusion(study: Study, variable: Variable, draw: str) -> str:
         sentences.append("With two crowd coders Dawid-Skene cannot tell who is right, so go by the majority.")
     rows = comparison.overview(comparison.against_experts(study, variable, draw))
     for model in rows[rows["role"] == "model"].to_dict("records"):
-        sentences.append(
-            f"The model {model['coder']} agrees with the experts on {_share(model, 'accuracy')} "
-            f"of {model['items']:,} items."
-        )
+        if objection := spelling.objection(within, [*within.names("expert"), model["coder"]]):
+            sentences.append(f"About the model {model['coder']}: {objection}")
+        else:
+            sentences.append(
+                f"The model {model['coder']} agrees with the experts on {_share(model, 'accuracy')} "
+                f"of {model['items']:,} items."
+            )
     [experts] = reliability.alpha(study, variable, "expert", draw).itertuples()
     if experts.high < TENTATIVE:
         sentences.append(
@@ -80,13 +85,16 @@ def of_pooling(curve: pd.DataFrame) -> str:
 
 
 def of_experiment(experiment: Experiment) -> str:
-    rows = experiment.scores.query("against == 'experts' and statistic == 'f1'")
-    others = rows[rows["source"] != EXPERTS]
+    if experiment.objection:
+        return experiment.objection
+    others = experiment.scores.query("against == 'experts' and statistic == 'f1' and role != 'expert'")
+    if (others := others.dropna(subset="gap")).empty:
+        return "Too few items to tell whose labels train the better classifier."
     best = others.loc[others["gap"].idxmax()]
     figures = (
-        f"F1 for {experiment.category} against the experts is {rows['value'].iloc[0]:.2f} from their own labels and "
-        f"{best['value']:.2f} from the best other source, {best['source']} (difference {best['gap']:+.2f}, "
-        f"95% interval {best['gap_low']:+.2f} to {best['gap_high']:+.2f})"
+        f"F1 for {experiment.category} against the experts is {best['value'] - best['gap']:.2f} from their "
+        f"own labels and {best['value']:.2f} from the best other source, {best['source']} "
+        f"(difference {best['gap']:+.2f}, 95% interval {best['gap_low']:+.2f} to {best['gap_high']:+.2f})"
     )
     if (others["gap_high"] < 0).all():
         return f"The experts' labels train the better classifier: {figures}."
@@ -100,6 +108,16 @@ def of_experiment(experiment: Experiment) -> str:
             return f"Non-experts' labels train a classifier about as good: {figures}."
         return f"Non-experts' labels do as well on F1, but may cost accuracy ({_gap(accuracy)}): {figures}."
     return f"Too few items to tell whose labels train the better classifier: {figures}."
+
+
+def left_out_of(experiment: Experiment) -> str:
+    """Who has no classifier, and why."""
+    reasons = pd.Series(experiment.left_out, dtype=str)
+    return " ".join(
+        f"No classifier was trained for {', '.join(same.index) if len(same) <= 5 else f'{len(same):,} coders'}. "
+        f"{reason}"
+        for reason, same in reasons.groupby(reasons)
+    )
 
 
 def _pool(row: pd.Series) -> str:

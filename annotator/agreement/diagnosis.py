@@ -5,7 +5,7 @@ import pandas as pd
 
 from annotator import codings, items, sample
 from annotator.agreement import reliability
-from annotator.agreement.scope import Coders, Scope, independent, scope, split_by_draw
+from annotator.agreement.scope import Coders, Scope, in_pilot, independent, piloted, scope, split_by_draw
 from annotator.codebook import Variable
 from annotator.codebook.model import label_text
 from annotator.study import Study, remembered
@@ -95,12 +95,18 @@ def by_version(study: Study, variable: Variable, coders: Coders, level: str | No
             version=version
         )
         for version, rows in independent(study, variable).groupby("version")
-        for draw, part in split_by_draw(
-            study, rows.drop_duplicates(["item", "coder_id"], keep="last")
-        ).items()
+        for draw, part in _pilot_and_draws(study, rows).items()
     ]
     columns = ["version", *reliability.COLUMNS]
     return pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
+
+
+def _pilot_and_draws(study: Study, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    pilot, main = (
+        rows[chosen].drop_duplicates(["item", "coder_id"], keep="last")
+        for chosen in (in_pilot(rows), ~in_pilot(rows))
+    )
+    return ({"pilot": pilot} if len(pilot) else {}) | split_by_draw(study, main)
 
 
 @remembered
@@ -118,6 +124,8 @@ def left_out(
     if within.draw == "random":
         if (drawn := len(sample.members(study))) > found.items:
             notes.append(f"{found.items:,} of the {drawn:,} sampled items have two codings by these coders.")
+        if seen := int(sample.members(study).isin(piloted(study)).sum()):
+            notes.append(f"Sampled items that coders had seen in a pilot are left out ({seen:,}).")
         if later := int((sample.inclusion_probabilities(study) == 0).sum()):
             notes.append(f"The sample does not cover {later:,} items that had no chance of being drawn.")
     answers = codings.answers(study, variable)

@@ -1,11 +1,12 @@
 """Does it matter to the classifier who coded? One is trained on each coder's or group's labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from annotator import codebook, items
+from annotator.agreement import spelling
 from annotator.agreement.comparison import POOLS, obstacle
 from annotator.agreement.scope import Scope, scope
 from annotator.background.jobs import Progress
@@ -21,15 +22,17 @@ LEARNERS = {
     name: PRESETS[name].title
     for name in ("default", "xgboost", "lasso", "naive-bayes", "random-forest", "svm")
 }
-MOST_CODERS = 6
+MOST_CODERS = 12
 MOST_ITEMS = 2000
 FEWEST_OF_CLASS = 10
-KEPT = 0.8  # a source takes part only if this share of the items remains with it
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """`scores` and `terms` are the tables of `learner.agreement.experiment`."""
+    """`scores` and `terms` are the tables of `learner.agreement.experiment`; `scores` also has each source's `role`.
+
+    `left_out` gives the reason for each coder who has no classifier, and `objection` any for giving no verdict.
+    """
 
     category: str
     learner: str
@@ -39,18 +42,26 @@ class Experiment:
     terms: pd.DataFrame
     terms_learner: str
     basis: int
+    left_out: dict[str, str] = field(default_factory=dict)
+    objection: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A coder or a pooled group whose labels train a classifier."""
+
+    role: str
+    answers: Answers
+
+    def labels(self, items: np.ndarray, category: int) -> np.ndarray:
+        """For each item 1, 0, the chance of a yes on a tie, or NaN where this source gave no answer."""
+        return pd.Series(self.answers.share[:, category], self.answers.item).reindex(items).to_numpy()
 
 
 def basis(within: Scope) -> int:
     """Changes when the codings do."""
     rows = within.rows[["item", "coder", "role"]].assign(label=within.rows["label"].map(label_text))
     return int(pd.util.hash_pandas_object(rows, index=False).sum())
-
-
-def default_category(within: Scope) -> str:
-    """The experts' commonest category, or the rarer of two."""
-    use = pooled(within.of("expert")).share.sum(axis=0)
-    return str(within.ratings.categories[use.argmin() if len(use) == 2 else use.argmax()])
 
 
 def run(
@@ -76,18 +87,20 @@ def run(
             f"There is no learner {learner} for this experiment; choose among: {', '.join(LEARNERS)}."
         )
     names = [str(name) for name in within.ratings.categories]
-    wanted = folded(category or default_category(within))
+    wanted = folded(category or within.variable.category_of_interest.name)
     if wanted not in map(folded, names):
         raise UserError(f"{category} is no category of {variable}; choose among: {', '.join(names)}.")
     column = [folded(name) for name in names].index(wanted)
-    sources, shared = _sources(within)
+    others = within.ratings.by(within.names("model") + within.names("crowd"))
+    shared = np.intersect1d(within.of("expert").item, others.item)
     shared = np.sort(np.random.default_rng(study.seed).permutation(shared)[:MOST_ITEMS])
     texts = pd.Series(items.texts(study, within.ratings.items[shared].tolist()), dtype=str)
     shared, texts = shared[written := (texts.str.strip() != "").to_numpy()], texts[written]
-    labels = {name: source.at(shared)[:, column] for name, source in sources.items()}
+    sources, left_out = _sources(within, shared)
+    labels = {name: source.labels(shared, column) for name, source in sources.items()}
     positives = labels[EXPERTS].sum()
     if (
-        len(sources) < 2
+        all(source.role == "expert" for source in sources.values())
         or texts.nunique() < ENOUGH
         or min(positives, len(shared) - positives) < FEWEST_OF_CLASS
     ):
@@ -103,15 +116,18 @@ def run(
     else:
         corpus = featurize(texts.tolist())
     weight = within.ratings.weight[shared]
+    scores = experiment.train_on_each(corpus, labels, weight, recipe, repeats, study.seed, progress)
     return Experiment(
         category=names[column],
         learner=LEARNERS[learner],
         items=len(shared),
         repeats=repeats,
-        scores=experiment.train_on_each(corpus, labels, weight, recipe, repeats, study.seed, progress),
+        scores=scores.assign(role=[sources[name].role for name in scores["source"]]),
         terms=experiment.top_terms(corpus, labels, recipe, study.seed),
         terms_learner=LEARNERS[experiment.terms_classifier(recipe)],
         basis=basis(within),
+        left_out=left_out,
+        objection=spelling.objection(within, within.roles.index.tolist()),
     )
 
 
@@ -121,23 +137,28 @@ def side_by_side(terms: pd.DataFrame) -> pd.DataFrame:
     return signed.pivot(index="rank", columns="source", values="term")[terms["source"].unique()].fillna("")
 
 
-def _sources(within: Scope) -> tuple[dict[str, Answers], np.ndarray]:
-    """The experts, the pooled crowd and the single non-experts who coded most items, and the items they share."""
-    crowd = within.of("crowd")
-    sources = {EXPERTS: pooled(within.of("expert"))}
-    others = within.ratings.by(within.names("model") + within.names("crowd"))
-    shared = np.intersect1d(sources[EXPERTS].item, others.item)
-    fewest = KEPT * len(shared)
-
-    def admit(name: str, source: Answers) -> None:
-        nonlocal shared
-        if len(remaining := np.intersect1d(shared, source.item)) >= fewest:
-            sources[f"{name} (coder)" if name in sources else name], shared = source, remaining
-
-    if len(within.names("crowd")) > 1:
+def _sources(within: Scope, shared: np.ndarray) -> tuple[dict[str, Source], dict[str, str]]:
+    """The pooled experts, the pooled crowd and single coders; and why each other coder is left out."""
+    ratings, crowd = within.ratings, within.of("crowd")
+    sources = {EXPERTS: Source("expert", pooled(within.of("expert")))}
+    if len(within.names("crowd")) > 1 and np.isin(shared, crowd.item).sum() >= ENOUGH:
         for method, name in POOLS.items():
             if method == "majority" or crowd.per_item().max() > 1:
-                admit(name, pooled(crowd, method))
-    for name in (within.names("model") + within.names("crowd"))[:MOST_CODERS]:
-        admit(name, pooled(within.ratings.by([name])))
-    return sources, shared
+                sources[name] = Source("crowd", pooled(crowd, method))
+    singles = within.roles
+    if len(within.names("expert")) == 1:  # The pooled experts are that one expert.
+        singles = singles[singles != "expert"]
+    coded = np.bincount(ratings.coder[np.isin(ratings.item, shared)], minlength=len(ratings.coders))
+    counts = pd.Series(coded, ratings.coders)[singles.index].sort_values(ascending=False, kind="stable")
+    # Each role's most active coder comes first, so that many coders of one role do not crowd out another.
+    turns = counts[counts >= ENOUGH].groupby(singles).cumcount().sort_values(kind="stable")
+    chosen, left_out = turns.index[:MOST_CODERS], {}
+    for name, role in singles.items():
+        if name in chosen:
+            source = Source(role, pooled(ratings.by([name])))
+            sources[f"{name} (coder)" if name in sources else str(name)] = source
+        elif name in turns.index:
+            left_out[str(name)] = f"Only the {MOST_CODERS} most active coders get a classifier of their own."
+        else:
+            left_out[str(name)] = f"It takes {ENOUGH} items that both an expert and a non-expert have coded."
+    return sources, left_out

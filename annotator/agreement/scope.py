@@ -12,6 +12,7 @@ from annotator import codings, sample
 from annotator.codebook import Variable
 from annotator.errors import UserError
 from annotator.study import Study, remembered
+from db import pilots
 from learner.agreement.alpha import scores
 from learner.agreement.ratings import Ratings, encode
 
@@ -26,6 +27,7 @@ DRAWS = {
     "picked": "Picked items",
     "imported": "Imported codings",
     "pilot": "Pilot",
+    "piloted": "Seen before in a pilot",
 }
 NOTES = {
     "random": "These figures rest on the random sample, so they describe the corpus.",
@@ -34,7 +36,8 @@ NOTES = {
     "picked": "A person picked these items, so the figures describe them and not the corpus.",
     "imported": "These codings were imported and how their items were drawn is unknown, so the figures "
     "describe those items and not the corpus.",
-    "pilot": "These codings come from pilot rounds that are kept out of the final data.",
+    "pilot": "These codings come from pilots, or from rounds that are kept out of the final data.",
+    "piloted": "Coders had already seen these texts in a pilot, so they probably agree more than on new texts.",
 }
 
 
@@ -85,16 +88,34 @@ class Scope:
 
 @remembered
 def scopes(study: Study, variable: Variable) -> dict[str, Scope]:
-    """By draw. The first is the headline: the random sample if any of it is coded, else all codings."""
+    """By draw. The first is the headline: the random sample if any of it is coded, else all codings.
+
+    Items from a pilot have been discussed, so they are in no draw but `pilot` and `piloted`.
+    """
     rows = codings.codings(study, variable, models=True)
     rows = rows[rows["blind"]]
+    every = independent(study, variable)
+    pilot = every[in_pilot(every)].drop_duplicates(["item", "coder_id"], keep="last")
+    answered = rows[rows["role"].eq("model") & rows["item"].isin(pilot["item"])]
+    rows = rows[rows["role"].eq("model") | ~in_pilot(rows)]
     parts = split_by_draw(study, rows)
+    again, rows = parts.pop("piloted", rows[:0]), rows[~rows["item"].isin(piloted(study))]
     if "random" not in parts and len(parts) > 1:
         parts = {"all": rows} | parts
-    every = independent(study, variable)
-    if len(pilot := every[~every["round_counts"]]):
-        parts["pilot"] = pilot.drop_duplicates(["item", "coder_id"], keep="last")
+    for draw, part in (("pilot", pd.concat([pilot, answered])), ("piloted", again)):
+        if len(part):
+            parts[draw] = part
     return {draw: Scope(variable, draw, part) for draw, part in (parts or {"all": rows}).items()}
+
+
+@remembered
+def piloted(study: Study) -> pd.Index:
+    """The items whose text somebody has seen in a pilot."""
+    return pd.Index(pilots.piloted_items(study.db), dtype=int)
+
+
+def in_pilot(rows: pd.DataFrame) -> pd.Series:
+    return (rows["round_kind"] == "pilot") | ~rows["round_counts"]
 
 
 def scope(study: Study, variable: Variable, draw: str | None = None) -> Scope:
@@ -134,10 +155,14 @@ def independent(study: Study, variable: Variable) -> pd.DataFrame:
 
 
 def split_by_draw(study: Study, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """An item goes whole to the random sample, or else to the draw that first brought it to a person."""
+    """An item goes whole to the random sample, or else to the draw that first brought it to a person.
+
+    An item that was seen in a pilot goes to neither, but to `piloted`.
+    """
     first = rows[rows["role"] != "model"].drop_duplicates("item")
     random = first["sampled"] & ~first["item"].isin(sample.early(study))
     draws = first["draw"].replace("random", "picked").mask(random, "random")
+    draws = draws.mask(first["item"].isin(piloted(study)), "piloted")
     parts = {
         draw: rows[rows["item"].isin(first["item"][draws == draw])] for draw in DRAWS if (draws == draw).any()
     }

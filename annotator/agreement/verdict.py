@@ -4,7 +4,7 @@ from math import ceil
 
 import pandas as pd
 
-from annotator.agreement import diagnosis, reliability
+from annotator.agreement import diagnosis, reliability, spelling
 from annotator.agreement.scope import Coders, scope
 from annotator.codebook import Variable
 from annotator.study import Study
@@ -22,8 +22,22 @@ def summary(
     level: str | None = None,
 ) -> str:
     """The verdict, then what the figure describes and what it lacks."""
-    row = reliability.alpha(study, variable, coders, draw, level).iloc[0]
-    return f"{verdict(row)} {basis(study, variable, coders, draw, level)}".strip()
+    parts = (describe(study, variable, coders, draw, level) for describe in (judgement, basis))
+    return " ".join(parts).strip()
+
+
+def judgement(
+    study: Study,
+    variable: Variable,
+    coders: Coders = "all",
+    draw: str | None = None,
+    level: str | None = None,
+) -> str:
+    """The verdict on alpha, unless the coders seem to name the same categories differently."""
+    within = scope(study, variable, draw)
+    return spelling.objection(within, within.names(coders)) or verdict(
+        reliability.alpha(study, variable, coders, draw, level).iloc[0]
+    )
 
 
 def basis(

@@ -1,4 +1,4 @@
-"""The reputation paper's experiment: one classifier for each source of labels, on the same items and folds."""
+"""The reputation paper's experiment: one classifier for each source of labels, on the same folds."""
 
 from collections.abc import Callable, Mapping
 
@@ -29,43 +29,60 @@ def train_on_each(
 ) -> pd.DataFrame:
     """Repeated cross-validation of a yes/no category. The first source is the experts.
 
-    A source gives each text 1, 0 or, on a tie, the chance of a yes; ties are drawn anew in each repeat.
-    Columns: source, against (own or experts), statistic, value, low, high and, against the experts, gap,
-    gap_low and gap_high: the paired difference from the experts' own classifier.
+    A source gives each text 1, 0, NaN for no answer or, on a tie, the chance of a yes; ties are drawn anew in
+    each repeat. It learns from the training texts that it answered.
+    Columns: source, against (own or experts), statistic, value, low, high, items (that the source answered)
+    and, against the experts, gap, gap_low and gap_high: the paired difference from a classifier that learnt
+    the same texts from the experts, so that coding fewer items does not count against a source.
     """
+    answered = ~np.isnan(list(sources.values()))
     splits = []
     for repeat in range(repeats):
         labels = _drawn(sources, seed + repeat)
         fold = folds(corpus.texts, seed + repeat, strata=labels[0])
         splits += [(labels, fold == number) for number in np.unique(fold)]
-    scores = np.empty((len(sources), 2, len(STATISTICS), len(splits)))
+
+    def log_odds(labels: np.ndarray, learnt: np.ndarray, test: np.ndarray) -> np.ndarray:
+        target = Target(np.flatnonzero(learnt), np.c_[~labels, labels][learnt])
+        return np.diff(train(corpus, target, recipe, seed).scores(corpus[test])).ravel()
+
+    # The second axis: against its own labels, against the experts, and the experts' classifier beside it.
+    scores = np.full((len(sources), 3, len(STATISTICS), len(splits)), np.nan)
     for split, (labels, test) in enumerate(splits):
-        for source, own in enumerate(labels):
+        from_experts: dict[bytes, np.ndarray] = {}
+        for source, (own, has) in enumerate(zip(labels, answered, strict=True)):
             progress((split + source / len(labels)) / len(splits), "Training a classifier for each source")
-            target = Target(np.flatnonzero(~test), np.c_[~own, own][~test])
-            odds = np.diff(train(corpus, target, recipe, seed).scores(corpus[test])).ravel()
-            scores[source, :, :, split] = [
-                _scores(truth[test], odds, weight[test]) for truth in (own, labels[0])
+            if not (learnt := has & ~test).any():
+                continue
+            if (key := has.tobytes()) not in from_experts:
+                from_experts[key] = log_odds(labels[0], learnt, test)
+            odds = log_odds(own, learnt, test) if source else from_experts[key]
+            if (both := has & test).any():
+                scores[source, 0, :, split] = _scores(own[both], odds[has[test]], weight[both])
+            scores[source, 1:, :, split] = [
+                _scores(labels[0][test], each, weight[test]) for each in (odds, from_experts[key])
             ]
     rows = []
     for source, name in enumerate(sources):
         for side, against in enumerate(("own", "experts")):
+            truth = list(sources.values())[0 if side else source]
+            yes, size = np.nansum(truth), np.isfinite(truth).sum()
             for place, statistic in enumerate(STATISTICS):
                 values = scores[source, side, place]
-                yes = list(sources.values())[0 if side else source].sum()
-                items = len(corpus) if statistic == "accuracy" else min(yes, len(corpus) - yes)
-                gaps = values - scores[0, side, place] if source and side else np.zeros(0)
+                items = size if statistic == "accuracy" else min(yes, size - yes)
+                gaps = values - scores[source, 2, place] if source and side else np.zeros(0)
                 rows.append(
                     [
                         name,
                         against,
                         statistic,
                         *mean_over_splits(values, 0, items),
+                        answered[source].sum(),
                         *mean_over_splits(gaps, -1, items),
                     ]
                 )
-    columns = ["source", "against", "statistic", "value", "low", "high", "gap", "gap_low", "gap_high"]
-    return pd.DataFrame(rows, columns=columns)
+    figures = ["value", "low", "high", "items", "gap", "gap_low", "gap_high"]
+    return pd.DataFrame(rows, columns=["source", "against", "statistic", *figures])
 
 
 def mean_over_splits(values: np.ndarray, floor: float, items: float) -> tuple[float, float, float]:
@@ -87,10 +104,12 @@ def terms_classifier(recipe: Recipe) -> str:
 
 
 def top_terms(corpus: Corpus, sources: Mapping[str, np.ndarray], recipe: Recipe, seed: int) -> pd.DataFrame:
-    """Columns source, rank, term and weight, from each source's classifier fitted to all items."""
+    """Columns source, rank, term and weight, from each source's classifier fitted to all its items."""
     tables = []
     for name, labels in zip(sources, _drawn(sources, seed), strict=True):
-        terms = make_classifier(terms_classifier(recipe), seed=seed).fit(corpus, labels).term_weights()
+        has = ~np.isnan(sources[name])
+        classifier = make_classifier(terms_classifier(recipe), seed=seed)
+        terms = classifier.fit(corpus[has], labels[has]).term_weights()
         terms = terms[terms["weight"] != 0].sort_values("weight", key=abs, ascending=False, kind="stable")[
             :TERMS
         ]

@@ -135,8 +135,25 @@ def test_the_experiment_separates_learnable_from_right(new_study, code):
 def test_the_experiments_conclusion(f1, accuracy, words):
     gaps = [("Experts", "f1", np.nan), ("Bo", "f1", f1), ("Bo", "accuracy", accuracy)]
     scores = pd.DataFrame(gaps, columns=["source", "statistic", "gap"]).assign(against="experts", value=0.7)
+    scores["role"] = ["expert", "crowd", "crowd"]
     scores = scores.assign(gap_low=scores["gap"] - 0.03, gap_high=scores["gap"] + 0.03)
     assert words in conclusion.of_experiment(experiment.Experiment("good", "", 100, 3, scores, None, "", 0))
+
+
+def test_the_experiment_trains_for_every_coder_or_says_why_not(new_study, code, cli, printed):
+    study = new_study(90)
+    code(study, "Ann", "expert", "gbm" * 30)
+    code(study, "Bo", "expert", "gbm" * 30)
+    code(study, "Half", "crowd", "gbm" * 15)
+    code(study, "Never", "crowd", "b" * 45, start=45)
+    code(study, "Brief", "crowd", "gbm" * 3)
+    options = ("--category", "good", "--learner", "naive-bayes", "--repeats", 1)
+    rows = printed("compare", study.path, *options).query("statistic == 'f1_against_experts'")
+    rows = rows.set_index("coder").loc[["Ann", "Bo", "Half", "Never", "Brief"]]
+    assert rows["items"].tolist() == [90, 90, 45, 45, 0]
+    assert rows["value"].tolist()[:4] == [1, 1, 1, 0]
+    assert "It takes 30 items" in rows.loc["Brief", "reason"]
+    assert "No classifier was trained for Brief" in cli("compare", study.path, *options).stderr
 
 
 def test_labels_that_the_texts_do_not_explain_are_not_learnt(new_study, code):

@@ -124,10 +124,31 @@ def test_versions_and_pilots(study, code):
     plan.start_round(study, "Main run")
     for name in ("Ann", "Bo"):
         code(study, name, "expert", "gbgb", draw="picked")
-    assert first(study)[["draw", "value"]].tolist() == ["picked", 1]
-    assert diagnosis.by_version(study, codebook.variable(study), "all")["value"].tolist() == pytest.approx(
-        [0.125, 1]
-    )
+    assert first(study)[["draw", "value"]].tolist() == ["pilot", pytest.approx(0.125)]
+    versions = diagnosis.by_version(study, codebook.variable(study), "all")
+    assert versions[["draw", "value"]].to_numpy().tolist() == [
+        ["pilot", pytest.approx(0.125)],
+        ["piloted", 1],
+    ]
+
+
+@pytest.mark.parametrize(("kind", "counts"), [("pilot", False), ("pilot", True), ("main", False)])
+@pytest.mark.parametrize("sampled", [True, False])
+def test_texts_seen_in_a_pilot_never_enter_the_headline(study, code, kind, counts, sampled):
+    text = items.texts(study, [int(items.corpus(study)[0])])[0]
+    items.add_items(study, pd.DataFrame({"id": ["repost"], "text": [text]}), "more")
+    plan.start_round(study, "Try-out", kind, counts)
+    code(study, "Ann", "expert", "gbmgb?")
+    code(study, "Bo", "expert", "bgmg")
+    plan.start_round(study, "Main run")
+    for name, fresh in (("Cy", "gbgb"), ("Di", "bggb")):
+        code(study, name, "expert", "gbmgbm" + fresh)
+        code(study, name, "expert", "g", start=60)
+    if sampled:
+        sample.declare(study, items.corpus(study)[[*range(10), 60]].tolist())
+    assert first(study)[["items", "value"]].tolist() == [4, pytest.approx(0.125)]
+    assert reliability.alpha(study, codebook.variable(study), draw="piloted")["items"].item() == 7
+    assert ("seen in a pilot are left out (7)" in verdict.summary(study, codebook.variable(study))) == sampled
 
 
 def test_confused_items_and_withheld_answers(study, code):

@@ -56,6 +56,7 @@ def compare(
     if style == "table":
         if len(within.names()) > MOST_LISTED:
             rows = rows[~rows["role"].isin(["crowd", "expert"])]
+            rows = rows[(rows["section"] != "classifier") | (rows["items"] > 0)]
             note("Single coders are left out of this table; --format csv lists them.")
         for section, part in rows[rows["section"] != "terms"].groupby("section", sort=False):
             click.echo(f"\n{section}")
@@ -67,5 +68,7 @@ def compare(
     else:
         print_rows(rows, style)
     note(f"\n{closing}" + (f" {conclusion.of_experiment(trained)}" if trained else ""))
+    if trained and trained.left_out:
+        note(conclusion.left_out_of(trained))
     if len(within.rows):
         note(within.note)
