@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence, Set
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from learner.calibration import Calibration, calibrate
+from learner.evaluation.metrics import expected_shares
 from learner.features.corpus import Corpus
 from learner.model import Model
 from learner.scorer import Scorer, train
@@ -88,6 +90,12 @@ class Fits:
                 progress(done / len(numbers), "Fitting the model")
             probabilities[fold == number] = self.model(number).probabilities(scored[fold == number])
         return probabilities
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """How common each category is in the corpus, for `metrics.decide`. They do not depend on which rows
+        are scored, so a text has one predicted label wherever it is shown."""
+        return expected_shares(self.probabilities(self.corpus.sample()))
 
     def model(self, fold: int = UNSEEN) -> Model:
         """The model that left out this fold; for a text of no fold, the mean of those models.

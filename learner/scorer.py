@@ -28,6 +28,7 @@ def train(corpus: Corpus, target: Target, recipe: Recipe, seed: int) -> Scorer:
             return _Shares(np.log(y.sum(axis=0) + 1 / y.shape[1]))
         return _Estimator(make().fit(corpus[target.rows], y.argmax(axis=1)), y.shape[1])
 
+    target = target.subset(np.argsort(target.rows))  # The order of coding must not change a fit.
     if recipe.classifier == "default":
         return make().fit_target(corpus, target)
     if target.multi:

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from learner.crossfit import cross_fit
+from learner.crossfit import Fits
 from learner.evaluation.macro import macro_interval
-from learner.evaluation.metrics import accuracy, decide, expected_shares, macro_f1
+from learner.evaluation.metrics import accuracy, decide, macro_f1
 from learner.features.corpus import Corpus
 from learner.scorer import predicted
 from learner.task import Recipe, Target
@@ -95,10 +95,9 @@ def learning_curve(
             progress(done / len(sizes), f"Fitting the model to the first {size:,} labels")
         scores = (np.nan,) * 4
         if len(truth):
-            early = target.subset(slice(size))
-            p = cross_fit(corpus, early, recipe, seed, rows=target.rows[random])
-            guess = decide(p, target.multi, expected_shares(p, w))
-            f1 = macro_f1(truth, guess, w)
+            fits = Fits(corpus, target.subset(slice(size)), recipe, seed)
+            guess = decide(fits.probabilities(target.rows[random]), target.multi, fits.shares)
+            f1 = macro_f1(truth, guess, w) if (truth != truth[:1]).any() else np.nan
             scores = (f1, *macro_interval(truth, guess, w, f1), accuracy(truth, guess, w))
         earlier, now = (_predicted(corpus, target, part, recipe, seed) for part in (size // 2, size))
         rows.append((size, *scores, len(truth), macro_f1(now, earlier)))

@@ -31,10 +31,13 @@ def _predict(study: Study) -> None:
 
 
 def _predictions(study: Study, variable: Variable) -> None:
-    found = widgets.job_result(study, uploads.JOB)
-    if found is None or not found.file.exists():
+    widgets.job_result(study, uploads.JOB)
+    if (found := uploads.latest(study)) is None:
         return
-    st.write(f"Predictions for {found.texts:,} texts. They are the model's answers, not people's labels.")
+    st.write(
+        f"Predictions for {found.texts:,} texts from {plain(', '.join(found.sources))}. "
+        "They are the model's answers, not people's labels."
+    )
     if found.no_encoder:
         st.warning(plain(found.no_encoder))
     st.dataframe(

@@ -1,5 +1,8 @@
 """Predicting files that a lead has uploaded. They wait in a scratch study, so the real one does not change."""
 
+import contextlib
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,24 +27,36 @@ SHOWN = 200
 @dataclass(frozen=True)
 class Predicted:
     file: Path
+    sources: tuple[str, ...]  # the names of the uploaded files
     texts: int
     head: pd.DataFrame  # the file's first rows
     no_encoder: str
 
 
+def _folder(study: Study) -> Path:
+    return cache.folder(study) / "new-texts"
+
+
+def latest(study: Study) -> Predicted | None:
+    """The last predictions that were finished. A run that is refused, fails or is cancelled leaves them."""
+    found: Predicted | None = cache.read(_folder(study) / "latest")
+    return found if found and found.file.exists() else None
+
+
 def start(study: Study, importer: Importer, extension: str, progress: Progress) -> list[Receipt]:
-    jobs.cancel(study, JOB)
-    folder = cache.folder(study) / "new-texts"
-    folder.mkdir(parents=True, exist_ok=True)
-    for old in folder.iterdir():
-        old.unlink()
-    with Study.creating(folder / "texts.db") as scratch:
-        receipts = importer(scratch, progress)
-    jobs.start(study, JOB, predict, folder=folder, extension=extension)
+    _folder(study).mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as on_failure:
+        folder = Path(tempfile.mkdtemp(dir=_folder(study)))
+        on_failure.callback(shutil.rmtree, folder, ignore_errors=True)
+        with Study.creating(folder / "texts.db") as scratch:
+            receipts = importer(scratch, progress)
+        sources = tuple(receipt.source for receipt in receipts)
+        jobs.start(study, JOB, predict, folder=folder, sources=sources, extension=extension)
+        on_failure.pop_all()
     return receipts
 
 
-def predict(study: Study, progress: Progress, folder: Path, extension: str) -> Predicted:
+def predict(study: Study, progress: Progress, folder: Path, sources: tuple[str, ...], extension: str) -> None:
     model, out, head = predictor(study, progress), folder / f"predictions{extension}", []
     with Study.open(folder / "texts.db") as scratch:
         total = items.count(scratch)
@@ -56,4 +71,7 @@ def predict(study: Study, progress: Progress, folder: Path, extension: str) -> P
             write_table(
                 (seen(*done) for done in engine.map(enumerate(items.chunks(scratch, size=PIECE)))), out
             )
-    return Predicted(out, total, head[0], model.no_encoder)
+    cache.write(folder.parent / "latest", Predicted(out, sources, total, head[0], model.no_encoder))
+    for other in folder.parent.iterdir():
+        if other.is_dir() and other.stat().st_mtime <= folder.stat().st_mtime and other != folder:
+            shutil.rmtree(other, ignore_errors=True)

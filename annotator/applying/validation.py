@@ -14,7 +14,7 @@ from annotator.learning import material
 from annotator.model import scores
 from annotator.model.basis import Basis, basis
 from annotator.study import Study
-from learner.crossfit import cross_fit
+from learner.crossfit import Fits
 from learner.intervals import newcombe
 
 EARLIER = "Earlier items"
@@ -53,21 +53,16 @@ def validate(study: Study, progress: Progress, variable: Variable, batch: Import
         notes.append("The earlier items have no random sample, so their score describes only those coded.")
     held = material.material(study, progress)
 
-    def probabilities(given: pd.Series, of: pd.Index) -> pd.DataFrame:
-        target, rows = material.target(study, variable, held, given), held.items.get_indexer(of)
-        found = cross_fit(
-            held.corpus, target, material.recipe(study), study.seed, progress=progress, rows=rows
-        )
-        return pd.DataFrame(found, index=of, columns=variable.names)
+    def fitted_to(given: pd.Series) -> Fits:
+        target = material.labelled_target(study, variable, held, given)
+        return Fits(held.corpus, target, material.recipe(study), study.seed)
 
-    earlier = probabilities(before, old.items.append(new.items))
-    rows = []
-    for name, part, table in (
-        (EARLIER, old, earlier),
-        (NEW, new, earlier),
-        (FED_BACK, new, probabilities(known, new.items)),
-    ):
-        scored = scores.evaluation(variable, part, table)
+    earlier, rows = fitted_to(before), []
+    for name, part, fits in ((EARLIER, old, earlier), (NEW, new, earlier), (FED_BACK, new, fitted_to(known))):
+        found = fits.probabilities(held.items.get_indexer(part.items), progress)
+        scored = scores.evaluation(
+            variable, part, pd.DataFrame(found, part.items, variable.names), fits.shares
+        )
         right = scored.overall("accuracy")
         rows.append(
             [

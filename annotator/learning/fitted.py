@@ -11,7 +11,6 @@ from annotator.learning import material
 from annotator.learning.material import Material
 from annotator.study import Study
 from learner.crossfit import Fits
-from learner.evaluation.metrics import expected_shares
 from learner.features.corpus import Corpus
 from learner.model import Model
 
@@ -41,5 +40,5 @@ def fit(study: Study, variable: Variable, held: Material, progress: Progress) ->
     found = fits.probabilities(progress=progress)
     texts = pd.Index(held.corpus[target.rows].texts, dtype=object)
     seen = pd.DataFrame(found[target.rows], index=texts)[~texts.duplicated()]
-    model = Fitted(variable, fits.model(), seen, expected_shares(found, held.has_text), len(texts))
+    model = Fitted(variable, fits.model(), seen, fits.shares, len(texts))
     return model, pd.DataFrame(found, index=held.items, columns=variable.names)

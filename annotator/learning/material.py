@@ -41,7 +41,8 @@ def encoded(
     if name == WORDS_ALONE:
         return featurize(texts), None, ""
     try:
-        encoder = load_encoder(name or choose_encoder(texts))
+        # A study may come from anyone, so the name in it starts no download.
+        encoder = load_encoder(name or choose_encoder(texts), download=not setting)
     except EncoderUnavailable as error:
         return featurize(texts), None, f"{error} The model runs on words alone."
     return featurize(texts, encodings.Cached(encoder, texts, progress)), encoder, ""
@@ -104,10 +105,10 @@ def as_target(
     )
 
 
-def labelled_target(study: Study, variable: Variable, of: Material) -> Target:
+def labelled_target(study: Study, variable: Variable, of: Material, given: pd.Series | None = None) -> Target:
     """`target` with the sample's weights, for probabilities; there must be something to learn from."""
     require_labels(study, variable)
-    if not len((found := target(study, variable, of)).rows):
+    if not len((found := target(study, variable, of, given)).rows):
         raise UserError("The labelled items have no texts to learn from; import the items with their texts.")
     return replace(found, weights=sample.weights(study, of.items[found.rows]))
 

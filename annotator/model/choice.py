@@ -4,7 +4,7 @@ from dataclasses import asdict, fields, replace
 from importlib.util import find_spec
 
 from annotator.errors import UserError
-from annotator.learning.settings import Learning
+from annotator.learning.settings import WORDS_ALONE, Learning
 from annotator.study import Study
 from learner.classifiers.presets import PAPERS, PRESETS
 from learner.features.counts import LANGUAGES, Preprocessing
@@ -31,6 +31,17 @@ def check_classifier(name: str) -> None:
         raise UserError(f"There is no classifier {name}; choose one of {', '.join(classifiers())}.")
 
 
+def check_encoder(name: str) -> None:
+    """Load an encoder that the lead has named, downloading it if need be."""
+    from learner.features.encoder import EncoderUnavailable, load_encoder
+
+    if name not in ("", WORDS_ALONE):
+        try:
+            load_encoder(name)
+        except EncoderUnavailable as error:
+            raise UserError(f"{error} Nothing was saved.") from error
+
+
 def preprocessing(study: Study) -> Preprocessing:
     """How the papers' classifiers read this study's texts."""
     options = study.load(Learning).options
@@ -53,6 +64,8 @@ def adopt(
     check_classifier(classifier)
     if strategy is not None and strategy not in STRATEGIES:
         raise UserError(f"There is no strategy {strategy}; choose one of {', '.join(STRATEGIES)}.")
+    if encoder is not None:
+        check_encoder(encoder.strip())
     now = study.load(Learning)
     study.save(
         replace(

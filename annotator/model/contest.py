@@ -16,6 +16,7 @@ from annotator.model.basis import Basis, basis
 from annotator.model.choice import Preprocessing
 from annotator.model.scores import Evaluation, evaluation
 from annotator.study import Study
+from learner.evaluation.metrics import decide
 from learner.evaluation.standings import Criterion, standings
 
 PAPER_WEIGHTS = (1.0, 1.0, 1.0)
@@ -26,13 +27,14 @@ class Contest:
     variable: Variable
     basis: Basis
     probabilities: dict[str, pd.DataFrame]  # by classifier; out of fold, for the basis's items
+    shares: dict[str, np.ndarray]  # by classifier; for `metrics.decide`
     reading: Preprocessing
     group: str | None  # the column whose values the folds keep together
     stamp: str  # of the labels when it ran
     no_encoder: str  # why the default learner ran on words alone, if that was not chosen
 
     def evaluation(self, classifier: str) -> Evaluation:
-        return evaluation(self.variable, self.basis, self.probabilities[classifier])
+        return evaluation(self.variable, self.basis, self.probabilities[classifier], self.shares[classifier])
 
     @property
     def labelled(self) -> list[str]:
@@ -44,10 +46,10 @@ class Contest:
 
     @property
     def usual_category(self) -> str | None:
-        """Of two categories the rarer, whose recall is the sensitivity. More categories are averaged."""
+        """Of two categories the one of interest, whose recall is the sensitivity. More categories are averaged."""
         if len(self.variable.names) != 2 or self.variable.multi:
             return None
-        return self.variable.names[int((self.basis.weights @ self.basis.truth).argmin())]
+        return self.variable.category_of_interest.name
 
 
 def run(
@@ -74,14 +76,15 @@ def run(
     labelled = held.items[target.rows]
     groups = None if values is None else _groups(values.reindex(held.items, fill_value=""), target.rows)
     recipes = [Recipe(name, options=choice.options(reading)) for name in dict.fromkeys(classifiers)]
-    found = {
-        entry.recipe.classifier: pd.DataFrame(entry.probabilities, labelled, variable.names)
-        for entry in run_contest(held.corpus, target, recipes, study.seed, groups, progress)
-    }
+    entries = run_contest(held.corpus, target, recipes, study.seed, groups, progress)
     # People may go on coding while the texts are read.
     on = on.among(labelled)
-    probabilities = {name: table.loc[on.items] for name, table in found.items()}
-    return Contest(variable, on, probabilities, reading, group, mark, held.problem)
+    probabilities = {
+        entry.recipe.classifier: pd.DataFrame(entry.probabilities, labelled, variable.names).loc[on.items]
+        for entry in entries
+    }
+    shares = {entry.recipe.classifier: entry.shares for entry in entries}
+    return Contest(variable, on, probabilities, shares, reading, group, mark, held.problem)
 
 
 def ranking(
@@ -102,8 +105,11 @@ def ranking(
     column = None if category is None else contest.variable.names.index(category)
     mix = (0.0, 0.0, 0.0, 1.0) if weights is None else (*weights, 0.0)
     criterion = Criterion(mix[0], mix[1], mix[2], mix[3], column)
-    entries = {name: table.to_numpy() for name, table in contest.probabilities.items()}
-    return standings(contest.basis.truth, entries, criterion, contest.variable.multi, contest.basis.weights)
+    guesses = {
+        name: decide(table.to_numpy(), contest.variable.multi, contest.shares[name])
+        for name, table in contest.probabilities.items()
+    }
+    return standings(contest.basis.truth, guesses, criterion, contest.basis.weights)
 
 
 def check_weights(weights: Sequence[float] | None) -> None:

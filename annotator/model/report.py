@@ -81,7 +81,8 @@ def _evaluation(
     classifier, on = next(iter(request.classifiers), own), basis(study, variable)
     choice.check_classifier(classifier)
     if not len(on.items):
-        return evaluation(variable, on, pd.DataFrame(columns=variable.names, dtype=float)), ""
+        nothing = pd.DataFrame(columns=variable.names, dtype=float)
+        return evaluation(variable, on, nothing, nothing.sum().to_numpy()), ""
     if (classifier, reading, request.group) == (own, choice.preprocessing(study), None):
         found = predictions(study, variable, progress)
         return evaluation(variable, on, found.probabilities, found.shares), found.no_encoder

@@ -88,12 +88,9 @@ class Evaluation:
         return metrics.calibration(self.basis.truth[chosen], self.probabilities[chosen], weights, bins)
 
 
-def evaluation(
-    variable: Variable, on: Basis, probabilities: pd.DataFrame, shares: np.ndarray | None = None
-) -> Evaluation:
-    """Score probabilities that are indexed by `item` and out of fold. The basis can stand in for `shares`."""
+def evaluation(variable: Variable, on: Basis, probabilities: pd.DataFrame, shares: np.ndarray) -> Evaluation:
+    """Score probabilities that are indexed by `item` and out of fold. `shares` are those of their `Fits`."""
     values = probabilities.loc[on.items, variable.names].to_numpy()
-    shares = metrics.expected_shares(values, on.weights) if shares is None else shares
     table = metrics.scores(on.truth, values, variable.names, variable.multi, on.weights, shares)
     return Evaluation(variable, on, values, shares, table)
 

@@ -12,7 +12,7 @@ import numpy as np
 from joblib import cpu_count
 
 from learner.classifiers.presets import PRESETS
-from learner.crossfit import cross_fit
+from learner.crossfit import Fits
 from learner.features.corpus import Corpus
 from learner.task import Recipe, Target
 
@@ -28,6 +28,7 @@ class Entry:
 
     recipe: Recipe
     probabilities: np.ndarray
+    shares: np.ndarray  # for `metrics.decide`
     seconds: float
 
 
@@ -53,9 +54,10 @@ def run_contest(
 
         with _NETWORK if recipes[number].classifier.startswith("ptcn") else nullcontext():
             started = thread_time()
-            probabilities = cross_fit(corpus, target, recipes[number], seed, groups, advance, target.rows)
+            fits = Fits(corpus, target, recipes[number], seed, groups)
+            probabilities, shares = fits.probabilities(target.rows, advance), fits.shares
         fractions[number] = 1.0
-        return Entry(recipes[number], probabilities, thread_time() - started)
+        return Entry(recipes[number], probabilities, shares, thread_time() - started)
 
     order = sorted(range(len(recipes)), key=lambda number: recipes[number].classifier not in SLOWEST)
     with ThreadPoolExecutor(min(cpu_count(), len(SLOWEST))) as pool:

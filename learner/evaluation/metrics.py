@@ -42,10 +42,9 @@ def _leaning(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return probabilities / (shares + RAREST) ** LEAN
 
 
-def expected_shares(probabilities: np.ndarray, weights: ArrayLike | None = None) -> np.ndarray:
-    """The `shares` for `decide`, from the probabilities of a corpus or of a weighted sample of it."""
-    w = _weights(weights, len(probabilities))
-    return w @ probabilities / (w.sum() or 1)
+def expected_shares(probabilities: np.ndarray) -> np.ndarray:
+    """The `shares` for `decide`, from the probabilities of a corpus."""
+    return probabilities.sum(axis=0) / max(len(probabilities), 1)
 
 
 def accuracy(labels: ArrayLike, predicted: ArrayLike, weights: ArrayLike | None = None) -> float:

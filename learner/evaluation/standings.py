@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from learner.evaluation.bootstrap import resample
-from learner.evaluation.metrics import decide, expected_shares
 
 MEASURES = ("accuracy", "sensitivity", "specificity", "f1")
 
@@ -28,17 +27,16 @@ class Criterion:
 
 def standings(
     truth: np.ndarray,
-    entries: Mapping[str, np.ndarray],
+    guesses: Mapping[str, np.ndarray],
     criterion: Criterion,
-    multi: bool = False,
     weights: np.ndarray | None = None,
 ) -> pd.DataFrame:
     """Rows `classifier, score, low, high, behind` and the `MEASURES`, best first; ties keep their order.
 
+    `guesses` are each classifier's predictions, as booleans like `truth`.
     All classifiers are rescored under the same Bayesian-bootstrap weights of the items. `behind` says that
     the winner beat this one in all but 2.5% of them, a share that is divided by the number of its rivals.
     """
-    guesses = {name: decide(p, multi, expected_shares(p, weights)) for name, p in entries.items()}
     first, drawn = resample(
         np.hstack([truth, *guesses.values()]), np.ones(len(truth)) if weights is None else weights
     )

@@ -11,6 +11,8 @@ import pandas as pd
 from learner.features.encoder import Encoder
 from learner.features.space import CHUNK, Encodings, Space, Vectors
 
+SAMPLE = 2000  # texts
+
 
 @dataclass(frozen=True, eq=False)
 class _Source:
@@ -34,6 +36,10 @@ class _Source:
     @cached_property
     def text_ids(self) -> np.ndarray:
         return pd.factorize(self.texts)[0]
+
+    @cached_property
+    def has_text(self) -> np.ndarray:
+        return np.array([bool(text.strip()) for text in self.texts], dtype=bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +73,12 @@ class Corpus:
     @property
     def space(self) -> Space:
         return self._source.space
+
+    def sample(self) -> np.ndarray:
+        """The positions of up to 2,000 texts that stand for all. None is blank."""
+        # Not every nth text, as files often repeat a pattern.
+        order = np.random.default_rng(0).permutation(len(self))
+        return np.sort(order[self._source.has_text[self._rows[order]]][:SAMPLE])
 
     def vectors(self) -> Vectors:
         return self._source.placed_in(self.space)[self._rows]

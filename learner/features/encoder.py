@@ -38,15 +38,18 @@ def choose_encoder(texts: Sequence[str]) -> str:
     return DEFAULT_ENCODER
 
 
-def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
-    """The default encoder, or a sentence-transformers model by name or folder."""
+def load_encoder(name: str = DEFAULT_ENCODER, download: bool = True) -> Encoder:
+    """The default encoder, or a sentence-transformers model by name or folder.
+
+    Without `download`, any encoder but the project's own must be on this computer already.
+    """
     if name == DEFAULT_ENCODER:
         from learner.features.minilm import MiniLM
 
         return MiniLM()
     from learner.features.sentence_model import SentenceModel
 
-    return SentenceModel(name)
+    return SentenceModel(name, download or name == MULTILINGUAL_ENCODER)
 
 
 def windows(tokens: Sequence[Token], size: int) -> list[Sequence[Token]]:

@@ -7,10 +7,23 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from learner.features.download import fetch
+from learner.features.download import HubFile
 from learner.features.encoder import DEFAULT_ENCODER, windows
 from learner.features.space import LAYERED
 
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+TOKENIZER = HubFile(
+    DEFAULT_ENCODER,
+    REVISION,
+    "tokenizer.json",
+    "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+)
+WEIGHTS = HubFile(
+    DEFAULT_ENCODER,
+    REVISION,
+    "onnx/model_quantized.onnx",
+    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+)
 START, END = 101, 102  # [CLS] and [SEP]
 WINDOW = 254
 INNER = [f"/encoder/layer.{layer}/output/LayerNorm/Add_1_output_0" for layer in (0, 2, 4)]
@@ -23,16 +36,15 @@ class MiniLM:
     name = DEFAULT_ENCODER
 
     def __init__(self) -> None:
-        settings = json.loads(fetch(self.name, "tokenizer.json").read_text(encoding="utf-8"))
+        settings = json.loads(TOKENIZER.read())
         tokenizer = Tokenizer.from_str(json.dumps(settings | {"truncation": None, "padding": None}))
         # tokenizers 1.x encodes only once compiled; transformers still installs 0.x.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for a notebook that started it before this package
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        model = fetch(self.name, "onnx/model_quantized.onnx").read_bytes()
         self._session = onnxruntime.InferenceSession(
-            _with_outputs(model, INNER), options, providers=["CPUExecutionProvider"]
+            _with_outputs(WEIGHTS.read(), INNER), options, providers=["CPUExecutionProvider"]
         )
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:

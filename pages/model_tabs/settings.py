@@ -5,7 +5,7 @@ import streamlit as st
 from annotator.learning.settings import WORDS_ALONE, Learning
 from annotator.model import choice, wording
 from annotator.study import Study
-from pages import widgets
+from pages import frame, widgets
 from pages.model_tabs import controls
 
 
@@ -34,6 +34,8 @@ def draw(study: Study) -> None:
         st.markdown("**How the papers' classifiers read a text**")
         reading = controls.preprocessing(choice.preprocessing(study), "settings")
         if st.form_submit_button("Save", type="primary"):
-            choice.adopt(study, classifier, reading, strategy, encoder)
-            st.success("Saved.")
+            with frame.errors():
+                with st.spinner("Loading the encoder"):
+                    choice.adopt(study, classifier, reading, strategy, encoder)
+                st.success("Saved.")
     widgets.model_status(study)

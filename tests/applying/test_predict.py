@@ -4,12 +4,14 @@ import sys
 import pandas as pd
 import pytest
 
-from annotator import codebook, coders, items, labels, sample
-from annotator.applying import files, validation
+from annotator import cache, codebook, coders, items, labels, sample
+from annotator.applying import files, uploads, validation
+from annotator.background import jobs
 from annotator.background.jobs import quiet
 from annotator.codebook import Category, Codebook, Variable
+from annotator.errors import UserError
 from annotator.learning import material, pool, predictions, training
-from benchmarks.harness import CHECKOUT, free_port
+from benchmarks.harness import CHECKOUT, free_port, wait_until
 from tests.acting import dealt, imported
 
 TONES = ["good", "bad", "mixed"]
@@ -164,3 +166,25 @@ def test_a_dependent_variable_is_predicted_only_where_the_earlier_one_calls_for_
         assert set(rows["variable"]) == {"why"}
         for column in ("label", "probability", "p_price"):
             assert rows[column].notna().tolist() == [False, True, False] * (len(rows) // 3)
+
+
+def test_a_refused_upload_leaves_the_earlier_predictions(taught):
+    def upload(*ids):
+        def importer(scratch, progress):
+            if not ids:
+                raise UserError("The file has no texts.")
+            items.add_items(scratch, pd.DataFrame({"id": ids, "text": "So awful"}), "new")
+            return []
+
+        uploads.start(taught, importer, ".csv", quiet)
+        wait_until(lambda: jobs.status(taught, uploads.JOB).state == "done")
+
+    def predicted_ids():
+        return [pd.read_csv(file)["id"].tolist() for file in cache.folder(taught).rglob("predictions.csv")]
+
+    upload("a", "b")
+    with pytest.raises(UserError):
+        upload()
+    assert predicted_ids() == [["a", "b"]] and uploads.latest(taught).texts == 2
+    upload("c")
+    assert predicted_ids() == [["c"]] and uploads.latest(taught).texts == 1

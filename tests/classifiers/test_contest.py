@@ -25,7 +25,7 @@ def contest():
 
     def finding(hits, false_alarms):
         said = (np.arange(200) < hits) | (np.arange(200) >= 200 - false_alarms)
-        return np.c_[~said, said].astype(float)
+        return np.c_[~said, said]
 
     entries = {"never": finding(0, 0), "cautious": finding(20, 0), "eager": finding(40, 48)}
     return np.c_[~positive, positive], entries
@@ -53,5 +53,5 @@ def test_sampling_weights_count(contest):
 
 def test_a_perfect_score_on_a_few_items_is_uncertain():
     truth = np.tile(np.eye(2, dtype=bool), (5, 1))
-    best = standings(truth, {"perfect": truth.astype(float)}, Criterion()).iloc[0]
+    best = standings(truth, {"perfect": truth}, Criterion()).iloc[0]
     assert best["low"] < 0.9 and best["score"] == best["high"] == pytest.approx(1)

@@ -9,6 +9,7 @@ from annotator import codebook, codings, figures, items
 from annotator import sample as random_sample
 from annotator.background.jobs import quiet
 from annotator.codebook import Category, Codebook, Variable
+from annotator.errors import UserError
 from annotator.learning.predictions import predictions
 from annotator.learning.settings import Learning
 from annotator.model import charts, choice, explanation, explanation_charts, scores
@@ -190,3 +191,23 @@ def test_a_file_sorted_by_category_does_not_fake_a_learning_curve(new_study, cli
     assert curve["labels"].tolist() == list(range(30, 241, 30)) and set(curve["items"]) == {240}
     assert curve["macro_f1"].min() > 0.9
     assert "add little" in result.stderr
+
+
+def test_scores_contest_and_curve_give_one_figure_for_one_model(tmp_path, cli):
+    rng = np.random.default_rng(2)
+    truth = rng.choice(3, 200, p=[0.6, 0.3, 0.1])
+    texts = [" ".join(f"w{word}" for word in rng.integers(4 * label, 4 * label + 14, 3)) for label in truth]
+    study = Study.create(tmp_path / "noisy.db")
+    items.add_items(study, pd.DataFrame({"id": [f"i{n}" for n in range(200)], "text": texts}), "test")
+    codebook.save(study, Codebook("", (Variable("tone", categories=tuple(map(Category, TONES))),)))
+    code(study, {f"i{n}": TONES[truth[n]] for n in range(40)})
+    random_sample.declare(study, range(1, 19))
+    figure = scored(study).overall("macro_f1")["value"]
+    assert printed(cli, study, "--contest", "--classifier", "default")["f1"][0] == pytest.approx(figure)
+    assert printed(cli, study, "--show", "curve")["macro_f1"].iloc[-1] == pytest.approx(figure)
+
+
+def test_an_encoder_that_does_not_exist_is_not_saved(study, tmp_path):
+    with pytest.raises(UserError, match="Nothing was saved"):
+        choice.adopt(study, "svm", encoder=str(tmp_path))
+    assert study.load(Learning) == Learning()
