@@ -1,9 +1,11 @@
 """Settling ties, disagreements, "unsure" and notes, and choosing how codings become labels."""
 
+from functools import partial
+
 import streamlit as st
 
 from annotator.adjudication import cases
-from annotator.adjudication.deck import lay_out
+from annotator.adjudication.deck import worklist
 from annotator.labels import RULES, LabelRule
 from annotator.study import Study
 from pages import frame
@@ -38,7 +40,8 @@ def show(study: Study) -> None:
             st.rerun()
 
     found = cases.cases(study, variable)
-    if not any(map(len, found.values())):
+    # A deck that is open stays, so that the decision that emptied the lists can be undone.
+    if "cases" not in st.session_state and not any(map(len, found.values())):
         st.info(
             "Nothing needs a decision. Ties, disagreements, unsure answers and notes gather here as people code."
         )
@@ -57,5 +60,5 @@ def show(study: Study) -> None:
     st.caption(
         f"{EXPLANATIONS[kind]} Your decision sets the label; the codings, and so the agreement, stay as they are."
     )
-    lay_out(study, lead, variable, kind)
-    deck(study, lead, f"adjudicate-{variable.id}", key=f"{kind}-{rule}")
+    next_cards = partial(worklist, study, lead, variable, kind)
+    deck(study, lead, f"adjudicate-{variable.id}", key=f"{kind}-{rule}", worklist=next_cards)

@@ -23,6 +23,7 @@ ENDINGS = {
     "are grateful that you tried.",
     "stopped": "Your answers have come to differ from the experts' more than this study allows, so the task "
     "ends here. Thank you for your time.",
+    "closed": "The study closed before you reached the coding. Thank you for your time.",
     "replaced": "You were away for a while, and your place has gone to someone else. Thank you for your time.",
 }
 WIDTH = 720

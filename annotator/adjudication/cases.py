@@ -81,7 +81,7 @@ def cases(study: Study, variable: Variable) -> dict[str, pd.Index]:
     return _from_codings(study, variable) | {"doubted": doubts(study, variable).index}
 
 
-def side_by_side(study: Study, variable: Variable, kind: str, items: pd.Index) -> dict[int, list[list[str]]]:
+def side_by_side(study: Study, variable: Variable, kind: str, items: list[int]) -> dict[int, list[list[str]]]:
     """For each item a small table: a header, everyone's answer, and the label as it stands."""
     tables = {int(item): [HEADER] for item in items}
     rows = codings.answers(study, variable)

@@ -1,37 +1,53 @@
-"""The adjudication deck. The page lays out a worklist, so that an exchange is as quick as a coder's."""
+"""The adjudication deck. The page hands it the cards, so that storing a decision is as quick as an answer."""
 
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from annotator import cache, codebook, rounds
+from annotator import codebook, labels, rounds
 from annotator.adjudication import cases
 from annotator.codebook import Codebook, Variable
 from annotator.coders import Coder
 from annotator.errors import UserError
 from annotator.queue import answers, cards
 from annotator.queue.answers import Answer
-from annotator.queue.exchange import LARGEST_HAND, Reply, Request, store_each, unsent
+from annotator.queue.exchange import LARGEST_HAND, Reply, Request, store_each
 from annotator.study import Study
+from db import answers as stored_answers
 from db import codings, items
 
-LONGEST_WORKLIST = 300
+LONGEST_HISTORY = 50  # how far back the deck can page
 
 
 @dataclass(frozen=True)
 class Worklist:
-    since: int = 0  # the newest coding when it was laid out
-    total: int = 0  # it holds the first LONGEST_WORKLIST of so many
-    tables: dict[int, list[list[str]]] = field(default_factory=dict)
+    cards: list[dict[str, Any]]  # the next items of a list
+    more: int  # how many follow them
+    tables: dict[int, list[list[str]]]  # everyone's answers on those items and on the ones just decided
 
 
-def _path(study: Study, lead: Coder, variable_id: int) -> Path:
-    return cache.folder(study) / f"worklist-{lead.id}-{variable_id}"
+def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered: Sequence[int]) -> Worklist:
+    """What is left of one of `cases.KINDS` for a lead who has just gone through the `answered` items."""
+    found = cases.cases(study, variable)[kind]
+    left = found[~found.isin(answered)].tolist()
+    round_id, upcoming = rounds.adjudication(study).id, left[:LARGEST_HAND]
+    decided = labels.decisions(study, variable)
 
+    def with_decision(card: dict[str, Any]) -> dict[str, Any]:
+        """If the lead's own decision sets the label, the deck needs it to undo a change."""
+        own = stored_answers.coded(study.db, round_id, card["item"], lead.id, variable.id)
+        if own is None or variable.label(own.value) != decided.get(card["item"]):
+            return card
+        values = {variable.id: [int(id) for id in own.value.split(",") if id]}
+        return card | {
+            "decided": {"state": "coded", "values": values, "version": own.version, "note": own.note}
+        }
 
-def lay_out(study: Study, lead: Coder, variable: Variable, kind: str) -> None:
-    since, found = codings.newest(study.db), cases.cases(study, variable)[kind]
-    tables = cases.side_by_side(study, variable, kind, found[:LONGEST_WORKLIST])
-    cache.write(_path(study, lead, variable.id), Worklist(since, len(found), tables))
+    return Worklist(
+        [with_decision(card) for card in cards.cards(study, [(round_id, item) for item in upcoming])],
+        len(left) - len(upcoming),
+        cases.side_by_side(study, variable, kind, [*upcoming, *answered[-LONGEST_HISTORY:]]),
+    )
 
 
 def _alone(book: Codebook, variable_id: int) -> Codebook:
@@ -41,7 +57,7 @@ def _alone(book: Codebook, variable_id: int) -> Codebook:
 
 
 def exchange(study: Study, lead: Coder, request: Request, variable_id: int) -> Reply:
-    """Store a lead's decisions on one variable and hand out the next cases. Call it inside a transaction."""
+    """Store a lead's decisions on one variable. Call it inside a transaction."""
     db, round_id = study.db, rounds.adjudication(study).id
 
     def decide(answer: Answer) -> None:
@@ -51,26 +67,10 @@ def exchange(study: Study, lead: Coder, request: Request, variable_id: int) -> R
             book = _alone(codebook.version(study, answer.version), variable_id)
             codings.add(db, answers.rows(book, lead, answer, "picked", blind=False))
 
-    refused = store_each(request, decide)
-    path = _path(study, lead, variable_id)
-    worklist: Worklist = study.remember(path, cache.written(path), lambda: cache.read(path)) or Worklist()
-    dealt = codings.answered_since(db, round_id, variable_id, worklist.since) & worklist.tables.keys()
-    held = [(round_id, item) for item in worklist.tables if item not in dealt][
-        : min(request.want, LARGEST_HAND)
-    ]
-    book = codebook.current(study)
-    return Reply(
-        "open" if held or len(dealt) == worklist.total else "moved",
-        "Nothing is left in this list.",
-        [cards.card_id(place) for place in held],
-        [
-            card | {"codings": worklist.tables[card["item"]]}
-            for card in cards.cards(study, unsent(request, held))
-        ],
-        progress=f"{len(dealt):,} of {worklist.total:,} done",
-        fraction=len(dealt) / worklist.total if worklist.total else None,
-        refused=refused,
-        codebook=None
+    refused, book = store_each(request, decide), codebook.current(study)
+    news = (
+        None
         if book.version == request.version
-        else cards.questions(_alone(book, variable_id)) | {"changes": []},
+        else cards.questions(_alone(book, variable_id)) | {"changes": []}
     )
+    return Reply("open", "", [], [], refused=refused, codebook=news)

@@ -13,7 +13,8 @@ from annotator.queue.answers import Answer
 from annotator.queue.leases import Hand, Place
 from annotator.queue.plan import Plan
 from annotator.study import Study
-from db import assignments
+from db import answers as stored_answers
+from db import assignments, codings
 
 LARGEST_HAND = 40
 MESSAGES = {
@@ -61,6 +62,23 @@ def store_each(request: Request, record: Callable[[Answer], object]) -> dict[str
     return refused
 
 
+def store_codings(
+    study: Study, coder: Coder, request: Request, record: Callable[[Answer], object]
+) -> dict[str, str]:
+    """As `store_each`. Once coding has ended, answers on their way are kept, but stored ones are final."""
+    final = set()
+    if request.answers and study.load(Plan).state == "closed":
+        places = {(answer.round, answer.item) for answer in request.answers}
+        final = {place for place in places if stored_answers.exists(study.db, *place, coder.id)}
+
+    def unless_final(answer: Answer) -> None:
+        if (answer.round, answer.item) in final and not codings.has_answer(study.db, coder.id, answer.key):
+            raise UserError("Coding has ended, so earlier answers can no longer be changed.")
+        record(answer)
+
+    return store_each(request, unless_final)
+
+
 def news(study: Study, request: Request) -> dict[str, Any] | None:
     """The codebook, if the deck shows another, with what changed since the coder last saw it."""
     book = codebook.current(study)
@@ -91,7 +109,7 @@ def reply(study: Study, request: Request, state: str, held: list[Place], done: i
 
 
 def exchange(study: Study, coder: Coder, request: Request, ranking: Iterator[int], now: float) -> Reply:
-    refused = store_each(request, lambda answer: answers.record(study, coder, answer, now))
+    refused = store_codings(study, coder, request, lambda answer: answers.record(study, coder, answer, now))
     if request.previous:
         assignments.release(study.db, coder.id, request.previous)
     plan = study.load(Plan)

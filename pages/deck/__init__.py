@@ -1,12 +1,15 @@
 """The deck: plain JavaScript that holds a few items, advances at once and posts answers to a route."""
 
 import functools
+from collections.abc import Callable
+from dataclasses import asdict
 from importlib.resources import files
 from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
 
+from annotator.adjudication.deck import Worklist
 from annotator.coders import Coder
 from annotator.server.guard import base_path
 from annotator.study import Study
@@ -21,20 +24,31 @@ def _component() -> Any:
         "deck",
         html=read("deck.html"),
         css=read("deck.css"),
-        js=read("outbox.js", "view.js", "deck.js"),
+        js=read("outbox.js", "draft.js", "view.js", "deck.js"),
         isolate_styles=False,
     )
 
 
-def deck(study: Study, coder: Coder, kind: str = "code", key: str = "") -> None:
+def deck(
+    study: Study,
+    coder: Coder,
+    kind: str = "code",
+    key: str = "",
+    worklist: Callable[[list[int]], Worklist] | None = None,
+) -> None:
     """Mount a deck of this kind. Its history lasts as long as `key` stays.
 
-    The page runs again when the server says that the coder has moved on."""
+    Its cards come from the queue, and the page runs again when the coder has moved on to another screen.
+    Or they come from `worklist`, which gets the items answered so far; the page then runs after each answer.
+    """
+    name = f"deck-{study.uid}-{coder.id}-{kind}-{key}"
+    saved = st.session_state.get(name, {}).get("saved") or {"answered": []}
     data = {
         "url": f"{base_path()}/api/{quote(study.name, safe='')}/{kind}",
         "store": f"intercoder:{study.name}:{study.uid}:{coder.id}:{kind}",
         "coder": coder.id,
         "name": coder.name,
         "key": key,
+        "worklist": worklist and asdict(worklist(saved["answered"])),
     }
-    _component()(data=data, key=f"deck-{study.uid}-{coder.id}-{kind}-{key}", on_moved_change=lambda: None)
+    _component()(data=data, key=name, on_moved_change=lambda: None, on_saved_change=lambda: None)

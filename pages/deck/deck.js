@@ -1,20 +1,28 @@
 // The deck holds a few leased items and advances without waiting for the server. An answer is tied
 // to the card on screen at the moment of the key press, and goes to the outbox before anything else.
+//
+// A card keeps its own note and `given`, the answers that it got in this deck, oldest first. A card
+// from an adjudication list may also have `decided`, the lead's answer from before.
 
 const KEYS = { Backspace: "undo", ArrowLeft: "back", ArrowRight: "forward", Enter: "confirm", "?": "unsure", "-": "skip", "+": "note" };
 const HISTORY = 50;
 const HAND = { fewest: 4, first: 8, most: 40, seconds: 3 };
-const WAIT = { heartbeat: 20000, empty: 2000, retry: 1000, reply: 15000, away: 600000 };
+const WAIT = { heartbeat: 20000, empty: 2000, retry: 1000, reply: 15000, away: 600000, typing: 1500, idle: 3000, swap: 1000 };
+const DOUBLE_TAP = { milliseconds: 500, pixels: 30 };
 const ANSWERS_A_REQUEST = 40;
 const CLOSE_DIALOG = '[data-testid="stDialog"] button[aria-label="Close"]';
 
+const standing = (card) => card?.given.at(-1) ?? card?.decided;
+
 class Deck {
-  constructor(root, data, moved) {
-    Object.assign(this, { data, moved, view: new View(root), outbox: new Outbox(data.store), tab: randomId() });
-    const kept = attempt(() => JSON.parse(sessionStorage.getItem(data.store)));
-    attempt(() => sessionStorage.removeItem(data.store));
+  constructor(root, data, page) {
+    Object.assign(this, { data, page, view: new View(root), outbox: new Outbox(data.store), tab: randomId() });
+    const kept = attempt(() => JSON.parse(sessionStorage.getItem(`${data.store}:tab`)));
+    attempt(() => sessionStorage.removeItem(`${data.store}:tab`));
     this.previous = kept?.tab ?? null;
-    this.history = kept?.key === data.key ? kept.history : []; // answered cards, oldest first
+    this.history = kept?.key === data.key && !data.worklist ? kept.history : []; // answered cards, oldest first
+    this.answered = new Set(); // the items that were answered since this deck was opened
+    this.drafts = new WeakMap(); // by card
     this.hand = []; // unanswered cards; the first is on screen unless the coder has gone back
     this.steps = 0; // how far back they have gone
     this.pace = HAND.seconds / HAND.first;
@@ -25,6 +33,7 @@ class Deck {
       target.addEventListener(type, handler, { signal: this.listening.signal, capture: true });
     listen(document, "keydown", (event) => this.onKey(event));
     listen(root, "click", (event) => this.onClick(event));
+    listen(this.view.parts.note, "input", (event) => this.onNote(event.target.value));
     // A clicked button must not keep the focus, or Enter would press it again.
     listen(root, "mousedown", (event) => event.target.closest("button") && event.preventDefault());
     listen(window, "pagehide", () => this.leave());
@@ -45,19 +54,17 @@ class Deck {
     return this.steps ? this.history.at(-this.steps) : this.hand[0];
   }
 
-  // The variables that apply, given the answers so far.
-  get asked() {
-    const asked = [];
-    for (const variable of this.book?.variables ?? []) {
-      const { variable: parent, categories } = variable.onlyIf ?? {};
-      const applies = () => asked.some((v) => v.id === parent) && this.values[parent]?.some((id) => categories.includes(id));
-      if (!parent || applies()) asked.push(variable);
-    }
-    return asked;
+  get draft() {
+    const { card, book, drafts } = this;
+    if (!card || !book?.variables.length) return undefined;
+    if (!drafts.has(card)) drafts.set(card, new Draft(book, standing(card)));
+    return drafts.get(card);
   }
 
-  get active() {
-    return this.asked.find((variable) => !this.settled.includes(variable.id));
+  // Whether the coder is at work on the first card of the hand.
+  get working() {
+    const [card] = this.hand;
+    return Boolean(card?.note || this.drafts.get(card)?.steps.length || Date.now() - this.actedAt < WAIT.idle);
   }
 
   // Someone who has walked away stops renewing their leases; any sign of life takes them up again.
@@ -70,56 +77,67 @@ class Deck {
   onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const { target, key } = event;
-    if (target === this.view.parts.note && (key === "Enter" || key === "Escape")) return this.closeNote();
+    if (target === this.view.parts.note && (key === "Enter" || key === "Escape")) return target.blur();
     if (target.closest?.("input, textarea, select")) return;
     if (key === "Enter" && target.closest?.("button, a, summary")) return;
-    const category = this.card && this.active?.categories.find((each) => each.key === key.toLowerCase());
+    const active = this.draft?.active;
+    const category = active?.categories.find((each) => each.key === key.toLowerCase());
     if (!category && !KEYS[key]) return;
     event.preventDefault();
     if (event.repeat) return;
     if (target.closest?.("button, a, summary")) target.blur(); // or it would take the next Enter
-    if (category) this.act("choose", this.active, category.id);
+    if (category) this.act("choose", active, category.id);
     else this.act(KEYS[key]);
   }
 
   onClick(event) {
     const button = event.target.closest("button");
-    const doubled = event.detail > 1 && event.timeStamp - this.clickedAt < 250;
-    this.clickedAt = event.timeStamp;
-    if (!button || doubled) return;
-    const variable = this.asked.find((each) => each.id === Number(button.parentElement.dataset.variable));
+    if (!button || this.isSecondTap(event, button)) return;
+    const variable = this.draft?.asked.find((each) => each.id === Number(button.parentElement.dataset.variable));
     if (button.dataset.category) this.act("choose", variable, Number(button.dataset.category));
     else this.act(button.dataset.act);
   }
 
+  // The second half of a double tap would answer a text that nobody has read. Paging is harmless.
+  isSecondTap({ detail, timeStamp, clientX, clientY }, button) {
+    if (!detail || ["back", "forward"].includes(button.dataset.act)) return false;
+    const { time, x, y } = this.tap ?? {};
+    if (timeStamp - time < DOUBLE_TAP.milliseconds && Math.hypot(clientX - x, clientY - y) < DOUBLE_TAP.pixels) return true;
+    this.tap = { time: timeStamp, x: clientX, y: clientY };
+    return false;
+  }
+
+  // Each keystroke is kept at once. Only the newest wording is sent, after a pause.
+  onNote(note) {
+    const { card } = this;
+    if (!card) return;
+    card.note = note;
+    if (!standing(card)) return this.outbox.keepNote(card.id, note);
+    if (this.typed?.card === card) this.outbox.remove([this.typed.entry]);
+    this.typed = { card, entry: this.enqueue(card) };
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.sync(), WAIT.typing);
+    this.draw();
+  }
+
   act(name, ...details) {
     this.stir();
+    if (performance.now() < this.deafUntil) return;
+    this.actedAt = Date.now();
     if (this.notice) {
       if (name === "confirm" && !this.notice.awaited) this.closeNotice();
-    } else if (this.card || name === "undo" || name === "back") this[name](...details);
+    } else if (this.draft || (this.book && (name === "undo" || name === "back"))) this[name](...details);
     this.draw();
   }
 
   choose(variable, category) {
-    const before = this.values[variable.id] ?? [];
-    if (variable.multi) {
-      this.values[variable.id] = before.includes(category) ? before.filter((id) => id !== category) : [...before, category];
-      this.settled = this.settled.filter((id) => id !== variable.id);
-    } else {
-      this.values[variable.id] = [category];
-      this.settle(variable);
-    }
+    this.draft.choose(variable, category);
+    if (!this.draft.active) this.answer("coded");
   }
 
   confirm() {
-    const { active } = this;
-    if (active && (active.multi || this.values[active.id]?.length)) this.settle(active);
-  }
-
-  settle(variable) {
-    this.values[variable.id] ??= [];
-    this.settled.push(variable.id);
-    if (!this.active) this.answer("coded");
+    this.draft.confirm();
+    if (!this.draft.active) this.answer("coded");
   }
 
   unsure() {
@@ -135,50 +153,63 @@ class Deck {
     this.view.parts.note.focus();
   }
 
-  closeNote() {
-    const { note } = this.view.parts;
-    note.blur();
-    const earlier = this.card?.answer;
-    if (earlier && earlier.note !== note.value) this.send(this.card, { ...earlier, note: note.value });
-  }
-
   answer(state) {
     const { card } = this;
-    const seconds = (performance.now() - this.shownAt) / 1000;
-    this.pace = 0.5 * this.pace + 0.5 * Math.min(seconds, HAND.seconds / HAND.fewest);
-    const values = state === "coded" ? Object.fromEntries(this.asked.map((v) => [v.id, this.values[v.id]])) : {};
+    const spent = (performance.now() - this.shownAt) / 1000;
+    this.pace = 0.5 * this.pace + 0.5 * Math.min(spent, HAND.seconds / HAND.fewest);
+    const values = state === "coded" ? this.draft.answer : {};
+    const seconds = spent + (standing(card)?.seconds ?? 0);
+    card.given.push({ state, values, version: this.book.version, seconds, at: this.outbox.tick() });
+    this.answered.add(card.item);
+    this.browsing = false;
     if (this.steps) this.steps -= 1;
     else if (card.practice) this.notice = { title: "Checking…", lines: [], awaited: card.id, practice: true };
     else this.history = [...this.history.slice(1 - HISTORY), this.hand.shift()];
-    const note = this.view.parts.note.value;
-    this.send(card, { state, values, note, version: this.book.version, seconds: seconds + (card.answer?.seconds ?? 0) });
-    this.view.parts.note.blur();
-  }
-
-  send(card, answer) {
-    card.answer = answer;
-    this.outbox.add({ ...answer, tab: this.tab, round: card.round, item: card.item });
+    if (!card.practice) this.drafts.delete(card);
+    this.enqueue(card);
     this.sync();
   }
 
-  // Takes back the last thing said: part of this item's answer, else a whole answer.
+  // Puts what now stands on the card, with its note, in the outbox.
+  enqueue(card) {
+    const { state, values, version, seconds } = standing(card) ?? { state: "undone", version: this.book.version };
+    const { round, item, note } = card;
+    const entry = this.outbox.add({ state, values, version, seconds, note, round, item, tab: this.tab });
+    this.outbox.keepNote(card.id, standing(card) ? "" : note);
+    return entry;
+  }
+
+  // Takes back the last step on this card. Without one, it takes back the answer that the coder has
+  // paged to, or else their newest; whatever that answer had replaced stands again.
   undo() {
-    if (this.card && this.settled.length) return delete this.values[this.settled.pop()];
-    const [card] = this.history.splice(-(this.steps || 1), 1);
-    if (!card) return;
-    this.steps = 0;
-    this.hand.unshift(card);
-    this.send(card, { state: "undone", version: this.book.version });
-    card.answer = this.shown = undefined;
-    card.undone = true;
+    if (this.draft?.undo() || !this.history.length) return;
+    const newer = (one, other) => (standing(one).at > standing(other).at ? one : other);
+    const card = this.browsing && this.steps ? this.card : this.history.reduce(newer);
+    const place = this.history.indexOf(card);
+    card.given.pop();
+    this.drafts.delete(card);
+    this.browsing = false;
+    this.steps = card.given.length ? this.history.length - place : 0;
+    if (!card.given.length) {
+      this.history.splice(place, 1);
+      this.hand.unshift(Object.assign(card, { undone: true }));
+      this.answered.delete(card.item);
+    }
+    this.enqueue(card);
+    this.sync();
   }
 
   back() {
-    this.steps = Math.min(this.steps + 1, this.history.length);
+    this.turnTo(this.steps + 1);
   }
 
   forward() {
-    this.steps = Math.max(this.steps - 1, 0);
+    this.turnTo(this.steps - 1);
+  }
+
+  turnTo(steps) {
+    this.steps = Math.max(Math.min(steps, this.history.length), 0);
+    this.browsing = true;
   }
 
   closeNotice() {
@@ -190,30 +221,32 @@ class Deck {
 
   draw() {
     if (this.nextBook && !this.notice) this.takeCodebook();
-    const { view } = this;
-    const card = this.book?.variables.length ? this.card : undefined;
+    const { view, draft } = this;
+    const card = draft && this.card;
     if (card !== this.shown || !card) {
-      const offered = (v) => card?.answer?.values[v.id]?.filter((id) => v.categories.some((c) => c.id === id));
-      this.values = Object.fromEntries((this.book?.variables ?? []).map((v) => [v.id, offered(v)]));
-      Object.assign(this, { shown: card, settled: [], shownAt: performance.now() });
+      if (this.shown?.given.length) this.drafts.delete(this.shown); // A change that was not finished is dropped.
+      Object.assign(this, { shown: card, shownAt: performance.now() });
       view.showCard(card);
     }
     view.parts.table.hidden = !card;
-    view.showAnswer(this.asked, this.active, this.values);
+    view.parts.moves.hidden = this.ended;
+    if (card) view.showCodings(card.codings);
+    if (draft) view.showAnswer(draft.asked, draft.active, draft.values);
     view.showNotice(this.notice);
     view.showLine("message", card ? "" : this.offline ? "More items come when the connection is back." : this.message);
     view.showLine("alert", this.alert);
-    const said = { unsure: "You were unsure of this one.", skipped: "You skipped this one." }[card?.answer?.state];
+    const said = { unsure: "You were unsure of this one.", skipped: "You skipped this one." }[standing(card)?.state];
     view.showLine("earlier", this.steps ? `${this.steps} back. ${said ?? ""} Answer again to change it.` : "");
-    view.button("undo").disabled = !this.history.length && !this.settled.length;
+    view.button("undo").disabled = !this.history.length && !draft?.steps.length;
     view.button("back").disabled = this.steps >= this.history.length;
     view.button("forward").disabled = !this.steps;
-    view.showSaving(this.offline ? this.outbox.waiting().length : this.outbox.own.size, this.offline);
+    const waiting = this.offline || this.denied ? this.outbox.waiting().length : this.outbox.own.size;
+    view.showSaving(this.denied ? "denied" : this.offline ? "offline" : waiting ? "saving" : "saved", waiting);
   }
 
   // Keys may mean something else now, so the coder confirms the changes before answering again.
   takeCodebook() {
-    [this.book, this.nextBook, this.shown] = [this.nextBook, null, undefined];
+    Object.assign(this, { book: this.nextBook, nextBook: null, drafts: new WeakMap() });
     this.view.showCodebook(this.book);
     attempt(() => localStorage.setItem(`${this.data.store}:codebook`, this.book.version));
     if (this.book.changes.length) this.notice = { title: "The codebook has changed", lines: this.book.changes };
@@ -241,16 +274,16 @@ class Deck {
       const want = Math.min(Math.max(Math.round(HAND.seconds / this.pace), HAND.fewest), HAND.most);
       const response = await this.post(answers, want, { signal: AbortSignal.timeout(WAIT.reply) });
       const reply = await response.json();
-      this.offline = !response.ok;
+      this.offline = !response.ok && response.status !== 403;
       if (response.ok) this.receive(reply, answers);
-      else if (response.status === 403) Object.assign(this, { alert: reply.error, denied: true, hand: [], steps: 0 });
+      else if (!this.offline) this.end({ alert: reply.error, denied: true, message: "" });
     } catch {
       this.offline = true;
     }
     this.busy = false;
     if (this.left) return;
     this.draw();
-    if (!this.offline && (this.again || waiting.length > answers.length)) return this.sync();
+    if (!this.offline && !this.denied && (this.again || waiting.length > answers.length)) return this.sync();
     const wait = this.denied ? WAIT.heartbeat : this.offline ? WAIT.retry : this.hand.length ? WAIT.heartbeat : WAIT.empty;
     if (this.offline || Date.now() - this.activeAt < WAIT.away) this.timer = setTimeout(() => this.sync(), wait);
   }
@@ -259,18 +292,50 @@ class Deck {
     this.outbox.remove(answers);
     const refusal = Object.values(reply.refused)[0];
     if (refusal || this.denied) this.alert = refusal && `One answer was not saved. ${refusal}`;
-    Object.assign(this, { previous: null, denied: false, message: reply.message });
+    Object.assign(this, { previous: null, denied: false, ended: false, message: reply.message });
     this.nextBook = reply.codebook ?? this.nextBook;
     const feedback = reply.feedback[this.notice?.awaited];
     if (feedback) this.notice = { title: feedback[0], lines: feedback.slice(1), practice: true };
-    // The card on screen stays even if its lease has gone: its answer is still welcome.
-    const stays = (card, index) => index === 0 && (reply.state === "open" || this.notice?.practice);
-    this.hand = this.hand.filter((card, index) => reply.held.includes(card.id) || card.undone || stays(card, index));
+    const unsent = this.outbox.waiting().length;
+    if (this.data.worklist) {
+      // The page makes the list and counts its items, so it has to hear of each decision.
+      if (answers.length && !unsent) this.page.saved([...this.answered]);
+      return this.takeWorklist(this.data.worklist);
+    }
+    if (reply.state === "closed") this.end();
+    const before = this.card;
+    this.deal(reply.cards, reply.held, (reply.state === "open" && this.working) || this.notice?.practice);
+    // A key that was meant for a withdrawn text must not land on the one that takes its place.
+    if (before && this.card && before !== this.card) this.deafUntil = performance.now() + WAIT.swap;
+    this.view.showProgress(reply);
+    if (reply.state === "moved" && !this.notice && !unsent) this.page.moved();
+  }
+
+  // The card on screen can stay although its lease has gone: its answer is still welcome.
+  deal(cards, held, keepFirst) {
+    this.hand = this.hand.filter((card, index) => held.includes(card.id) || card.undone || (keepFirst && !index));
     const unsent = this.outbox.waiting().map(({ round, item }) => `${round}:${item}`);
     const known = [...unsent, ...this.hand.map((card) => card.id)];
-    this.hand.push(...reply.cards.filter((card) => !known.includes(card.id)));
-    this.view.showProgress(reply);
-    if (reply.state === "moved" && !this.notice && !unsent.length) this.moved();
+    for (const card of cards.filter(({ id }) => !known.includes(id))) {
+      this.hand.push({ ...card, given: [], note: this.outbox.keptNote(card.id) ?? card.decided?.note ?? "" });
+    }
+  }
+
+  takeWorklist(worklist) {
+    this.data = { ...this.data, worklist };
+    if (this.ended) return;
+    const cards = worklist.cards.filter(({ item }) => !this.answered.has(item));
+    this.deal(cards, cards.map(({ id }) => id), true);
+    for (const card of [...this.history, ...this.hand]) card.codings = worklist.tables[card.item] ?? card.codings;
+    const [done, left] = [this.answered.size, this.hand.length + worklist.more];
+    this.message = worklist.more ? "Loading…" : "Nothing is left in this list.";
+    const progress = `${done.toLocaleString("en")} of ${(done + left).toLocaleString("en")} done`;
+    this.view.showProgress({ progress, fraction: done + left ? done / (done + left) : null });
+  }
+
+  // Nothing can be answered, changed or taken back any more.
+  end(reasons) {
+    Object.assign(this, { ended: true, hand: [], history: [], steps: 0, notice: null }, reasons);
   }
 
   // Gives the leases back. The answers stay in the outbox too, in case this request is lost.
@@ -279,15 +344,23 @@ class Deck {
     this.left = true;
     clearTimeout(this.timer);
     const { tab, history, data } = this;
-    attempt(() => sessionStorage.setItem(data.store, JSON.stringify({ tab, history, key: data.key })));
+    attempt(() => sessionStorage.setItem(`${data.store}:tab`, JSON.stringify({ tab, history, key: data.key })));
     this.post(this.outbox.waiting().slice(0, ANSWERS_A_REQUEST), 0, { keepalive: true }).catch(() => {});
   }
 }
 
 // Streamlit calls this again whenever the page runs; one deck stays.
-export default function mount({ data, parentElement, setTriggerValue }) {
+export default function mount({ data, parentElement, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".deck");
-  if (!root.deck || root.deck.left) root.deck = new Deck(root, data, () => setTriggerValue("moved", true));
+  const page = {
+    moved: () => setTriggerValue("moved", true),
+    saved: (answered) => setStateValue("saved", { answered, at: Date.now() }),
+  };
+  if (!root.deck || root.deck.left) root.deck = new Deck(root, data, page);
+  else if (data.worklist) {
+    root.deck.takeWorklist(data.worklist);
+    root.deck.draw();
+  }
   return () => {
     root.deck.leave();
     root.deck.listening.abort();

@@ -15,15 +15,31 @@ function attempt(action) {
 class Outbox {
   constructor(store) {
     this.prefix = `${store}:answer:`;
+    this.notes = `${store}:note:`;
     this.own = new Map();
     this.clock = 0;
   }
 
-  add(answer) {
+  // The time, but never the same twice.
+  tick() {
     this.clock = Math.max(Date.now(), this.clock + 1);
-    const key = `${this.clock}-${randomId()}`;
-    this.own.set(key, { ...answer, key });
-    attempt(() => localStorage.setItem(this.prefix + key, JSON.stringify(this.own.get(key))));
+    return this.clock;
+  }
+
+  add(answer) {
+    const entry = { ...answer, key: `${this.tick()}-${randomId()}` };
+    this.own.set(entry.key, entry);
+    attempt(() => localStorage.setItem(this.prefix + entry.key, JSON.stringify(entry)));
+    return entry;
+  }
+
+  // A note on a card without an answer waits here, across reloads, until it can go with one.
+  keepNote(card, note) {
+    attempt(() => (note ? localStorage.setItem(this.notes + card, note) : localStorage.removeItem(this.notes + card)));
+  }
+
+  keptNote(card) {
+    return attempt(() => localStorage.getItem(this.notes + card));
   }
 
   // Oldest first, so that a change lands after the answer that it changes.

@@ -54,7 +54,7 @@ class View {
   }
 
   showCard(card) {
-    const { text, fields, context, neighbours, codings, note } = this.parts;
+    const { text, fields, context, neighbours, note } = this.parts;
     text.textContent = card?.text ?? "";
     text.dataset.item = card?.item ?? "";
     if (!card) return;
@@ -66,14 +66,20 @@ class View {
     context.hidden = !card.before.length && !card.after.length;
     const paragraphs = (texts) => texts.map((each) => element("p", {}, each));
     neighbours.replaceChildren(...paragraphs(card.before), element("b", {}, "▸ This item"), ...paragraphs(card.after));
-    codings.hidden = !card.codings;
-    codings.replaceChildren(
-      ...(card.codings ?? []).map((row, index) =>
+    note.blur();
+    note.value = card.note;
+    note.hidden = !card.note;
+  }
+
+  showCodings(rows) {
+    if (rows === this.codings) return;
+    this.codings = rows;
+    this.parts.codings.hidden = !rows;
+    this.parts.codings.replaceChildren(
+      ...(rows ?? []).map((row, index) =>
         element("tr", {}, ...row.map((cell) => element(index ? "td" : "th", { dir: "auto" }, cell))),
       ),
     );
-    note.value = card.answer?.note ?? "";
-    note.hidden = !note.value;
   }
 
   showAnswer(asked, active, values) {
@@ -101,11 +107,15 @@ class View {
     this.parts[part].hidden = !text;
   }
 
-  showSaving(waiting, offline) {
-    const { status } = this.parts;
-    status.dataset.state = offline ? "offline" : waiting ? "saving" : "saved";
-    const kept = waiting ? `: ${waiting} kept in this browser, to be sent` : "";
-    setText(status, offline ? `Offline${kept}` : waiting ? "Saving…" : "Saved");
+  showSaving(state, waiting) {
+    const words = {
+      saved: "Saved",
+      saving: "Saving…",
+      offline: waiting ? `Offline: ${waiting} kept in this browser, to be sent` : "Offline",
+      denied: waiting ? `${waiting} ${waiting > 1 ? "answers were" : "answer was"} not saved` : "Signed out",
+    };
+    this.parts.status.dataset.state = state;
+    setText(this.parts.status, words[state]);
   }
 
   showProgress({ progress, fraction }) {

@@ -195,7 +195,7 @@ def test_several_variables_by_tap_on_a_phone_with_text_that_stays_text(make, ser
         assert page.locator(".deck").evaluate("e => e.scrollWidth <= innerWidth")
         expect(page.locator(".deck-fields")).to_have_text("law<i>L1</i>")
         for name in taps:
-            time.sleep(0.26)
+            time.sleep(0.5)  # Sooner, in the same place, would be a double tap.
             page.locator(".deck button:visible").filter(has_text=name).first.tap()
     saved(page)
     assert sorted(order) == sorted(awkward)
@@ -220,5 +220,7 @@ def test_a_coder_sees_what_changed_and_a_revoked_one_is_stopped(make, server, vi
     page.keyboard.press("1")
     expect(page.get_by_role("alert").first).to_contain_text("does not work any more")
     expect(text(page)).to_be_hidden()
+    expect(page.get_by_test_id("save-state")).to_have_text("1 answer was not saved")
+    expect(page.get_by_role("button", name="Undo")).to_be_hidden()
     assert len(stored(study)) == 2
     assert page.goto(link).status == 403
