@@ -10,8 +10,10 @@ from annotator.background.jobs import Progress, quiet
 from annotator.errors import UserError
 from annotator.files import names, tables
 from annotator.importing.conflicts import explain
+from annotator.importing.documents import known_documents, new_pieces
 from annotator.importing.item_file import ItemFile, ItemOptions, item_chunks, open_items
 from annotator.importing.receipt import Receipt
+from annotator.laws.identity import KnownDocuments
 from annotator.study import Study
 
 
@@ -25,7 +27,8 @@ def import_items(
         receipts = [_import_table(study, path, options, progress) for path in paths if path not in documents]
         if documents:
             receipt = Receipt(names.listed([path.resolve().name for path in documents], 3))
-            _store(study, read_documents(documents, options, receipt, progress), receipt)
+            with known_documents(study) as known:
+                _store(study, read_documents(documents, options, receipt, progress, known), receipt)
             receipt.notes += _parts_left_out(options)
             receipts.append(receipt)
     return receipts
@@ -41,16 +44,20 @@ def is_document(path: Path, options: ItemOptions) -> bool:
 
 
 def read_documents(
-    paths: Sequence[Path], options: ItemOptions, receipt: Receipt, progress: Progress = quiet
+    paths: Sequence[Path],
+    options: ItemOptions,
+    receipt: Receipt,
+    progress: Progress = quiet,
+    known: KnownDocuments | None = None,
 ) -> pd.DataFrame:
     from annotator import laws
 
     def left_out(name: str, reason: str) -> None:
         receipt.notes.append(f"Left out {name}: {reason}.")
 
-    return laws.read_laws(paths, options.split or "provisions", options.parts, progress, left_out).astype(
-        "str"
-    )
+    return laws.read_laws(
+        paths, options.split or "provisions", options.parts, progress, left_out, known
+    ).astype("str")
 
 
 def _import_table(study: Study, path: Path, options: ItemOptions, progress: Progress) -> Receipt:
@@ -68,7 +75,7 @@ def _import_table(study: Study, path: Path, options: ItemOptions, progress: Prog
             progress(min(characters / path.stat().st_size, 0.95), f"{path.name}: {rows:,} items")
 
     try:
-        _store(study, chunks(), receipt)
+        _store(study, new_pieces(study, chunks(), receipt) if options.split else chunks(), receipt)
     except items.IdConflict as conflict:
         unused = Receipt(path.name)
         raise explain(
