@@ -5,10 +5,10 @@ import streamlit as st
 from annotator import codebook
 from annotator.codebook import Codebook, edits
 from annotator.codebook import file as codebook_file
+from annotator.codebook.changes import changes
 from annotator.plurals import counted
 from annotator.study import Study
-from pages import frame, upload
-from pages.codebook_editor import editor
+from pages import codebook_editor, frame, upload
 from pages.frame import lead_page
 from pages.widgets import choose_variable, download, plain
 
@@ -39,16 +39,48 @@ def _first(study: Study) -> None:
     _load(study)
 
 
-def _load(study: Study) -> None:
+def _chosen_codebook() -> Codebook | None:
+    """The template or file that the lead chose last, as a draft."""
     with st.container(horizontal=True):
         for name, title in codebook_file.TEMPLATES.items():
             if st.button(title, icon=":material/article:"):
-                with frame.errors():
-                    _done(f"Saved as version {codebook_file.load_template(study, name).version}.")
+                st.session_state["codebook to load"] = codebook_file.template(name)
     file = st.file_uploader("A codebook file (YAML)", ["yaml", "yml", "json", "txt"], max_upload_size=1)
     if file and st.button("Load this file", type="primary"):
+        st.session_state.pop("codebook to load", None)
         with frame.errors():
-            _done(f"Saved as version {codebook_file.load_bytes(study, file.getvalue(), file.name).version}.")
+            st.session_state["codebook to load"] = codebook_file.from_bytes(file.getvalue(), file.name)
+    return st.session_state.get("codebook to load")
+
+
+def _load(study: Study) -> None:
+    """A first codebook is loaded at once. One that would replace the lead's own must be confirmed."""
+    if (chosen := _chosen_codebook()) is None:
+        return
+    book = codebook.current(study)
+
+    def save(draft: Codebook) -> None:
+        del st.session_state["codebook to load"]
+        _done(f"Saved as version {codebook.save(study, draft).version}.")
+
+    with frame.errors():
+        if not book.variables:
+            save(chosen)
+        found = changes(book, codebook.as_saved(study, chosen))
+        with st.container(border=True):
+            st.markdown("**Nothing has changed yet.** Replacing your codebook would make these changes:")
+            with st.container(height=300 if len(found) > 10 else "content", border=False):
+                st.markdown(
+                    "".join(f"\n- {plain(change)}" for change in found or ["None: they are the same."])
+                )
+            row = st.container(horizontal=True)
+            if row.button("Add its variables to my codebook"):
+                save(edits.extended(book, chosen))
+            if row.button("Replace my codebook"):
+                save(chosen)
+            row.button(
+                "Cancel", type="tertiary", on_click=st.session_state.pop, args=("codebook to load", None)
+            )
 
 
 def _merge_and_split(study: Study) -> None:
@@ -112,14 +144,19 @@ def show(study: Study) -> None:
         return _first(study)
     if message := st.session_state.pop("saved", None):
         st.toast(plain(message), icon=":material/check:")
-    if not study.snapshot.name and head.button("Start coding", icon=":material/keyboard:"):
-        frame.go("code")
+    unsaved = codebook_editor.unsaved_changes(study)
+    start = "Save and start coding" if unsaved else "Start coding"
+    if not study.snapshot.name and head.button(start, key="start coding", icon=":material/keyboard:"):
+        with frame.errors():
+            if unsaved:
+                codebook_editor.save(study)
+            frame.go("code")
     edit, merge, versions, file = st.tabs(
         ["Edit", "Merge and split", "Versions", "File"], key="codebook tab", on_change="rerun"
     )
     if edit.open:
         with edit:
-            editor(study)
+            codebook_editor.editor(study)
     elif merge.open:
         with merge:
             _merge_and_split(study)
@@ -129,7 +166,7 @@ def show(study: Study) -> None:
     else:
         with file:
             download("Download the codebook", "codebook.yaml", lambda: codebook_file.to_text(book))
-            st.subheader("Replace it")
+            st.subheader("Load a template or a file")
             st.caption(
                 "Variables and categories are matched by name. Those left out are retired, and keep their codings."
             )

@@ -1,6 +1,10 @@
-"""The codebook's editor. It works on a draft in the session until Save."""
+"""The codebook's editor: one variable and one page of its categories at a time.
 
-from dataclasses import replace
+Each field writes to the lead's draft in a callback, which Streamlit runs even if the same click leaves the page.
+"""
+
+import math
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -8,156 +12,195 @@ import streamlit as st
 from annotator import codebook
 from annotator.codebook import KINDS, Category, Codebook, Variable, drafts
 from annotator.codebook.changes import changes
-from annotator.codebook.edits import with_variable
 from annotator.plurals import counted
 from annotator.study import Study
 from pages import frame
 from pages.text import plain
 
 WIDTHS = [3, 1, 5, 4, 1]
+PAGE_SIZE = 10
 KIND_NAMES = {
     "nominal": "One category",
     "ordinal": "One, on an ordered scale",
     "multi-label": "Any number of them",
 }
+# A field reaches the server only once the cursor leaves it, so until then the browser must ask before closing.
+ASK_BEFORE_LEAVING = """<script>
+document.oninput = (event) => { window.onbeforeunload = event.target.closest(".st-key-editor") && (() => true); };
+document.addEventListener("focusout", window.leftField ??= () => { window.onbeforeunload = null; });
+</script>"""
 
 
-def _key(*parts: object) -> str:
-    """Fields start afresh with each version, and after Discard."""
-    return " ".join(
-        map(str, ("edit", st.session_state["draft"].version, st.session_state.get("discards"), *parts))
-    )
+def lead_name() -> str:
+    """Whose draft this visitor edits."""
+    invited = frame.visitor().invited
+    return str(invited.id) if invited else "owner"
 
 
-def _change(draft: Codebook) -> None:
-    st.session_state["draft"] = draft
-    st.rerun()
+def _edit(change: Callable[..., Codebook], *arguments: Any, **values: Any) -> None:
+    here, lead = frame.visitor(), lead_name()
+    if here.leads and here.study:
+        with frame.errors(), here.study.write():
+            drafts.keep(here.study, lead, change(drafts.current(here.study, lead), *arguments, **values))
 
 
-def _category(category: Category) -> tuple[Category, bool]:
-    """The category as edited, and whether it should move up."""
-    shown: dict[str, Any] = {"label_visibility": "collapsed"}
+def _bound(
+    id: int, field: str, value: Any, shown: Any = None, read: Callable[[Any], Any] = lambda shown: shown
+) -> dict[str, Any]:
+    """The options of a widget that shows and edits one field of the draft.
+
+    Where the widget's form of the value differs, `shown` is that form and `read` turns it back.
+    """
+    key, shown = f"edit {id} {field}", value if shown is None else shown
+    if key not in st.session_state or read(st.session_state[key]) != read(shown):
+        st.session_state[key] = shown
+    return {
+        "key": key,
+        "on_change": lambda: _edit(drafts.changed, id, **{field: read(st.session_state[key])}),
+    }
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.splitlines())))
+
+
+def _category(variable: Variable, category: Category) -> None:
     name, key, definition, examples, more = st.columns(WIDTHS)
     id = category.id
-    edited = replace(
-        category,
-        name=name.text_input("Category", category.name, key=_key(id, "name"), **shown),
-        key=key.text_input("Key", category.key, key=_key(id, "key"), **shown),
-        definition=definition.text_area(
-            "Definition", category.definition, "content", key=_key(id, "means"), **shown
-        ),
-    )
-    written = "\n".join(category.examples)
-    typed = examples.text_area("Examples, one a line", written, "content", key=_key(id, "examples"), **shown)
-    if typed != written:
-        edited = replace(edited, examples=tuple(filter(None, map(str.strip, typed.splitlines()))))
+    name.text_input("Category", label_visibility="collapsed", **_bound(id, "name", category.name))
+    key.text_input("Key", label_visibility="collapsed", **_bound(id, "key", category.key))
+    area: dict[str, Any] = {"height": "content", "label_visibility": "collapsed"}
+    definition.text_area("Definition", **area, **_bound(id, "definition", category.definition))
+    written = _bound(id, "examples", category.examples, "\n".join(category.examples), _lines)
+    examples.text_area("Examples, one a line", **area, **written)
     with more.popover("More", type="tertiary"):
         help = "Coders no longer see it. Its codings stay."
-        retired = st.checkbox("Retired", category.retired, key=_key(id, "retired"), help=help)
-        up = st.button("Move up", key=_key(id, "up"))
-    if retired:
+        st.checkbox("Retired", help=help, **_bound(id, "retired", category.retired))
+        st.button("Move up", key=f"up {id}", on_click=_edit, args=(drafts.move_up, variable.id, id))
+    if category.retired:
         name.caption("Retired")
-    return replace(edited, retired=retired), up
 
 
-def _condition(variable: Variable, earlier: list[Variable]) -> tuple[int, ...]:
-    parents = {parent.id: parent for parent in earlier if parent.id > 0 and not parent.retired}
-    if not parents:
-        return ()
-    before = next((id for id, parent in parents.items() if parent.resolve(variable.only_if)), 0)
-    left, right = st.columns(2)
-    options = [0, *parents]
-    chosen = left.selectbox(
-        "Ask it",
-        options,
-        options.index(before),
-        lambda id: f"only if {parents[id].name} is…" if id else "always",
-        key=_key(variable.id, "parent"),
-    )
-    if not chosen:
-        return ()
-    names = {category.id: category.name for category in parents[chosen].standing if category.id > 0}
-    now = [category.id for category in parents[chosen].resolve(variable.only_if)]
-    ids = right.multiselect(
-        "One of", list(names), now, names.__getitem__, key=_key(variable.id, "if", chosen)
-    )
-    return variable.only_if if ids == now and chosen == before else tuple(ids)
-
-
-def _variable(draft: Codebook, variable: Variable) -> Codebook:
-    id = variable.id
-    name, question, kind = st.columns([2, 4, 2])
-    edited = replace(
-        variable,
-        name=name.text_input(
-            "Variable", variable.name, key=_key(id, "name"), help="Its column's name in exports."
-        ),
-        question=question.text_input("Question that coders see", variable.question, key=_key(id, "question")),
-        kind=kind.selectbox(
-            "Answer", KINDS, KINDS.index(variable.kind), KIND_NAMES.__getitem__, key=_key(id, "kind")
-        ),
-        only_if=_condition(variable, list(draft.variables[: draft.variables.index(variable)])),
-    )
+def _categories(variable: Variable) -> None:
     for column, heading in zip(
         st.columns(WIDTHS), ("Category", "Key", "Definition", "Examples, one a line"), strict=False
     ):
         column.caption(heading)
-    rows = {c.id: _category(c) for c in variable.standing}
-    edited = replace(
-        edited, categories=tuple(rows[c.id][0] if c.id in rows else c for c in variable.categories)
-    )
+    rows, key = st.container(), f"page of {variable.id}"
+    pages = max(math.ceil(len(variable.standing) / PAGE_SIZE), 1)
+
+    def add() -> None:
+        _edit(drafts.add_category, variable.id)
+        st.session_state[key] = len(variable.standing) // PAGE_SIZE + 1
+
     with st.container(horizontal=True, vertical_alignment="center"):
-        adding = st.button("Add a category", icon=":material/add:", key=_key(id, "add"))
-        help = "Coders are no longer asked. Its codings stay."
-        edited = replace(
-            edited, retired=st.checkbox("Retire this variable", variable.retired, _key(id, "retired"), help)
+        st.button("Add a category", icon=":material/add:", on_click=add)
+        page = st.pagination(pages, key=key) if pages > 1 else 1
+    with rows:
+        for category in variable.standing[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+            _category(variable, category)
+
+
+def _condition(draft: Codebook, variable: Variable) -> None:
+    earlier = draft.variables[: draft.variables.index(variable)]
+    condition = draft.condition(variable)
+    # Once an answer is chosen, the others must belong to the same variable.
+    parents = [condition[0]] if condition else [parent for parent in earlier if not parent.retired]
+    names = {c.id: f"{parent.name}: {c.name}" for parent in parents for c in parent.standing}
+    if names:
+        chosen = [category.id for category in condition[1]] if condition else []
+        st.multiselect(
+            "Ask this question only after one of these answers",
+            list(names),
+            format_func=names.__getitem__,
+            placeholder="It is always asked",
+            select_all=False,
+            **_bound(variable.id, "only_if", variable.only_if, chosen, tuple),
         )
-    draft = with_variable(draft, edited)
-    if adding:
-        _change(drafts.add_category(draft, edited))
-    for moved in (category.id for category, up in rows.values() if up):
-        _change(with_variable(draft, replace(edited, categories=drafts.moved_up(edited.categories, moved))))
-    return draft
+
+
+def _variable(draft: Codebook, variable: Variable) -> None:
+    id = variable.id
+    name, question, kind = st.columns([2, 4, 2])
+    name.text_input("Variable", help="Its column's name in exports.", **_bound(id, "name", variable.name))
+    question.text_input("Question that coders see", **_bound(id, "question", variable.question))
+    kind.selectbox("Answer", KINDS, format_func=KIND_NAMES.__getitem__, **_bound(id, "kind", variable.kind))
+    _condition(draft, variable)
+    _categories(variable)
+    names = {category.id: category.name for category in variable.standing}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Category of interest",
+            list(names),
+            format_func=names.__getitem__,
+            help="Ratios, such as a law's delegation ratio, are about this category.",
+            width=320,
+            **_bound(id, "of_interest", variable.category_of_interest.id),
+        )
+        help = "Coders are no longer asked. Its codings stay."
+        st.checkbox("Retire this variable", help=help, **_bound(id, "retired", variable.retired))
+
+
+def _choose_variable(draft: Codebook) -> Variable:
+    names = {v.id: (v.name or "A new variable") + " (retired)" * v.retired for v in draft.variables}
+    # A new variable's id changes when it is saved, but its place does not.
+    place = min(st.session_state.get("edited place", 0), len(names) - 1)
+    st.session_state["edited variable"] = list(names)[place]
+
+    def choose() -> None:
+        st.session_state["edited place"] = list(names).index(st.session_state["edited variable"])
+
+    def add() -> None:
+        _edit(drafts.add_variable)
+        st.session_state["edited place"] = len(names)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(names) > 1:
+            label = f"Which of the {len(names)} variables to edit"
+            st.selectbox(
+                label, list(names), format_func=names.__getitem__, key="edited variable", on_change=choose
+            )
+        st.button("Add a variable", icon=":material/add:", on_click=add)
+    return draft.variables[place]
+
+
+def unsaved_changes(study: Study) -> list[str]:
+    return changes(codebook.current(study), drafts.finished(drafts.current(study, lead_name())))
+
+
+def save(study: Study) -> None:
+    st.session_state["saved"] = f"Saved as version {drafts.save(study, lead_name()).version}."
+
+
+def _saving(study: Study, draft: Codebook) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center")
+    saving = row.button("Save", type="primary")
+    if unsaved := unsaved_changes(study):
+        with row.popover(f"{counted(len(unsaved), 'change')} not saved yet", icon=":material/edit:"):
+            st.markdown("".join(f"\n- {plain(change)}" for change in unsaved))
+    if draft == codebook.current(study):
+        row.caption(f"This is version {draft.version}, as coders see it.")
+    elif row.button("Discard changes", type="tertiary"):
+        drafts.discard(study, lead_name())
+        st.rerun()
+    else:
+        row.caption("Your edits are kept if you leave this page. Coders see them once you save.")
+    if saving:
+        with frame.errors():
+            save(study)
+            st.rerun()
 
 
 def editor(study: Study) -> None:
-    saved = codebook.current(study)
-    draft = st.session_state.setdefault("draft", saved)
+    draft = drafts.current(study, lead_name())
     bar = st.container(key="sticky")
-    instructions = st.text_area(
-        "Instructions for coders", draft.instructions, "content", key=_key("instructions")
-    )
-    draft = replace(draft, instructions=instructions)
-    for variable in draft.variables:
-        with st.container(border=True):
-            draft = _variable(draft, variable)
-    st.session_state["draft"] = draft
-    if st.button("Add a variable", icon=":material/add:"):
-        _change(drafts.add_variable(draft))
-    with bar:
-        _saving(study, saved, draft)
-
-
-def _saving(study: Study, saved: Codebook, draft: Codebook) -> None:
-    unsaved = changes(codebook.version(study, draft.version), drafts.finished(draft))
-    if stale := draft.version != saved.version:
-        if not unsaved:
-            _change(saved)
-        st.warning(
-            "A newer version was saved meanwhile. Copy what you need, then discard your changes to see it."
+    with st.container(key="editor"):
+        st.text_area(
+            "Instructions for coders", height="content", **_bound(0, "instructions", draft.instructions)
         )
-    row = st.container(horizontal=True, vertical_alignment="center")
-    saving = row.button("Save", type="primary", disabled=stale) and not stale
-    if unsaved:
-        with row.popover(f"{counted(len(unsaved), 'change')} not saved yet", icon=":material/edit:"):
-            st.markdown("".join(f"\n- {plain(change)}" for change in unsaved))
-    if draft == saved:
-        row.caption(f"This is version {saved.version}, as coders see it.")
-    elif row.button("Discard changes", type="tertiary"):
-        st.session_state["discards"] = st.session_state.get("discards", 0) + 1
-        _change(saved)
-    if saving:
-        with frame.errors():
-            book = codebook.save(study, drafts.finished(draft))
-            st.session_state["saved"] = f"Saved as version {book.version}."
-            _change(book)
+        variable = _choose_variable(draft)
+        with st.container(border=True):
+            _variable(draft, variable)
+    st.html(ASK_BEFORE_LEAVING, unsafe_allow_javascript=True)
+    with bar:
+        _saving(study, draft)

@@ -1,6 +1,17 @@
 """The codebook: instructions, variables and categories, with every version kept."""
 
 from annotator.codebook.model import KINDS, Category, Codebook, Label, Variable
-from annotator.codebook.store import current, save, variable, version
+from annotator.codebook.store import as_saved, current, save, variable, version
 
-__all__ = ["KINDS", "Category", "Codebook", "Label", "Variable", "current", "save", "variable", "version"]
+__all__ = [
+    "KINDS",
+    "Category",
+    "Codebook",
+    "Label",
+    "Variable",
+    "as_saved",
+    "current",
+    "save",
+    "variable",
+    "version",
+]

@@ -6,7 +6,7 @@ from datetime import datetime
 from annotator import codings, labels, rounds
 from annotator.codebook import store
 from annotator.codebook.changes import changes
-from annotator.codebook.model import Category, Codebook, Variable
+from annotator.codebook.model import Category, Codebook, Variable, folded
 from annotator.errors import UserError
 from annotator.queue import plan
 from annotator.study import Study
@@ -37,10 +37,21 @@ def with_variable(book: Codebook, changed: Variable) -> Codebook:
     )
 
 
+def extended(book: Codebook, addition: Codebook) -> Codebook:
+    """The codebook with the variables of a template or file after its own, and both their instructions."""
+    own = {folded(variable.name) for variable in book.asked}
+    if taken := [variable.name for variable in addition.variables if folded(variable.name) in own]:
+        raise UserError(f"The codebook has a variable {taken[0]} already; rename it first, or replace it.")
+    added = {folded(variable.name) for variable in addition.variables}
+    kept = (variable for variable in book.variables if folded(variable.name) not in added)
+    instructions = "\n\n".join(dict.fromkeys(filter(None, (book.instructions, addition.instructions))))
+    return Codebook(instructions, (*kept, *addition.variables), book.version)
+
+
 def merge(study: Study, variable: Variable, category: Category, into: Category | None) -> Codebook:
     """Count a category's codings for another one; with None, undo that."""
     book = store.current(study)
-    now = next(each for each in book.variables if each.id == variable.id)
+    now = book.variable(variable.id)
     merged = tuple(
         replace(c, merged_into=into.id if into else None) if c.id == category.id else c
         for c in now.categories
@@ -51,7 +62,7 @@ def merge(study: Study, variable: Variable, category: Category, into: Category |
 def set_category_of_interest(study: Study, variable: Variable, name: str) -> Codebook:
     """Remember which category ratios are about. Coders never see this, so it makes no new version."""
     book = store.current(study)
-    now = next(each for each in book.variables if each.id == variable.id)
+    now = book.variable(variable.id)
     return store.save(study, with_variable(book, replace(now, of_interest=now.category(name).id)))
 
 

@@ -135,6 +135,12 @@ class Codebook:
         """The variables that coders answer now."""
         return tuple(variable for variable in self.variables if not variable.retired and variable.offered)
 
+    def variable(self, id: int) -> Variable:
+        for variable in self.variables:
+            if variable.id == id:
+                return variable
+        raise UserError("This variable is no longer in the codebook; reload the page.")
+
     def condition(self, variable: Variable) -> tuple[Variable, tuple[Category, ...]] | None:
         """The variable that this one depends on, and the categories of it that call for an answer."""
         for parent in self.variables:

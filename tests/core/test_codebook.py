@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from annotator import codebook, codings, labels
-from annotator.codebook import Category, Codebook, Variable, edits, file
+from annotator.codebook import Category, Codebook, Variable, drafts, edits, file
 from annotator.codebook.changes import changes
 from annotator.errors import UserError
 from annotator.study import Study
@@ -250,3 +250,28 @@ def test_multi_label_can_be_taken_back_until_an_answer_needs_it(coded):
     assert settled(coded) == ["good", "bad", "mixed"]
     assert codings.answers(coded, codebook.variable(coded))["state"].tolist() == ["coded"] * 3 + ["unsure"]
     assert codings.history(coded, card["item"])["label"].tolist() == [("good", "bad")]
+
+
+def test_a_draft_outlives_the_session_and_sits_on_top_of_what_others_save(coded):
+    tone = codebook.variable(coded)
+    good, bad, mixed = tone.categories
+    draft = drafts.add_category(drafts.changed(codebook.current(coded), good.id, name="fine"), tone.id)
+    drafts.keep(coded, "Ann", drafts.changed(draft, -1, name="ironic"))
+    assert drafts.current(coded, "Bo") == codebook.current(coded)
+    edit(coded, "good", definition="Praise.")
+    merge(coded, "mixed", "bad")
+    saved = drafts.save(Study.open(coded.path), "Ann")
+    assert [(c.name, c.definition) for c in saved.variables[0].standing] == [
+        ("fine", "Praise."),
+        ("bad", ""),
+        ("ironic", ""),
+    ]
+    assert drafts.current(coded, "Ann") == saved and settled(coded) == ["fine", "bad", "bad"]
+
+
+def test_a_template_can_be_added_to_a_codebook(coded):
+    book = codebook.save(coded, edits.extended(codebook.current(coded), file.template("delegation")))
+    assert [variable.name for variable in book.asked] == ["tone", "delegation", "delegate", "constraint"]
+    assert book.condition(book.asked[2])[0].name == "delegation"
+    with pytest.raises(UserError, match="has a variable delegation already"):
+        edits.extended(book, file.template("delegation"))
