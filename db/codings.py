@@ -86,12 +86,5 @@ def newest(db: Database) -> int:
     return scalar(db, "SELECT coalesce(max(id), 0) FROM codings")
 
 
-def answered_since(db: Database, round_id: int, variable: int, coding: int) -> set[int]:
-    """The items with a standing answer in this round that is newer than that coding."""
-    sql = """SELECT item_id FROM codings NOT INDEXED
-             WHERE id > ? AND round_id = ? AND variable_id = ? AND latest AND state != 'undone'"""
-    return {item for (item,) in db.conn.execute(sql, [coding, round_id, variable])}
-
-
 def coded_items(db: Database) -> list[int]:
     return [item for (item,) in db.conn.execute("SELECT DISTINCT item_id FROM codings ORDER BY item_id")]
