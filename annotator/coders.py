@@ -102,12 +102,13 @@ def invite(study: Study, name: str, role: str, token: str = "") -> str:
     return token
 
 
-def invite_new(study: Study, name: str, role: str) -> str:
-    """As `invite`, but a namesake's working link is not ended by accident."""
+def invite_new(study: Study, name: str, role: str, token: str = "") -> str:
+    """As `invite`, but a namesake's working link is not ended by accident. Asking twice with one token is safe."""
     with study.write():
-        if (known := named(study, name.strip())) and (known.has_link or known.owner):
+        known = named(study, name.strip())
+        if known and (known.has_link or known.owner) and known != with_token(study, token):
             raise UserError(f"{known.name} is on the team already; give them a new link or use another name.")
-        return invite(study, name, role)
+        return invite(study, name, role, token)
 
 
 def team(study: Study) -> list[Coder]:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from annotator.study import Study
+import pandas as pd
+
+from annotator.study import Study, remembered
 from db import rounds as stored
 
 
@@ -48,6 +50,12 @@ def sizes(study: Study) -> list[tuple[Round, int, int]]:
     """Each pilot, main round and recoding, with how many items have an answer and how many wait."""
     counted = stored.answered(study.db)
     return [(each, *counted[each.id]) for each in every(study) if each.id in counted]
+
+
+@remembered
+def piloted(study: Study) -> pd.Index:
+    """The items that a person has seen in a pilot, and others with their texts. The team may have discussed them."""
+    return pd.Index(stored.piloted(study.db), dtype=int, name="item")
 
 
 def set_subject(study: Study, recoding: Round, variable_id: int) -> None:

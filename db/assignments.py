@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from db import demand
 from db.connection import Database, scalar
+from db.items import AMONG, listed
 
 RELEASE = """UPDATE assignments SET state = iif(named, 'reserved', 'released'), tab = NULL, expires = NULL
              WHERE state = 'leased' AND {} RETURNING item_id"""
@@ -91,6 +92,15 @@ def release_expired(db: Database, now: float) -> None:
 def release(db: Database, coder: int, tab: str | None = None) -> None:
     """Take back what one tab of a coder holds, or all their tabs."""
     _release(db, "coder_id = ? AND tab = coalesce(?, tab)", [coder, tab])
+
+
+def release_items(db: Database, items: Iterable[int]) -> None:
+    """Take these back from whoever got them from the queue, so that they go out under their present quota."""
+    _release(db, f"NOT named AND draw != 'test' AND item_id {AMONG}", [listed(items)])
+
+
+def release_all(db: Database) -> None:
+    _release(db, "1", [])
 
 
 def release_withdrawn(db: Database) -> None:

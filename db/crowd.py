@@ -6,7 +6,8 @@ import pandas as pd
 
 from db.connection import Database, frame, scalar
 
-WORKER = "coder_id, job_id, platform_id, stage, ending, code, seen, idle_since, pardoned"
+WORKER = """coder_id, job_id, platform_id, submission, stage, ending, code, seen, idle_since, pardoned,
+            completion_code, return_url"""
 
 
 def jobs(db: Database, **equal: Any) -> list[tuple[int, str, str]]:
@@ -56,6 +57,11 @@ def places_taken(db: Database, job: int, seen_since: float) -> int:
     return scalar(db, sql, [job, seen_since])
 
 
+def at_work(db: Database, seen_since: float) -> set[int]:
+    sql = "SELECT coder_id FROM workers WHERE ending IS NULL AND seen >= ?"
+    return {coder for (coder,) in db.conn.execute(sql, [seen_since])}
+
+
 def joined_since(db: Database, job: int, since: float) -> int:
     return scalar(db, "SELECT count(*) FROM workers WHERE job_id = ? AND joined > ?", [job, since])
 
@@ -63,7 +69,7 @@ def joined_since(db: Database, job: int, since: float) -> int:
 def workers(db: Database, job: int) -> pd.DataFrame:
     return frame(
         db,
-        f"""SELECT {WORKER}, name, submission, background, joined, set_aside,
+        f"""SELECT {WORKER}, name, background, joined, set_aside,
                    (SELECT count(*) FROM assignments WHERE coder_id = coders.id AND state = 'coded') AS items,
                    (SELECT count(*) FROM assignments WHERE coder_id = coders.id AND state = 'passed') AS passed
             FROM workers JOIN coders ON coders.id = coder_id WHERE job_id = ? ORDER BY coder_id""",

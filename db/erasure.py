@@ -18,6 +18,12 @@ def created(db: Database, coder: int) -> float | None:
     return scalar(db, "SELECT created FROM coders WHERE id = ?", [coder])
 
 
+def names(db: Database, coder: int) -> list[str]:
+    """The coder's name and, for a worker, their platform's id."""
+    sql = "SELECT name, platform_id FROM coders LEFT JOIN workers ON coder_id = id WHERE id = ?"
+    return list(filter(None, db.conn.execute(sql, [coder]).fetchone()))
+
+
 def delete(db: Database, coder: int) -> None:
     """Delete the coder and every row that refers to them, in whichever format the file is."""
     db.conn.execute("PRAGMA secure_delete=ON")

@@ -48,11 +48,30 @@ def newest(db: Database) -> int:
     return scalar(db, "SELECT coalesce(max(id), 0) FROM marks")
 
 
-def score(db: Database, coder: int, after: int = 0) -> tuple[int, int, int]:
-    """Of the marks that count: how many there are, how many are right, and how many were hidden."""
-    sql = """SELECT count(correct), coalesce(sum(correct), 0), count(correct) FILTER (WHERE stage = 'coding')
-             FROM marks WHERE coder_id = ? AND id > ? AND counts"""
-    return db.conn.execute(sql, [coder, after]).fetchone()
+def test_score(db: Database, coder: int) -> tuple[int, int]:
+    """How many questions of their last attempt at the test are answered, and how many rightly."""
+    sql = """SELECT count(correct), coalesce(sum(correct), 0) FROM marks
+             WHERE coder_id = ? AND stage IN ('test', 'retest') AND counts"""
+    return db.conn.execute(sql, [coder]).fetchone()
+
+
+def hidden_score(db: Database, coder: int, after: int, but_for: int | None) -> tuple[int, int]:
+    """The same for their hidden questions, from a mark on, and leaving out one item."""
+    sql = """SELECT count(correct), coalesce(sum(correct), 0) FROM marks
+             WHERE coder_id = ? AND stage = 'coding' AND counts AND id > ? AND item_id IS NOT ?"""
+    return db.conn.execute(sql, [coder, after, but_for]).fetchone()
+
+
+def still_hidden(db: Database, coder: int) -> list[int]:
+    """The questions that are kept for this worker's coding and that they neither hold nor have answered."""
+    sql = """SELECT item_id FROM marks WHERE coder_id = :coder AND stage = 'coding' AND correct IS NULL
+             AND item_id NOT IN (SELECT item_id FROM assignments WHERE coder_id = :coder AND state != 'released')
+             ORDER BY id"""
+    return [item for (item,) in db.conn.execute(sql, {"coder": coder})]
+
+
+def drop_unanswered(db: Database, coder: int) -> None:
+    db.conn.execute("DELETE FROM marks WHERE coder_id = ? AND stage = 'coding' AND correct IS NULL", [coder])
 
 
 def by_coder(db: Database) -> pd.DataFrame:

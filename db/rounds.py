@@ -1,8 +1,16 @@
 """Rounds of coding."""
 
+from contextlib import closing
 from typing import Any
 
 from db.connection import Database, scalar
+
+# A main round that was left out of the data and then done again has served as a pilot too.
+TRIALS = """(SELECT id FROM rounds WHERE kind = 'pilot'
+    OR kind = 'main' AND NOT counts AND id < (SELECT max(id) FROM rounds WHERE kind = 'main' AND counts))"""
+SEEN_IN_PILOTS = f"""SELECT id, text FROM items WHERE id IN (
+    SELECT item_id FROM assignments JOIN coders ON coders.id = coder_id
+    WHERE round_id IN {TRIALS} AND role != 'model' AND state != 'reserved' AND draw != 'test')"""
 
 
 def every(db: Database) -> list[tuple[int, str, str, int, int]]:
@@ -30,3 +38,34 @@ def answered(db: Database) -> dict[int, tuple[int, int]]:
                     (SELECT count(*) FROM demand WHERE round_id = rounds.id AND (open_expert OR open_crowd))
              FROM rounds WHERE kind IN ('pilot', 'main', 'recoding')"""
     return {id: (done, waiting) for id, done, waiting in db.conn.execute(sql)}
+
+
+def piloted(db: Database) -> list[int]:
+    """The items that have gone out to anyone and whose text a person has seen in a pilot."""
+    if scalar(db, f"SELECT count(*) FROM {TRIALS}") == 0:
+        return []
+    sql = f"""WITH seen AS ({SEEN_IN_PILOTS})
+              SELECT id FROM seen UNION SELECT id FROM items
+              WHERE id IN (SELECT item_id FROM assignments) AND text IN (SELECT text FROM seen WHERE text != '')"""
+    return [item for (item,) in db.conn.execute(sql)]
+
+
+def fresh_items(db: Database, count: int) -> list[int]:
+    """Items with distinct texts that no pilot has shown.
+
+    They come from the far end of the order in which the random sample is drawn, so they are as random as it
+    is and stay clear of it. Items that are sampled or that a person has had are taken only when no others are left.
+    """
+    used = f"""(id IN sample OR EXISTS (SELECT 1 FROM assignments JOIN coders ON coders.id = coder_id
+                                       WHERE item_id = items.id AND role != 'model' AND round_id NOT IN {TRIALS}))"""
+    found: dict[str, int] = {}
+    for in_use in (False, True):
+        sql = f"""SELECT text, id FROM items WHERE text != '' AND id NOT IN (SELECT item_id FROM exclusions)
+                  AND text NOT IN (SELECT text FROM ({SEEN_IN_PILOTS})) AND {used} = ?
+                  ORDER BY lot DESC"""
+        with closing(db.conn.execute(sql, [in_use])) as rows:
+            for text, item in rows:
+                found.setdefault(text, item)
+                if len(found) == count:
+                    return list(found.values())
+    return list(found.values())

@@ -1,6 +1,7 @@
 """Finding items by their words. A scan needs no index to keep, and finds parts of words in any script."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,8 +14,22 @@ class Term(NamedTuple):
     at_start: bool = False
 
 
+PLAIN_SIGNS = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u201a\u02bc`\u00b4", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u00ad\u200b\ufeff", "")
+)
+VARIABLE = re.compile(r"""[^!-~]|['"`.-]""")  # what a text may spell otherwise than a search does
+
+
+def folded(text: str) -> str:
+    """One spelling for cases, curly and straight quotes, dashes, spaces and composed letters."""
+    return " ".join(unicodedata.normalize("NFKC", text.translate(PLAIN_SIGNS)).casefold().split())
+
+
 def _holds(text: str, words: str, at_start: int) -> bool:
-    return text.lower().startswith(words) if at_start else words in text.lower()
+    return folded(text).startswith(words) if at_start else words in folded(text)
 
 
 def matching(db: Database, terms: Sequence[Term], key: str) -> list[int]:
@@ -23,13 +38,13 @@ def matching(db: Database, terms: Sequence[Term], key: str) -> list[int]:
     conditions: list[str] = []
     parameters: list[object] = []
     for words, wanted, at_start in terms:
-        # LIKE is quick but knows the cases of ASCII alone, so for other letters it only narrows the field.
-        pattern = re.sub(r"[^\x00-\x7f]", "_", re.sub(r"[%_\\]", r"\\\g<0>", words))
+        # LIKE is quick but knows the cases of ASCII alone, so for anything else it only narrows the field.
+        pattern = VARIABLE.sub("%", re.sub(r"[%_\\]", r"\\\g<0>", words))
         condition = r"text LIKE ? ESCAPE '\'"
         parameters.append(f"{pattern}%" if at_start else f"%{pattern}%")
-        if not words.isascii():
+        if VARIABLE.search(words):
             condition += " AND holds(text, ?, ?)"
-            parameters += [words.lower(), at_start]
+            parameters += [folded(words), at_start]
         conditions.append(f"{'' if wanted else 'NOT '}({condition})")
     sql = f"SELECT id FROM items WHERE ({' AND '.join(conditions) or '1'}) OR key = ? ORDER BY id"
     return [item for (item,) in db.conn.execute(sql, [*parameters, key])]

@@ -3,7 +3,8 @@
 from db.connection import Database
 
 ANSWERED = """EXISTS (SELECT 1 FROM codings JOIN coders ON coders.id = coder_id
-    WHERE codings.item_id = sample.item_id AND latest AND state != 'undone' AND role != 'model')"""
+    WHERE codings.item_id = sample.item_id AND latest AND state != 'undone' AND role != 'model'
+    AND round_id IN (SELECT id FROM rounds WHERE counts OR kind = 'adjudication'))"""
 
 
 def _members(db: Database, condition: str) -> list[int]:

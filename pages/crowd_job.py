@@ -15,7 +15,8 @@ from pages.text import plain
 MOST = 1_000_000
 OWN_CODE = "Each worker gets their own"
 URL_HELP = (
-    "Paste Prolific's completion URL; its code is used. In another address, {code} stands for the code."
+    "Paste Prolific's completion URL, and its code is used. In any other address you can write {code} for the "
+    "completion code, {id} for the worker's id and {submission} for the platform's id of the task."
 )
 
 
@@ -70,7 +71,7 @@ def form(study: Study, job: Job) -> None:
             100,
             round(100 * job.threshold),
             step=5,
-            help="For the test, and afterwards for the test and the hidden questions together.",
+            help="For the test, and afterwards for the hidden questions, once a worker has missed three.",
         )
         consent = st.text_area(
             "Consent", job.consent, height=190, help="Use the words that your ethics board approved."

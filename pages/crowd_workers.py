@@ -9,7 +9,7 @@ from annotator.crowd import erasure, payment, workers
 from annotator.crowd.jobs import Job
 from annotator.study import Study
 from pages import frame, widgets
-from pages.team_people import show_link
+from pages.team_people import show_link, token_for
 from pages.text import plain
 
 
@@ -37,10 +37,12 @@ def draw(study: Study, job: Job) -> None:
             if row.button(
                 "Let back in", help="A personal link that takes them to where they were, in any browser."
             ):
-                show_link(study, worker.platform_id, workers.let_back_in(study, coder))
+                workers.let_back_in(study, coder, token_for(worker.platform_id, renew=True))
             if worker.ending in ("failed", "stopped") and row.button("Overrule the tests"):
                 workers.overrule(study, coder)
                 st.success(f"{plain(worker.platform_id)} can go on after a reload, and their codings count.")
+        if st.session_state.get("new link", ("",))[0] == worker.platform_id:
+            show_link(study)
     answers = payment.background(study, job)
     if len(answers):
         with st.expander("Answers to the background questions"):

@@ -9,7 +9,7 @@ from annotator.browsing.filters import STATUSES, Filters
 from annotator.codebook import Variable
 from annotator.learning.similar import similar
 from annotator.plurals import counted
-from annotator.queue import plan
+from annotator.queue import setup
 from annotator.study import Study
 from pages import frame, widgets
 from pages.frame import lead_page
@@ -54,7 +54,9 @@ def _like(study: Study) -> list[int] | None:
 
 
 def _done(message: str) -> None:
+    """The forms start afresh, so that no choice carries over to the next batch."""
     st.session_state["items message"] = message
+    st.session_state["batches"] = st.session_state.get("batches", 0) + 1
     st.rerun()
 
 
@@ -64,15 +66,16 @@ def _actions(study: Study, chosen: pd.Index, what: str, excluded: bool) -> None:
             items.include(study, chosen.tolist())
             _done(f"Back in the study: {counted(len(chosen), 'item')}.")
         return
-    with st.popover(f"Send {what} to coders", icon=":material/send:"), st.form("send", border=False):
+    batch = st.session_state.get("batches", 0)
+    sending = st.popover(f"Send {what} to coders", icon=":material/send:", key=f"sending {batch}")
+    with sending, st.form(f"send {batch}", border=False):
         people = {coder.name: coder for coder in coders.reachable(study)}
         names = st.multiselect("To", people, placeholder="whoever codes next")
         most = st.number_input("At most", 1, len(chosen), min(len(chosen), 200))
         st.caption("Picked items teach the model, but stay out of the figures that describe the corpus.")
         if st.form_submit_button("Send", type="primary"):
-            sent = plan.send(study, chosen[:most].tolist(), [people[name] for name in names])
-            _done(f"At the head of the queue: {counted(sent, 'item')}. Nobody gets one twice in a round.")
-    with st.popover(f"Exclude {what}", icon=":material/block:"), st.form("exclude", border=False):
+            _done(setup.send(study, chosen[:most].tolist(), [people[name] for name in names]))
+    with st.popover(f"Exclude {what}", icon=":material/block:"), st.form(f"exclude {batch}", border=False):
         reason = st.text_input("Reason", placeholder="retweets")
         st.caption(
             "They leave the queue, the labels and the findings. Show the excluded items to take them back."
@@ -106,7 +109,7 @@ def show(study: Study) -> None:
         frame.first("The study has no items yet.", "imports", "Import items")
         return
     if message := st.session_state.pop("items message", None):
-        st.success(message)
+        st.success(plain(message))
     variable = widgets.choose_variable(study) if codebook.current(study).asked else None
     chosen = _filters(study, variable)
     if (like := _like(study)) == []:

@@ -15,11 +15,27 @@ ROLES = {
 }
 
 
-def show_link(study: Study, name: str, token: str) -> None:
+def token_for(name: str, renew: bool = False) -> str:
+    """The token of this person's next link. The tab has it before the study does, so no second click can lose it."""
+    last_name, token = st.session_state.get("new link", ("", ""))
+    if renew or last_name != name:
+        token = coders.new_token()
+        st.session_state["new link"] = (name, token)
+    return token
+
+
+def show_link(study: Study) -> None:
+    """The link that this tab made last, until it is put away or stops working."""
+    name, token = st.session_state.get("new link", ("", ""))
+    if coders.with_token(study, token) is None:
+        return
     address = coders.link(study, token, frame.base_url())
-    st.success(f"Send this link to {plain(name)}. It is shown only now, and whoever has it codes as them.")
+    st.success(
+        f"Send this link to {plain(name)}. Whoever has it codes as them, and it cannot be shown again later."
+    )
     st.code(address, language=None, wrap_lines=True)
     warn_if_local(address)
+    st.button("Hide the link", type="tertiary", on_click=st.session_state.pop, args=("new link", None))
 
 
 def warn_if_local(address: str) -> None:
@@ -49,9 +65,11 @@ def draw(study: Study) -> None:
         name = row.text_input("Name", max_chars=100)
         role = row.selectbox("Role", list(ROLES), format_func=ROLES.__getitem__)
         invited = row.form_submit_button("Invite", type="primary")
-    if invited:
+    # The second half of a double click sends the emptied form.
+    if invited and (name.strip() or "new link" not in st.session_state):
         with frame.errors():
-            show_link(study, name, coders.invite_new(study, name, role))
+            coders.invite_new(study, name, role, token_for(name.strip()))
+    link = st.container()
     team = coders.team(study)
     if not team:
         return
@@ -64,12 +82,14 @@ def draw(study: Study) -> None:
     if chosen:
         with frame.errors():
             _act(study, by_name[chosen], row)
+    with link:
+        show_link(study)
     listing.dataframe(coders.roster(study), hide_index=True)
 
 
 def _act(study: Study, coder: Coder, row: st.delta_generator.DeltaGenerator) -> None:
     if row.button("New link", help="Their last link stops working."):
-        show_link(study, coder.name, coders.invite(study, coder.name, coder.role))
+        coders.invite(study, coder.name, coder.role, token_for(coder.name, renew=True))
     if row.button("Revoke link"):
         coders.revoke(study, coder)
         st.success(f"{plain(coder.name)} can no longer sign in. Their codings stay.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from annotator.queue import setup
+from annotator.queue import setup, stuck
 from annotator.queue.plan import Plan
 from annotator.study import Study
 from pages import frame
@@ -23,6 +23,8 @@ def draw(study: Study) -> None:
         "**Active** ones are those that the model picks to learn from."
     )
     st.info("  \n".join(setup.describe(study)))
+    for sentence in stuck.find(study).sentences:
+        st.warning(sentence)
     with st.form(f"plan {replace(plan, state='')}"):
         first, second, third = st.columns(3, vertical_alignment="bottom")
         size = first.number_input(
@@ -32,7 +34,7 @@ def draw(study: Study) -> None:
             plan.sample_cap,
             step=50,
             placeholder="It grows as people code",
-            help="These items go out first, and every headline figure rests on them. A sample never shrinks.",
+            help="These items go out first, and every headline figure rests on them.",
         )
         random_experts = second.number_input(
             "Experts on each random item", 0, MOST_CODERS, plan.random_experts

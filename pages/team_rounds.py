@@ -2,20 +2,18 @@
 
 import streamlit as st
 
-from annotator import rounds
+from annotator import coders, items, rounds
 from annotator.plurals import counted
 from annotator.queue import plan
 from annotator.study import Study
 from pages import frame
 from pages.text import plain
 
-KINDS = {"pilot": "A pilot, kept out of the final data", "main": "A main round"}
-
 
 def draw(study: Study) -> None:
     st.caption(
-        "Most studies need one round. Start a pilot to try the codebook on codings that stay out of the final data; "
-        "its random sample goes out again in the next round. A coder sees an item once a round."
+        "A pilot tries the codebook on fresh items that everyone codes. Its codings stay out of the final data, "
+        "and its items stay out of the agreement that you report. A coder sees an item once a round."
     )
     for each, answered, waiting in rounds.sizes(study):
         name, counts, end = st.columns([3, 2, 1], vertical_alignment="center")
@@ -30,12 +28,25 @@ def draw(study: Study) -> None:
         if each.kind == "recoding" and each.open and end.button("End", key=f"end {each.id}"):
             plan.end_recoding(study, each)
             st.rerun()
-    piloting = rounds.current(study).kind == "pilot"
-    with st.form(f"round {piloting}", clear_on_submit=True, border=False):
-        row = st.container(horizontal=True, vertical_alignment="bottom")
-        kind = row.selectbox("Next round", list(KINDS), index=int(piloting), format_func=KINDS.__getitem__)
-        title = row.text_input("Its name", max_chars=100, placeholder="Optional")
-        if row.form_submit_button("Start it", help="The current round ends."):
+    # Each form belongs to the present round, so a double click starts one round and not two.
+    current, row = rounds.current(study).id, st.container(horizontal=True)
+    with (
+        row.popover("Start a pilot", key=f"pilot after {current}"),
+        st.form(f"pilot {current}", border=False),
+    ):
+        people = {coder.name: coder for coder in coders.reachable(study)}
+        size = st.number_input("Fresh items", 1, 10_000, min(plan.PILOT_SIZE, items.count(study) // 4 + 1))
+        names = st.multiselect("For these coders", people, placeholder="Everyone")
+        if st.form_submit_button("Start the pilot", type="primary", help="The current round ends."):
             with frame.errors():
-                plan.start_round(study, title, kind, counts=kind == "main")
+                plan.start_round(study, "", "pilot", False, size, [people[name] for name in names])
+                st.rerun()
+    with (
+        row.popover("Start a main round", key=f"main after {current}"),
+        st.form(f"main {current}", border=False),
+    ):
+        title = st.text_input("Its name", max_chars=100, placeholder="Optional")
+        if st.form_submit_button("Start the main round", type="primary", help="The current round ends."):
+            with frame.errors():
+                plan.start_round(study, title)
                 st.rerun()

@@ -11,6 +11,7 @@ from annotator.codebook import Variable
 from annotator.errors import UserError
 from annotator.exporting.predictions import PredictionTable, needed
 from annotator.learning import predictions
+from annotator.queue import stuck
 from annotator.study import Study
 from db import search
 from db.search import Term
@@ -24,6 +25,7 @@ STATUSES = {
     "disagreement": "Coders disagree",
     "tie": "Tied",
     "sampled": "In the random sample",
+    "stuck": "Waiting with no coder left",
     "excluded": "Excluded",
 }
 _TERM = re.compile(r'(-?)(\^?)(?:["“„]([^"“”]+)["”“]|(\S+))')
@@ -108,6 +110,8 @@ def matches(
         sieves.append(values.index[values.isin(filters.values)])
     if filters.status == "sampled":
         sieves.append(sample.members(study))
+    elif filters.status == "stuck":
+        sieves.append(pd.Index(stuck.find(study).items, dtype=int))
     elif variable and filters.status not in ("", "excluded"):
         sieves.append(_with_status(study, variable, filters.status))
     if variable and filters.label:

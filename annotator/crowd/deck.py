@@ -27,37 +27,35 @@ def exchange(study: Study, coder: Coder, request: Request, ranking: Iterator[int
     worker = workers.of(study, coder)
     if worker is None:
         return queue.exchange(study, coder, request, ranking, now)
-    practice, tested = rounds.practice(study).id, False
+    practice = rounds.practice(study).id
 
     def record(answer: Answer) -> None:
-        nonlocal tested
         if answer.round == practice:
             quiz.record(study, coder, worker, answer)
         elif answers.record(study, coder, answer, now):
-            tested = _mark(study, worker, answer)
+            _mark(study, worker, answer)
 
-    refused = queue.store_each(request, record)
+    refused = queue.store_codings(study, coder, request, record)
     if request.previous:
         assignments.release(study.db, coder.id, request.previous)
     now_at = workers.present(study, worker, now)
-    # The verdict waits for the next item's answer, so that a slip of the finger can be undone.
-    if request.answers and not tested and now_at.stage == "coding" and not now_at.ending:
-        now_at = path.judge(study, coder, now_at)
+    if request.answers and now_at.stage == "coding" and not now_at.ending:
+        now_at = path.judge(study, coder, now_at, request.answers[-1].item)
     feedback = quiz.feedback(study, coder, request) if worker.stage != "coding" else {}
     return replace(_deal(study, coder, now_at, request, ranking, now), refused=refused, feedback=feedback)
 
 
-def _mark(study: Study, worker: Worker, answer: Answer) -> bool:
-    """Mark an answer to a question, whatever its draw. An undo leaves the mark until the next answer."""
-    question = questions.on(study, answer.item)
-    if question is None or worker.ending:
-        return False
-    if answer.state != "undone":
-        marks.deal(study.db, worker.id, [answer.item], "coding")
-        if marks.stage_of(study.db, worker.id, answer.item) == "coding":
-            right = questions.is_right(question, codebook.version(study, answer.version), answer)
-            marks.mark(study.db, worker.id, answer.item, right)
-    return True
+def _mark(study: Study, worker: Worker, answer: Answer) -> None:
+    """Mark an answer to one of the worker's hidden questions. An undo leaves the mark until the next answer."""
+    hidden = marks.stage_of(study.db, worker.id, answer.item) == "coding"
+    if (
+        hidden
+        and answer.state != "undone"
+        and not worker.ending
+        and (question := questions.on(study, answer.item))
+    ):
+        right = questions.is_right(question, codebook.version(study, answer.version), answer)
+        marks.mark(study.db, worker.id, answer.item, right)
 
 
 def _deal(
@@ -68,7 +66,7 @@ def _deal(
     if not worker.ending and coder.set_aside:
         worker = workers.end(study, worker, "stopped")
     elif not worker.ending and state == "closed":
-        worker = workers.end(study, worker, "finished")
+        worker = path.close(study, coder, worker)
     if worker.ending or worker.stage not in path.DECKS:
         assignments.release(study.db, coder.id)
         return replace(reply(study, request, "moved", [], 0, None), progress="")
@@ -80,7 +78,7 @@ def _deal(
         return reply(study, request, state, [], assignments.tally(study.db, coder.id)[0], cap)
     hand = Hand(study, plan, coder, request.tab, now)
     for _ in range(hand.room(min(request.want, LARGEST_HAND), cap)):
-        if not (_take_test(hand, worker) or hand.fill(1, ranking)):
+        if not (_take_test(hand, worker) or hand.fill(1, ranking) or _take_wanted_test(hand)):
             break
     found = reply(study, request, "open", hand.held, hand.answered, cap)
     if hand.held or hand.elsewhere:
@@ -92,8 +90,7 @@ def _deal(
             workers.update(study, worker, idle_since=now)
         if worker.idle_since is None or now - worker.idle_since < PATIENCE_SECONDS:
             return replace(found, message=LOOKING)
-    if not path.judge(study, coder, worker).ending:
-        workers.end(study, worker, "finished")
+    path.close(study, coder, worker)
     return replace(found, state="moved", message="")
 
 
@@ -106,9 +103,16 @@ def _take_test(hand: Hand, worker: Worker) -> bool:
     if random.Random(f"{worker.code} {run}").randrange(every) != place:
         return False
     study = hand.study
-    for question in path.unmet(study, worker):
-        # Where the item still wants a crowd coder, the answer is a test and a coding at once.
-        offer = demand.free_on(study.db, question.item, worker.id, expert=False)
-        beside = hand.held[-1][0] if hand.held else rounds.current(study).id
-        return bool(hand.take([offer or (beside, question.item, "test")]))
-    return False
+    if (item := path.next_hidden(study, worker)) is None:
+        return False
+    # Where the item still wants a crowd coder, the answer is a test and a coding at once.
+    offer = demand.free_on(study.db, item, worker.id, expert=False)
+    beside = hand.held[-1][0] if hand.held else rounds.current(study).id
+    return bool(hand.take([offer or (beside, item, "test")]))
+
+
+def _take_wanted_test(hand: Hand) -> bool:
+    """When nothing else is left, a question that was kept for later still gets the crowd coder that it wants."""
+    db, coder = hand.study.db, hand.coder.id
+    offers = (demand.free_on(db, item, coder, expert=False) for item in marks.still_hidden(db, coder))
+    return any(offer and hand.take([offer]) for offer in offers)

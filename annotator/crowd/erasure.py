@@ -8,6 +8,7 @@ from typing import ClassVar
 from annotator import cache
 from annotator.coders import Coder
 from annotator.errors import UserError
+from annotator.importing.erasing import erase_from_items
 from annotator.study import StorageError, Study
 from db import assignments, connection, demand, settings
 from db import erasure as stored
@@ -52,11 +53,17 @@ def erase(study: Study, coder: Coder) -> None:
         if (created := stored.created(db, coder.id)) is not None:
             record = study.load(Erased)
             study.save(Erased([*record.people, (coder.id, created)], record.cleared))
-            _delete(db, coder.id)
+            _delete(study, coder.id)
     finish(study)
 
 
-def _delete(db: connection.Database, coder: int) -> None:
+def _delete(study: Study, coder: int) -> None:
+    """Their items go out again, unless this is a copy in an older format, whose queue is left as it is."""
+    db = study.db
+    erase_from_items(study, coder, stored.names(db, coder))
+    if connection.stored_version(db) < connection.newest_version():
+        stored.delete(db, coder)
+        return
     theirs = assignments.items_of(db, coder)
     demand.adopt(db, coder, coded_too=True)
     stored.delete(db, coder)
@@ -92,10 +99,9 @@ def purge(path: Path, people: Sequence[Person]) -> None:
         return
     with Study(path) as copy:
         with connection.transaction(db := copy.db):
-            current = connection.stored_version(db) == connection.newest_version()
             for coder, created in people:
                 if stored.created(db, coder) == created:
-                    (_delete if current else stored.delete)(db, coder)
+                    _delete(copy, coder)
                     settings.write(db, "stamp", cache.fingerprint(settings.read(db, "stamp"), coder))
         stored.scrub(db)
         cache.forget(copy)

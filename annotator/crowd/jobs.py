@@ -45,10 +45,13 @@ class Job:
     token: str = ""
 
     @property
+    def hidden_questions(self) -> int:
+        return -(-self.items_each // self.test_every) if self.test_every else 0
+
+    @property
     def questions_needed(self) -> int:
         """A worker meets no question twice, so the second attempt has questions of its own."""
-        hidden = -(-self.items_each // self.test_every) if self.test_every else 0
-        return self.practice + 2 * self.test_size + hidden
+        return self.practice + 2 * self.test_size + self.hidden_questions
 
     @property
     def background_questions(self) -> dict[str, list[str]]:
@@ -57,7 +60,7 @@ class Job:
         return {question: list(filter(None, choices)) for question, *choices in lines if question}
 
     def farewell(self, ending: str, own_code: str) -> tuple[str, str]:
-        """The completion code, and the address to return to if there is one."""
+        """The completion code, and the address to return to if there is one, with the code filled in."""
         code, url = (
             (self.code, self.return_url) if ending == "finished" else (self.early_code, self.early_url)
         )

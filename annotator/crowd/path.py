@@ -12,13 +12,14 @@ from annotator.coders import Coder
 from annotator.crowd import questions, workers
 from annotator.crowd.questions import Question
 from annotator.crowd.workers import Worker
+from annotator.queue.plan import Plan
 from annotator.study import Study
 from db import crowd as stored
 from db import marks
 
 QUIZZES = ("practice", "test", "retest")
 DECKS = (*QUIZZES, "coding")
-LEAST_HIDDEN = 3  # A worker who only just passed is not stopped by their first slip.
+FEWEST_MISSES = 3  # Nobody is stopped for a slip or two.
 LONGEST_ANSWER = 1000
 
 
@@ -38,6 +39,8 @@ def go_on(
         if worker is None or worker.stage != stage or stage in DECKS:
             return
         worker = workers.present(study, worker, now)
+        if not worker.ending and study.load(Plan).state == "closed":
+            worker = close(study, coder, worker)
         if worker.ending:
             return
         job = worker.job
@@ -53,19 +56,31 @@ def go_on(
         else:
             following = "practice" if job.practice else "before-test" if job.test_size else "coding"
         workers.update(study, worker, stage=following)
-        if following in QUIZZES:
+        if following in DECKS:
             _deal(study, worker, following)
 
 
 def _deal(study: Study, worker: Worker, stage: str) -> None:
-    pool = unmet(study, worker)
-    if stage == "practice":
-        # Whoever practises on an item cannot code it, and the random sample needs its coders most.
-        pool.sort(key=lambda question: (not question.explanation, question.sampled))
-    dealt = pool[: worker.job.practice if stage == "practice" else worker.job.test_size]
+    """The hidden questions are dealt at the start too, so that the queue does not use them up as ordinary items."""
+    job, pool = worker.job, unmet(study, worker)
+    if stage != "coding":
+        # Whoever meets an item in a quiz cannot code it, and the random sample needs its coders most.
+        pool.sort(key=lambda question: (stage == "practice" and not question.explanation, question.sampled))
+    dealt = pool[: {"practice": job.practice, "coding": job.hidden_questions}.get(stage, job.test_size)]
     marks.deal(study.db, worker.id, [question.item for question in dealt], stage)
     if stage == "retest" and dealt:
         marks.discount(study.db, worker.id, "test")
+
+
+def next_hidden(study: Study, worker: Worker) -> int | None:
+    """The worker's next hidden question. A new one stands in if those dealt are used up or were removed."""
+    for item in marks.still_hidden(study.db, worker.id):
+        if questions.on(study, item):
+            return item
+    for question in unmet(study, worker):
+        marks.deal(study.db, worker.id, [question.item], "coding")
+        return question.item
+    return None
 
 
 def _under(worker: Worker, right: int, asked: int) -> bool:
@@ -76,7 +91,7 @@ def conclude(study: Study, worker: Worker) -> Worker:
     """Move on from a quiz whose questions are all answered. Its marks are final from here."""
     if worker.stage == "practice":
         return workers.update(study, worker, stage="before-test" if worker.job.test_size else "before-coding")
-    asked, right, _ = marks.score(study.db, worker.id)
+    right, asked = score(study, worker)
     if not _under(worker, right, asked):
         return workers.update(study, worker, stage="before-coding")
     if worker.stage == "test":
@@ -84,16 +99,27 @@ def conclude(study: Study, worker: Worker) -> Worker:
     return workers.end(study, worker, "failed")
 
 
-def judge(study: Study, coder: Coder, worker: Worker) -> Worker:
-    """Stop a worker whose accuracy has fallen under the threshold, and set their codings aside."""
-    asked, right, hidden = marks.score(study.db, worker.id, worker.pardoned or 0)
-    if hidden < LEAST_HIDDEN or not _under(worker, right, asked):
+def judge(study: Study, coder: Coder, worker: Worker, last_item: int | None = None) -> Worker:
+    """Stop a worker who misses too many hidden questions, and set their codings aside.
+
+    The answer to `last_item` does not count yet, so that a slip of the finger can be undone.
+    """
+    asked, right = marks.hidden_score(study.db, worker.id, worker.pardoned or 0, last_item)
+    if asked - right < FEWEST_MISSES or not _under(worker, right, asked):
         return worker
     coders.set_aside(study, coder)
     return workers.end(study, worker, "stopped")
 
 
+def close(study: Study, coder: Coder, worker: Worker) -> Worker:
+    """End the path because no work is left. Only a worker who qualified, and stayed accurate, has finished."""
+    if worker.stage not in ("before-coding", "coding"):
+        return workers.end(study, worker, "closed")
+    worker = judge(study, coder, worker)
+    return worker if worker.ending else workers.end(study, worker, "finished")
+
+
 def score(study: Study, worker: Worker) -> tuple[int, int]:
     """How many questions of the last attempt were right, and how many it had."""
-    asked, right, _ = marks.score(study.db, worker.id)
+    asked, right = marks.test_score(study.db, worker.id)
     return right, asked

@@ -15,6 +15,7 @@ ENDINGS = {
     "failed": "failed the test",
     "stopped": "stopped",
     "replaced": "came back too late",
+    "closed": "closed before qualifying",
 }
 
 
@@ -36,7 +37,6 @@ def sheet(study: Study, job: Job, now: float) -> pd.DataFrame:
     endings = rows["ending"].fillna("").tolist()
     under_way = rows["stage"].map(lambda stage: "coding" if stage == "coding" else "qualifying")
     under_way = under_way.mask(rows["seen"] < now - DROP_OUT_SECONDS, "dropped out")
-    codes = zip(endings, rows["code"].tolist(), strict=True)
     return pd.DataFrame(
         {
             "id": rows["platform_id"],
@@ -48,7 +48,7 @@ def sheet(study: Study, job: Job, now: float) -> pd.DataFrame:
             "minutes_on_items": (_seconds(study).reindex(rows.index, fill_value=0) / 60).round(1),
             "tests": scores["tests"].fillna(0).astype(int),
             "accuracy": scores["correct"] / scores["tests"],
-            "code": [job.farewell(ending, code)[0] if ending else "" for ending, code in codes],
+            "code": rows["completion_code"].where(rows["ending"].notna(), ""),
             "set_aside": rows["set_aside"].astype(bool),
             "submission": rows["submission"],
             "started": pd.to_datetime(rows["joined"].astype(float), unit="s").dt.strftime("%Y-%m-%d %H:%M"),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import quote
 
 from annotator import coders
 from annotator.coders import Coder
@@ -21,17 +22,20 @@ class Worker:
     id: int  # as a coder
     job: Job
     platform_id: str
+    submission: str  # the platform's id for this piece of work
     stage: str
-    ending: str | None  # finished, failed, stopped or replaced
+    ending: str | None  # finished, failed, stopped, replaced or closed
     code: str  # their own, and secret until the end: it also seeds which questions they meet where
     seen: float
     idle_since: float | None
     pardoned: int | None
+    completion_code: str  # as given when the path ended, whatever becomes of the job
+    return_url: str
 
     @property
     def farewell(self) -> tuple[str, str]:
         """The completion code and the return address, once the path has ended."""
-        return self.job.farewell(self.ending, self.code) if self.ending else ("", "")
+        return (self.completion_code, self.return_url) if self.ending else ("", "")
 
 
 def of(study: Study, coder: Coder) -> Worker | None:
@@ -47,12 +51,21 @@ def update(study: Study, worker: Worker, **values: Any) -> Worker:
 
 def end(study: Study, worker: Worker, ending: str) -> Worker:
     assignments.release(study.db, worker.id)
-    return update(study, worker, ending=ending)
+    code, address = worker.job.farewell(ending, worker.code)
+    for placeholder, value in (("{id}", worker.platform_id), ("{submission}", worker.submission)):
+        address = address.replace(placeholder, quote(value, safe=""))
+    return update(study, worker, ending=ending, completion_code=code, return_url=address)
 
 
 def places_taken(study: Study, job: Job, now: float) -> int:
     """Workers who have finished or are at work. Failing, being stopped or dropping out frees a place."""
     return stored.places_taken(study.db, job.id, now - DROP_OUT_SECONDS)
+
+
+def at_work(study: Study, now: float) -> list[Coder]:
+    """The workers of all jobs who have neither reached an end nor dropped out."""
+    ids = stored.at_work(study.db, now - DROP_OUT_SECONDS)
+    return [coder for coder in coders.every(study) if coder.id in ids and not coder.set_aside]
 
 
 def present(study: Study, worker: Worker, now: float) -> Worker:
@@ -72,13 +85,13 @@ def _known(study: Study, coder: Coder) -> Worker:
     return worker
 
 
-def let_back_in(study: Study, coder: Coder) -> str:
+def let_back_in(study: Study, coder: Coder, token: str = "") -> str:
     """A token for a worker who lost their browser or their place. Their old browser is signed out."""
     with study.write():
         worker = _known(study, coder)
-        ending = None if worker.ending == "replaced" else worker.ending
+        ending = None if worker.ending in ("replaced", "closed") else worker.ending
         update(study, worker, ending=ending, pardoned=worker.pardoned or 0)
-        return coders.invite(study, coder.name, coder.role)
+        return coders.invite(study, coder.name, coder.role, token)
 
 
 def overrule(study: Study, coder: Coder) -> None:
@@ -88,4 +101,5 @@ def overrule(study: Study, coder: Coder) -> None:
         if worker.ending not in ("failed", "stopped"):
             raise UserError(f"{coder.name} has neither failed nor been stopped.")
         coders.set_aside(study, coder, False)
+        marks.drop_unanswered(db, coder.id)
         update(study, worker, stage="before-coding", ending=None, idle_since=None, pardoned=marks.newest(db))

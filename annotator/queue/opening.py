@@ -32,6 +32,8 @@ def open_item(study: Study, plan: Plan, coder: Coder, ranking: Iterator[int]) ->
     gives those turns back.
     """
     db, current = study.db, rounds.current(study)
+    if current.kind == "pilot":  # Its items were chosen when it started.
+        return None
     block, turn = divmod(demand.opened(db), BLOCK)
     random_turn = _turns(study.seed, block)[turn] < plan.random_share
     owed = settings.read(db, OWED) or 0
@@ -52,7 +54,8 @@ def open_item(study: Study, plan: Plan, coder: Coder, ranking: Iterator[int]) ->
 def may_open_more(study: Study, plan: Plan, expert: bool) -> bool:
     """Whether asking again could bring such a coder an item, say with the model's next ranking."""
     drawing = plan.wants("active", expert) or (plan.wants("random", expert) and not _sample_full(study, plan))
-    return drawing and demand.any_unqueued(study.db, rounds.current(study).id)
+    current = rounds.current(study)
+    return drawing and current.kind != "pilot" and demand.any_unqueued(study.db, current.id)
 
 
 def _sample_full(study: Study, plan: Plan) -> bool:
@@ -65,7 +68,7 @@ def _next_random(study: Study, plan: Plan) -> int | None:
 
 def _next_active(study: Study, round_id: int, ranking: Iterator[int]) -> int | None:
     for item in ranking:
-        found = demand.text_and_lot(study.db, item)
+        found = items.row(study.db, item)
         if found and demand.is_new(study.db, round_id, item, planning.digest(found[0])):
             return item
     return None

@@ -1,20 +1,22 @@
 """Who codes what: the lead's quotas, batches and rounds."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from annotator import items, rounds
+from annotator import rounds
 from annotator.coders import Coder
 from annotator.errors import UserError
 from annotator.rounds import Round
 from annotator.study import Study
-from db import assignments, demand, sample
+from db import assignments, demand
+from db import items as stored_items
 from db import rounds as stored_rounds
-from db.demand import Demand
 
 STATES = ("open", "paused", "closed")
+PILOT_SIZE = 50
 
 
 @dataclass(frozen=True)
@@ -63,39 +65,65 @@ def digest(text: str) -> int:
 
 
 def queue(study: Study, chosen: Sequence[int], draw: str, into: Round | None = None) -> None:
-    """Put items in the queue with the plan's quota. Call it inside a transaction."""
-    _queue(study, [(item, draw) for item in chosen], into or rounds.current(study))
+    """Put items in the queue with the plan's quota. Call it inside a transaction.
+
+    In a pilot they go to everyone, and the random sample waits for the main round.
+    """
+    into = into or rounds.current(study)
+    if into.kind != "pilot":
+        _queue(study, dict.fromkeys(chosen, draw), into)
+    elif draw != "random":
+        _queue(study, dict.fromkeys(chosen, draw), into, demand.EVERYONE)
 
 
-def _queue(study: Study, drawn: Iterable[tuple[int, str]], into: Round) -> None:
-    plan, wanted = study.load(Plan), []
-    for item, draw in drawn:
-        found = demand.text_and_lot(study.db, int(item))
-        if found is None:
-            raise UserError("Some of these items are no longer in the study; select them again.")
-        text, lot, sampled = found
-        quota = plan.quota("random" if sampled else "active", lot)
-        wanted.append(Demand(into.id, int(item), draw, *quota, urgent=draw == "picked", digest=digest(text)))
-    demand.put(study.db, wanted)
+def _queue(study: Study, draws: Mapping[int, str], into: Round, anyone: int = 0) -> None:
+    texts = stored_items.texts(study.db, draws)
+    if len(texts) < len(draws):
+        raise UserError("Some of these items are no longer in the study; select them again.")
+    rows = ((int(item), draw, digest(texts[item])) for item, draw in draws.items())
+    demand.put(study.db, into.id, rows, anyone)
+    _apply_quotas(study, draws)
+    demand.refresh(study.db, draws)
+
+
+def _apply_quotas(study: Study, among: Iterable[int] | None = None) -> list[int]:
+    """Give queued items the plan's quotas, and take back leases where one has fallen. Returns those changed."""
+    plan, changed = study.load(Plan), {}
+    for entry in demand.entries(study.db, among):
+        quota = plan.quota("random" if entry.sampled else "active", entry.lot)
+        if entry.draw == "active" and not entry.sampled and plan.random_share == 1:
+            quota = (0, 0, 0)
+        if quota != entry.quota:
+            changed[entry] = quota
+    demand.set_quotas(study.db, ((*quota, entry.id) for entry, quota in changed.items()))
+    if fallen := [
+        entry.item for entry, quota in changed.items() if any(map(operator.lt, quota, entry.quota))
+    ]:
+        assignments.release_items(study.db, fallen)
+    return [entry.item for entry in changed]
+
+
+def queue_sample(study: Study) -> None:
+    """Queue the sampled items that are missing, and take back those that have left the sample."""
+    with study.write() as db:
+        assignments.release_items(db, demand.drop_unsampled(db))
+        queue(study, demand.unqueued_sample(db, rounds.current(study).id), "random")
 
 
 def set_plan(study: Study, plan: Plan) -> None:
-    """Store the plan and apply its quotas to the whole sample and to all items in the queue, in every round."""
+    """Store the plan and apply it to the whole sample, to all items in the queue and to those that coders hold."""
     numbers = (plan.random_experts, plan.random_crowd, plan.active_experts, plan.active_crowd)
     if min(*numbers, plan.sample_cap or 0, plan.coder_cap or 0) < 0:
         raise UserError("Numbers of coders and items cannot be negative.")
     if not (0 <= plan.random_share <= 1 and 0 <= plan.second_share <= 1):
         raise UserError("A share lies between 0 and 1.")
     with study.write() as db:
+        if plan.coder_cap not in (None, study.load(Plan).coder_cap):
+            assignments.release_all(db)
         study.save(plan)
         set_state(study, plan.state)
-        changed = [
-            (*quota, item)
-            for item, sampled, lot, *before in demand.quotas(db)
-            if (quota := plan.quota("random" if sampled else "active", lot)) != tuple(before)
-        ]
-        demand.set_quotas(db, changed)
-        _queue(study, [(item, "random") for item in demand.sampled_elsewhere(db)], rounds.current(study))
+        demand.refresh(db, _apply_quotas(study))
+        queue_sample(study)
 
 
 def set_state(study: Study, state: str) -> None:
@@ -125,8 +153,15 @@ def send(study: Study, chosen: Sequence[int], to: Sequence[Coder] = ()) -> int:
         return demand.ask_again(db, round_id, list(chosen))
 
 
-def start_round(study: Study, name: str, kind: str = "main", counts: bool = True) -> Round:
-    """End the current round and start a pilot or main one."""
+def start_round(
+    study: Study,
+    name: str,
+    kind: str = "main",
+    counts: bool = True,
+    size: int = PILOT_SIZE,
+    to: Sequence[Coder] = (),
+) -> Round:
+    """End the current round and start a main one, or a pilot of `size` fresh items for these coders or for all."""
     if kind not in ("pilot", "main"):
         raise UserError(f"A new round cannot be of the kind {kind}; use pilot or main.")
     with study.write() as db:
@@ -134,7 +169,19 @@ def start_round(study: Study, name: str, kind: str = "main", counts: bool = True
         stored_rounds.update(db, rounds.current(study).id, open=False)
         stored_rounds.add(db, name.strip() or f"{kind.title()} {number}", kind, counts)
         _carry_over(study)
+        if kind == "pilot":
+            _fill_pilot(study, size, to)
     return rounds.current(study)
+
+
+def _fill_pilot(study: Study, size: int, to: Sequence[Coder]) -> None:
+    if size < 1:
+        raise UserError("A pilot needs at least one item.")
+    if not (fresh := stored_rounds.fresh_items(study.db, size)):
+        raise UserError("No text is left that a pilot has not shown already; import more texts first.")
+    _queue(study, dict.fromkeys(fresh, "picked"), rounds.current(study), 0 if to else demand.EVERYONE)
+    if to:
+        send(study, fresh, to)
 
 
 def set_counts(study: Study, round: Round, counts: bool) -> None:
@@ -145,15 +192,13 @@ def set_counts(study: Study, round: Round, counts: bool) -> None:
 
 
 def _carry_over(study: Study) -> None:
-    """The sample goes out in every round. One that counts also finishes the work of earlier ones that do."""
+    """The sample goes out in every main round. One that counts also finishes the work of earlier ones that do."""
     db, current = study.db, rounds.current(study)
     assignments.release_withdrawn(db)
-    in_order = items.lots(study).loc[sample.members(db)].sort_values().index
-    drawn = dict.fromkeys(in_order.tolist(), "random")
-    if current.counts:
-        drawn |= {item: draw for item, draw in demand.pooled(db) if item not in drawn}
-    queued = set(demand.queued_items(db, current.id))
-    _queue(study, [(item, draw) for item, draw in drawn.items() if item not in queued], current)
+    queue_sample(study)
+    if current.counts and current.kind == "main":
+        queued = set(demand.queued_items(db, current.id))
+        _queue(study, {item: draw for item, draw in demand.pooled(db) if item not in queued}, current)
     demand.refresh(db)
 
 

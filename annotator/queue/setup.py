@@ -1,6 +1,9 @@
 """The "who codes what" form: one call that sets the quotas and draws the sample, and the plan in words."""
 
+from collections.abc import Sequence
+
 from annotator import sample
+from annotator.coders import Coder
 from annotator.plurals import counted
 from annotator.queue import plan as planning
 from annotator.queue.plan import Plan
@@ -8,11 +11,26 @@ from annotator.study import Study
 
 
 def apply(study: Study, plan: Plan) -> None:
-    """Store the plan, and draw at once what its random sample lacks. A sample never shrinks."""
+    """Store the plan, and bring the random sample to its size.
+
+    A new size that is smaller than the sample takes back the items that nobody has reached.
+    """
     with study.write():
+        if plan.sample_cap is not None and plan.sample_cap != study.load(Plan).sample_cap:
+            sample.trim(study, plan.sample_cap)
         planning.set_plan(study, plan)
         if plan.sample_cap is not None and (missing := plan.sample_cap - len(sample.members(study))) > 0:
             sample.draw(study, missing)
+
+
+def send(study: Study, chosen: Sequence[int], to: Sequence[Coder] = ()) -> str:
+    """Send a batch, and say who got how many items."""
+    with study.write():
+        sent = {coder.name: planning.send(study, chosen, [coder]) for coder in to}
+        sent = sent or {"whoever codes next": planning.send(study, chosen)}
+    shares = " and ".join(f"{counted(count, 'item')} to {name}" for name, count in sent.items())
+    fewer = " Nobody gets an item twice in a round, so the rest were not sent."
+    return f"Sent {shares}." + fewer * (min(sent.values()) < len(chosen))
 
 
 def _who(experts: int, crowd: int) -> str:

@@ -141,3 +141,22 @@ def test_a_dependent_variable_is_predicted_only_where_it_would_be_asked(study):
     why = codebook.variable(study, "why")
     assert sorted(matches(study, why, Filters(prediction="a"))) == list(range(2, 61, 3))
     assert views.listed(study, why, pd.Index([58, 59]))["prediction"].fillna("").tolist() == ["", "a"]
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("So we\u2019re here", "we're"),
+        ("So we're here", "WE\u2019RE"),
+        ("1990\u20131995", "1990-1995"),
+        ("state\u00a0of\n emergency", '"state of emergency"'),
+        ("Cafe\u0301 society", "caf\u00e9"),
+        ("\u2018Tis so", "^'tis"),
+    ],
+)
+def test_a_search_finds_words_however_their_signs_are_typed(study, written, typed):
+    items.add_items(
+        study, pd.DataFrame({"id": ["a", "b"], "text": [written, "we are, cafes, 1990 1995"]}), "x"
+    )
+    assert matches(study, None, Filters(typed)).tolist() == [61]
+    assert 61 not in matches(study, None, Filters(f"-{typed}"))

@@ -3,6 +3,7 @@
 import json
 import re
 from importlib.resources import files
+from urllib.parse import urlencode
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -15,6 +16,7 @@ from benchmarks.harness import open_page, settle, wait_until
 from tests.acting import answer, dealt, post
 from tests.browser.steps import choose, click, downloaded, fill, saved, tick
 from tests.crowd.acts import TONES, job_of, truth, with_questions
+from tests.crowd.platforms import platform
 
 RETURN = "https://platform.test/complete?cc=SECRET-CODE"
 CARD = {"id", "round", "item", "text", "fields", "before", "after"}
@@ -201,3 +203,57 @@ def test_nothing_sent_to_a_coder_reveals_a_draw_a_prediction_a_key_or_anothers_c
         assert [
             word for word in ("SECRET", "Expert A", "random", "active", "picked", "probab") if word in heard
         ] == []
+
+
+def test_workers_come_from_prolific_and_mturk_and_return_there(study, server, visitor):
+    def arrive(site, **query):
+        listing = visitor(f"{stand_in.url}/{site}?{urlencode(query)}")
+        with listing.context.expect_page() as opened:
+            listing.get_by_role("link", name="Open").click()
+        opened.value.set_default_timeout(60_000)
+        return listing, opened.value
+
+    def work(page, passing):
+        start(page)
+        for button in ("Start the test", "Start coding" if passing else "Start the second attempt"):
+            click(page, button)
+            code(page, 1, miss=not passing)
+
+    def go_back(page):
+        with page.context.expect_page() as opened:
+            page.get_by_role("link", name="Return to the platform").click()
+        expect(opened.value.get_by_text("Submitted")).to_be_visible()
+
+    with platform() as stand_in:
+        short = {"items_each": 1, "practice": 0, "test_size": 1, "test_every": 0}
+        back = f"{stand_in.url}/submissions/complete?cc="
+        prolific = job_of(study, name="Prolific", return_url=f"{back}DONE", early_url=f"{back}EARLY", **short)
+        for worker, passing in (("5f1a", True), ("5f1b", False)):
+            _, page = arrive("prolific", link=jobs.prolific_link(study, prolific, server.url), worker=worker)
+            work(page, passing)
+            go_back(page)
+
+        back = stand_in.url + "/thanks?worker={id}&assignment={submission}&code={code}"
+        mturk = job_of(study, name="MTurk", return_url=back, **short)
+        _, preview = arrive("mturk", link=jobs.link(study, mturk, server.url))
+        expect(preview.get_by_text("Accept the task to begin.")).to_be_visible()
+        hit, page = arrive("mturk", link=jobs.link(study, mturk, server.url), worker="A2B")
+        work(page, passing=True)
+        go_back(page)
+        hit.get_by_label("Survey code").fill(page.locator("code").inner_text())
+        hit.get_by_role("button", name="Submit").click()
+        expect(hit.get_by_text("Submitted")).to_be_visible()
+
+    sheets = pd.concat([payment.sheet(study, job, 0) for job in (prolific, mturk)])
+    own_code = sheets["code"].iloc[-1]
+    assert sheets[["id", "submission", "status", "code"]].values.tolist() == [
+        ["5f1a", "s-5f1a", "finished", "DONE"],
+        ["5f1b", "s-5f1b", "failed the test", "EARLY"],
+        ["A2B", "a-A2B", "finished", own_code],
+    ]
+    assert stand_in.received == [
+        ("/submissions/complete", {"cc": "DONE"}),
+        ("/submissions/complete", {"cc": "EARLY"}),
+        ("/thanks", {"worker": "A2B", "assignment": "a-A2B", "code": own_code}),
+        ("/mturk/externalSubmit", {"assignmentId": "a-A2B", "surveycode": own_code}),
+    ]

@@ -74,3 +74,20 @@ def test_an_erasure_that_cannot_reach_a_copy_says_so_and_can_be_finished(study, 
 def test_the_owner_cannot_be_erased(study):
     with pytest.raises(UserError, match="owner"):
         erasure.erase(study, coders.owner(study))
+
+
+def test_erasure_reaches_a_file_of_codings_that_was_also_imported_as_items(tmp_path, cli):
+    rows = [f"t{n},Text {n},{['leaver7', 'stayer8'][n % 2]},{['sour', 'sweet'][n % 2]}" for n in range(12)]
+    file, path = tmp_path / "coded.csv", tmp_path / "kept" / "s.db"
+    file.write_text("\n".join(["id,text,coder,label", *rows]))
+    path.parent.mkdir()
+    cli("import", path, file)
+    cli("import-codings", path, file)
+    with Study.open(path) as study:
+        backup = taking.take(study)
+        erasure.erase(study, coders.named(study, "leaver7"))
+    assert b"leaver7" not in on_disk(study)
+    for kept in (path, backup):
+        cli("export", kept, "items", "--output", tmp_path / "items.csv")
+        exported = (tmp_path / "items.csv").read_text()
+        assert (exported.count("sour"), exported.count("stayer8"), exported.count("sweet")) == (0, 6, 6)

@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 
 from annotator import codebook, coders, codings, items, sample
-from annotator.crowd import accuracy, deck, jobs, payment, questions, sign_up, workers
+from annotator.crowd import accuracy, agreed, deck, jobs, payment, questions, sign_up, workers
 from annotator.crowd.jobs import Job
 from annotator.crowd.workers import DROP_OUT_SECONDS
 from annotator.errors import UserError
 from annotator.queue import plan, setup
 from annotator.queue.plan import Plan
-from tests.acting import answer
+from tests.acting import answer, dealt, post
 from tests.crowd.acts import QUESTIONS, Hired, job_of, truth, with_questions
 
 
@@ -143,7 +143,7 @@ def test_sampled_items_that_became_questions_still_get_their_crowd_coders(new_st
     study = with_questions(new_study(QUESTIONS))
     setup.apply(study, Plan(1.0, random_experts=1, random_crowd=2, sample_cap=QUESTIONS))
     job = job_of(study, items_each=24, practice=0)
-    for name in "ABC":
+    for name in "ABCDE":
         Hired(study, job, name).go_on().qualify()
     assert (
         crowd_codings(study).groupby("item").size().reindex(sample.members(study)).tolist() == [2] * QUESTIONS
@@ -171,12 +171,60 @@ def test_a_worker_who_finds_no_items_gets_their_code(study, job):
     assert (bo.post().state, bo.worker.ending) == ("moved", "finished")
 
 
-def test_a_pause_holds_workers_and_closing_gives_them_their_code(study, job):
+def test_a_pause_holds_workers_and_closing_ends_their_path(study, job):
     ada = Hired(study, job, "ADA").go_on()
     plan.set_state(study, "paused")
     assert (ada.post().state, ada.post().cards) == ("paused", [])
     plan.set_state(study, "closed")
-    assert (ada.post().state, ada.worker.ending) == ("moved", "finished")
+    assert (ada.post().state, ada.worker.ending) == ("moved", "closed")
+
+
+def test_only_a_qualified_worker_finishes_when_the_study_closes(study):
+    job = job_of(study, code="FINISHED", early_code="EARLY")
+    bo, cy = Hired(study, job, "BO").work().work(miss=True), Hired(study, job, "CY").qualify().go_on()
+    plan.set_state(study, "closed")
+    bo.go_on().post()
+    cy.post()
+    assert payment.sheet(study, job, 0)[["status", "code"]].values.tolist() == [
+        ["closed before qualifying", "EARLY"],
+        ["finished", "FINISHED"],
+    ]
+
+
+def test_changing_a_job_leaves_the_codes_that_were_given(study):
+    job = job_of(study, items_each=4, return_url="https://p.test/?cc=OLD")
+    ada = Hired(study, job, "ADA").qualify().work()
+    job = jobs.save(study, replace(job, return_url="https://p.test/?cc=NEW"))
+    Hired(study, job, "BO").qualify().work()
+    assert payment.sheet(study, job, 0)["code"].tolist() == ["OLD", "NEW"]
+    assert ada.worker.farewell == ("OLD", "https://p.test/?cc=OLD")
+
+
+@pytest.fixture
+def questions_in_the_sample(new_study):
+    """A sample of 70 for one expert and one worker each, of which the first 40 became questions."""
+    study = new_study(200)
+    setup.apply(study, Plan(1.0, random_experts=1, random_crowd=1, sample_cap=70))
+    ann, cards = dealt(study, "Ann", want=40)
+    post(study, ann, [answer(study, card, tone=truth(card["text"])) for card in cards], want=0)
+    agreed.make_questions(study, 40, least=1)
+    return study, jobs.save(study, Job())
+
+
+def test_a_good_worker_gets_one_question_in_ten_and_no_text_twice(questions_in_the_sample):
+    study, job = questions_in_the_sample
+    ada = Hired(study, job, "ADA").qualify().work()
+    assert row_of(study, job, ada)[["status", "items", "tests"]].tolist() == ["finished", 50, 8 + 5]
+    assert len({card["text"] for card in ada.seen}) == 4 + 8 + 50 == 12 + len(crowd_codings(study))
+
+
+def test_a_worker_who_passes_and_then_misses_all_is_stopped_after_three(questions_in_the_sample):
+    study, job = questions_in_the_sample
+    bo = Hired(study, job, "BO").qualify().work(miss=True)
+    row = row_of(study, job, bo)
+    # The verdict comes with the next answer, which is a fourth question once in a hundred times.
+    assert row["status"] == "stopped" and 21 < row["items"] <= 31
+    assert row["tests"] == 8 + 3 or (row["tests"], row["items"]) == (8 + 4, 31)
 
 
 def test_a_drop_out_frees_their_place_and_a_lead_can_let_them_back_in(study):

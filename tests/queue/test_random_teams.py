@@ -84,7 +84,7 @@ class Team:
         assert item not in items.exclusions(self.study)
         if rounds.every(self.study)[round_id - 1].counts and item not in self.beyond_quota:
             self.wanted.add(item)
-        if item not in self.beyond_quota:
+        if item not in self.beyond_quota and rounds.every(self.study)[round_id - 1].kind != "pilot":
             present = {coder.id: coder for coder in coders.every(self.study) if not coder.set_aside}
             done = [
                 present[c] for c, a in self.answers_on(round_id, item).items() if c in present and a.values
@@ -181,7 +181,7 @@ class Team:
 
     def new_round(self):
         counts = self.chance.random() < 0.6
-        plan.start_round(self.study, "", "main" if counts else "pilot", counts)
+        plan.start_round(self.study, "", "main" if counts else "pilot", counts, size=4)
 
     def play(self, steps):
         weights = {

@@ -8,7 +8,7 @@ import pytest
 from annotator import codebook, coders, codings, items, rounds, sample
 from annotator.crowd import erasure
 from annotator.errors import UserError
-from annotator.queue import plan, setup
+from annotator.queue import plan, setup, stuck
 from annotator.queue.exchange import Request, exchange
 from annotator.queue.leases import LEASE_SECONDS
 from annotator.queue.plan import Plan
@@ -128,21 +128,102 @@ def test_a_new_quota_reaches_a_recoding(study):
     assert counted(study).groupby("item").size().tolist() == [2, 2, 2]
 
 
-def test_a_pilot_stays_out_of_the_data_and_its_sample_goes_out_again(study):
-    pilot = plan.start_round(study, "", "pilot", counts=False)
-    drawn = fixed(study, 6, experts=2)
-    code_all(study, "Ann")
+def test_each_pilot_and_the_main_round_get_fresh_items(new_study):
+    study = new_study(150)
+    drawn, seen = fixed(study, 20, experts=2), []
+    for _ in range(2):
+        plan.start_round(study, "", "pilot", counts=False)
+        seen.append(code_all(study, "Ann", state="unsure"))
+        assert all(code_all(study, name, state="unsure") == seen[-1] for name in ("Bo", "Cy", "Di"))
     plan.start_round(study, "Main run")
-    assert counted(study).empty
+    assert sorted(code_all(study, "Ann")) == drawn == sorted(items.lots(study).nsmallest(20).index)
+    assert len({*seen[0], *seen[1], *drawn}) == 120
+    assert sorted(rounds.piloted(study)) == sorted(seen[0] + seen[1])
+    plan.set_plan(study, Plan(sample_cap=20))
+    assert not ask(study, coders.named(study, "Ann"), ranking=seen[0]).cards, "Nor as active items."
+
+
+def test_a_pilot_never_repeats_a_text_and_its_items_still_join_the_sample(new_study):
+    study = new_study(6)
+    items.add_items(study, items.table(study).assign(id=list("abcdef")), "duplicates")
+    ann = coders.add(study, "Ann", "expert")
+    texts = []
+    for _ in range(2):
+        plan.start_round(study, "", "pilot", False, size=4, to=[ann])
+        assert code_all(study, "Bo") == []
+        texts += items.texts(study, code_all(study, "Ann"))
+    assert sorted(texts) == sorted(set(items.table(study)["text"]))
+    with pytest.raises(UserError, match="No text is left"):
+        plan.start_round(study, "", "pilot", False)
+    fixed(study, 12)
+    assert (code_all(study, "Bo"), counted(study).empty) == ([], True)
+    plan.start_round(study, "")
+    assert len(code_all(study, "Ann")) == len(rounds.piloted(study)) == 12
+
+
+def test_a_pilot_that_is_made_to_count_is_topped_up_to_the_plan(study):
+    fixed(study, 0)
+    plan.set_plan(study, replace(study.load(Plan), active_experts=2))
+    pilot = plan.start_round(study, "", "pilot", False, size=6)
+    piloted = code_all(study, "Ann")
+    plan.start_round(study, "Main run")
+    assert (counted(study).empty, code_all(study, "Bo")) == (True, [])
     plan.set_counts(study, pilot, True)
-    assert [sorted(code_all(study, name)) for name in ("Ann", "Bo", "Cy")] == [[], drawn, []]
-    plan.set_counts(study, pilot, False)
-    assert sorted(code_all(study, "Ann")) == drawn
+    assert [code_all(study, name) for name in ("Ann", "Bo", "Cy")] == [[], piloted, []]
     assert [(each.name, done) for each, done, _ in rounds.sizes(study)] == [
         ("Main", 0),
         ("Pilot 1", 6),
         ("Main run", 6),
     ]
+
+
+@pytest.mark.parametrize("ranking", [(), range(60, 0, -1)])
+def test_opening_a_link_before_the_plan_is_saved_adds_no_items(study, ranking):
+    team, ranked = [coders.add(study, name, "expert") for name in "abc"], iter(ranking)
+    for coder in team:
+        ask(study, coder, want=20, ranking=ranked)
+    drawn = fixed(study, 20, experts=3)
+    assert drawn == sorted(items.lots(study).nsmallest(20).index)
+    assert [sorted(code_all(study, coder.name)) for coder in team] == [drawn] * 3
+
+
+def test_a_lower_cap_or_quota_reaches_what_coders_hold(study):
+    fixed(study, 20)
+    ann, bo = dealt(study, "Ann")[0], dealt(study, "Bo", "crowd")[0]
+    plan.set_plan(study, replace(study.load(Plan), random_experts=1))
+    assert not post(study, bo).held
+    assert len(post(study, ann).held) == 5
+    plan.set_plan(study, replace(study.load(Plan), coder_cap=2))
+    assert len(post(study, ann).held) == 2
+
+
+def test_saving_the_same_size_keeps_a_later_draw(study):
+    fixed(study, 10)
+    sample.draw(study, 5)
+    assert len(fixed(study, 10, experts=2)) == 15
+
+
+def test_an_imported_sample_is_queued_at_once(study):
+    plan.set_plan(study, Plan(1.0, random_experts=1, random_crowd=1, sample_cap=20))
+    drawn = declared(study, 20)
+    assert sorted(code_all(study, "a", "crowd")) == drawn
+
+
+def test_items_that_nobody_can_take_are_told_from_those_that_wait(study):
+    drawn = fixed(study, 4, experts=1, crowd=1)
+    coders.invite(study, "Ann", "expert")
+    assert not stuck.find(study).items
+    code_all(study, "Ann", state="skipped")
+    assert stuck.find(study) == stuck.Stuck(frozenset(), frozenset(drawn))
+    code_all(study, coders.owner(study).name, "lead")
+    assert stuck.find(study).for_nobody == set(drawn)
+    assert "Nobody on the team can take 4 waiting items" in stuck.find(study).sentences[0]
+    coders.invite(study, "Bo", "crowd")
+    assert not stuck.find(study).items
+    plan.set_plan(study, replace(study.load(Plan), coder_cap=1))
+    plan.send(study, [unsampled := min({*range(1, 6)} - {*drawn})], [coders.named(study, "Ann")])
+    code_all(study, "Bo")
+    assert unsampled in stuck.find(study).for_nobody and len(stuck.find(study).for_nobody) == 4
 
 
 def test_the_cap_holds_across_tabs_and_spares_leads_and_imports(study):
