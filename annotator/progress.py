@@ -64,18 +64,20 @@ def label_counts(study: Study, variable: Variable) -> pd.DataFrame:
     )
 
 
-def next_step(study: Study) -> Step:
+def next_step(study: Study, variable: Variable | None = None) -> Step:
+    """What to do next for this variable, or for the first one."""
     if not items.count(study):
         return Step("Bring in the texts that you want to code.", "imports", "Import items")
     if not (asked := codebook.current(study).asked):
         return Step("Say what coders should decide about each text.", "codebook", "Write the codebook")
-    now, plan = standing(study, asked[0]), study.load(Plan)
+    variable = variable or asked[0]
+    now, plan = standing(study, variable), study.load(Plan)
     if not rounds.current(study).counts:
         advice = (
             "This round is a pilot, left out of the figures below. Once the coders agree, start a main round."
         )
         return Step(advice, "team", "Go to the rounds")
-    if asked[0] == outcome_variable(study) and now.labelled == now.items:
+    if variable == outcome_variable(study) and now.labelled == now.items:
         return Step("See how well a bill's text predicts its vote.", "rollcall", "Compare models")
 
     def coding(advice: str) -> Step:
@@ -89,9 +91,8 @@ def next_step(study: Study) -> Step:
     if now.answered < first and (sample_left or plan.random_share < 1):
         return coding(f"Code about {first} items. The model learns from each and picks the next.")
     if now.ties:
-        advice = (
-            f"The coders are tied on {counted(now.ties, 'item')}. A tie has no label until you decide it."
-        )
+        ties = counted(now.ties, "item")
+        advice = f"The coders are tied on {ties} for {variable.name}. A tie has no label until you decide it."
         return Step(advice, "adjudication", "Decide them")
     if not now.sampled:
         return Step("Figures about the whole corpus need a random sample.", "team", "Draw a random sample")
@@ -101,11 +102,12 @@ def next_step(study: Study) -> Step:
     return Step("There is enough for first findings. See how precise they are.", "shares", "See the findings")
 
 
-def agreement_step(study: Study) -> Step | None:
+def agreement_step(study: Study, variable: Variable | None = None) -> Step | None:
     """What reviewers will ask for. It needs other people, so it never holds up the `next_step`."""
-    if not (asked := codebook.current(study).asked) or asked[0] == outcome_variable(study):
+    variable = variable or next(iter(codebook.current(study).asked), None)
+    if variable is None or variable == outcome_variable(study):
         return None
-    now = standing(study, asked[0])
+    now = standing(study, variable)
     if not rounds.current(study).counts:
         return Step("See how far the coders agree in the pilot.", "reliability", "See the agreement")
     if now.answered < min(FIRST_LABELS, now.items) or now.double_coded >= min(DOUBLE_CODED, now.items // 4):

@@ -16,12 +16,13 @@ from pages.frame import lead_page
 from pages.widgets import plain
 
 
-def _steps(study: Study) -> None:
+def _steps(study: Study, variable: Variable | None) -> None:
+    steps = {"Next": progress.next_step(study, variable), "Also": progress.agreement_step(study, variable)}
     with st.container(border=True):
-        for word, step in (("Next", progress.next_step(study)), ("Also", progress.agreement_step(study))):
+        for word, step in steps.items():
             if step:
                 row = st.container(horizontal=True, vertical_alignment="center")
-                row.markdown(f"**{word}:** {step.advice}", width="stretch")
+                row.markdown(f"**{word}:** {plain(step.advice)}", width="stretch")
                 if row.button(step.action, key=word, type="primary" if word == "Next" else "secondary"):
                     frame.go(step.page)
 
@@ -73,9 +74,9 @@ def _news(study: Study, variable: Variable | None) -> object:
 def show(study: Study) -> None:
     st.title("Overview")
     upload.show_receipts()
-    if not study.snapshot.name:
-        _steps(study)
     variable = widgets.choose_variable(study) if codebook.current(study).asked else None
+    if not study.snapshot.name:
+        _steps(study, variable)
     shown = _news(study, variable)
     frame.lead_fragment(lambda: None if _news(study, variable) == shown else st.rerun(), every=3)
     if variable is None:
