@@ -39,7 +39,7 @@ def _agreement(study: Study, variable: Variable, double_coded: int) -> None:
             plain(row.reason) or f"95% interval {row.low:.2f} to {row.high:.2f}, on {row.items:,} items."
         )
         column.metric(GROUPS[row.coders], "–" if pd.isna(row.value) else f"{row.value:.3f}", help=reading)
-    st.write(plain(verdict.verdict(reliability.alpha(study, variable).iloc[0])))
+    st.write(plain(verdict.judgement(study, variable)))
     st.caption(
         "Krippendorff's alpha: 1 is perfect agreement, 0 is chance. " + plain(verdict.basis(study, variable))
     )
