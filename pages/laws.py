@@ -5,6 +5,8 @@ import streamlit as st
 
 from annotator import items
 from annotator.background import jobs
+from annotator.codebook import Variable
+from annotator.codebook.edits import set_category_of_interest
 from annotator.colours import colours
 from annotator.findings import law_charts, law_check, laws, reading, wording
 from annotator.findings.basis import Basis, latest_basis
@@ -34,9 +36,7 @@ def show(study: Study) -> None:
         return
     basis = latest_basis(study, variable)
     with st.container(horizontal=True):
-        category = st.selectbox(
-            "Category", variable.names, basis.column(laws.usual_category(basis)), width=260
-        )
+        category = _category(study, variable)
         column = st.selectbox("Column that names the law", columns, columns.index(usual), width=220)
     table, ink = laws.law_ratios(study, basis, category, column), colours(variable)[category]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -56,6 +56,21 @@ def show(study: Study) -> None:
             _read(study, basis, category, column, table, ink)
 
 
+def _category(study: Study, variable: Variable) -> str:
+    stored = variable.category_of_interest.name
+    chosen = st.selectbox(
+        "Category of interest",
+        variable.names,
+        variable.names.index(stored),
+        help="The ratios are about this category. The codebook remembers your choice, and the report uses it.",
+        width=260,
+    )
+    if chosen != stored and not study.snapshot.name:
+        set_category_of_interest(study, variable, chosen)
+        st.rerun()
+    return chosen
+
+
 def _ratios(basis: Basis, category: str, table: pd.DataFrame, ink: str) -> None:
     st.markdown(
         f"The share of each law's provisions that the model classes as **{plain(category)}**. The probabilistic "
@@ -68,7 +83,7 @@ def _ratios(basis: Basis, category: str, table: pd.DataFrame, ink: str) -> None:
         "pdr": "PDR"
     }
     config = {name: st.column_config.NumberColumn(head, format="%.3f") for name, head in heads.items()}
-    widgets.table(table, "ratios", column_order=list(table.columns[2:]), column_config=config)
+    widgets.table(table, "ratios", column_order=list(table.columns[1:]), column_config=config)
     meanings = {heads.get(name, name.replace("_", " ")): meaning for name, meaning in laws.MEANINGS.items()}
     st.caption("  \n".join(f"**{name}.** {meaning}" for name, meaning in meanings.items()))
     st.subheader("Distributions")
@@ -78,7 +93,7 @@ def _ratios(basis: Basis, category: str, table: pd.DataFrame, ink: str) -> None:
         chart = law_charts.histogram(probabilities, f"Probability of {category}", "Provisions", ink)
         widgets.chart(chart, "probabilities", probabilities)
     with right:
-        widgets.chart(law_charts.histogram(pdr, "PDR", "Laws", ink), "PDR", pdr)
+        widgets.chart(law_charts.histogram(pdr, f"PDR of {category}", "Laws", ink), "PDR", pdr)
 
 
 def _check(study: Study, basis: Basis, category: str, column: str, ink: str) -> None:
@@ -97,7 +112,10 @@ def _check(study: Study, basis: Basis, category: str, column: str, ink: str) -> 
     st.markdown(found.sentence(category))
     if len(points := found.points(category)):
         widgets.chart(
-            law_charts.against_coded(points, ink), "predicted against coded", points, width="content"
+            law_charts.against_coded(points, category, ink),
+            "predicted against coded",
+            points,
+            width="content",
         )
 
 
@@ -116,7 +134,8 @@ def _read(study: Study, basis: Basis, category: str, column: str, table: pd.Data
     st.caption(
         plain(
             f"The darker a provision, the likelier the model finds {category}. {row['provisions']:,} provisions, "
-            f"{row['coded']:,} coded; predicted ratio {row['predicted_ratio']:.3f}, PDR {row['pdr']:.3f}."
+            f"{row['coded']:,} coded; for {category}, the predicted ratio is {row['predicted_ratio']:.3f} "
+            f"and the PDR {row['pdr']:.3f}."
         )
     )
     st.html(reading.shaded(laws.provisions(study, basis, category, column, law, part), ink))

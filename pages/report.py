@@ -5,7 +5,6 @@ import streamlit as st
 from annotator import codebook, items
 from annotator.background import jobs
 from annotator.findings import laws
-from annotator.findings.basis import latest_basis
 from annotator.report.build import ReportOptions, archive, build_report
 from annotator.study import Study
 from pages import frame, widgets
@@ -48,7 +47,7 @@ def _options(study: Study) -> ReportOptions:
         variable = category = None
         if column and asked:
             pairs = [(each.name, name) for each in asked for name in each.names]
-            usual = pairs.index((asked[0].name, laws.usual_category(latest_basis(study, asked[0]))))
+            usual = pairs.index((asked[0].name, asked[0].category_of_interest.name))
             variable, category = st.selectbox("Ratios of", pairs, usual, ": ".join, width=300)
     names = st.checkbox(
         "Show coders' names and worker ids",

@@ -121,8 +121,10 @@ def _groups(study: Study, basis: Basis, methods: list[str]) -> None:
         st.caption("Import the items with a column such as agency or date to compare groups.")
         return
     with st.container(horizontal=True):
-        grouping = choose_grouping(study, "shares by")
-        category = st.selectbox("Category", basis.variable.names, width=260)
+        grouping, names = choose_grouping(study, "shares by"), basis.variable.names
+        category = st.selectbox(
+            "Category", names, names.index(basis.variable.category_of_interest.name), width=260
+        )
     if grouping.column is None:
         return
     rows = shares.shares(study, basis, grouping)

@@ -19,7 +19,8 @@ def ratios(table: pd.DataFrame, ink: str) -> alt.LayerChart:
         y=alt.Y("law:N", sort=rows["law"].tolist(), title=None, axis=alt.Axis(labelLimit=260, grid=False)),
         tooltip=["law", "provisions", *figures],
     )
-    across = alt.X("pdr_low:Q", title="Ratio, by the model", axis=alt.Axis(grid=True, tickCount=8))
+    title = f"Ratio of {table['category'].iloc[0]}, by the model"
+    across = alt.X("pdr_low:Q", title=title, axis=alt.Axis(grid=True, tickCount=8))
     whiskers = base.mark_rule(color=ink, strokeWidth=2).encode(x=across, x2="pdr_high:Q")
     kinds, legend = ["PDR", "predicted ratio"], alt.Legend(orient="top", title=None)
     dots = (
@@ -37,14 +38,21 @@ def ratios(table: pd.DataFrame, ink: str) -> alt.LayerChart:
     return alt.layer(whiskers, dots).properties(width=WIDTH, height=alt.Step(20))
 
 
-def against_coded(points: pd.DataFrame, ink: str) -> alt.LayerChart:
+def against_coded(points: pd.DataFrame, category: str, ink: str) -> alt.LayerChart:
     """`LawCheck.points`, with the line on which a perfect model would put them."""
     top = max(points["coded_ratio"].max(), points["predicted_ratio"].max(), 0.1) * 1.05
     scale = alt.Scale(domain=[0, min(top, 1)])
     diagonal = pd.DataFrame({"coded_ratio": [0, min(top, 1)], "predicted_ratio": [0, min(top, 1)]})
     axes = {
-        "x": alt.X("coded_ratio:Q", title="Coded ratio", scale=scale, axis=alt.Axis(tickCount=6)),
-        "y": alt.Y("predicted_ratio:Q", title="Predicted ratio", scale=scale, axis=alt.Axis(tickCount=6)),
+        "x": alt.X(
+            "coded_ratio:Q", title=f"Coded ratio of {category}", scale=scale, axis=alt.Axis(tickCount=6)
+        ),
+        "y": alt.Y(
+            "predicted_ratio:Q",
+            title=f"Predicted ratio of {category}",
+            scale=scale,
+            axis=alt.Axis(tickCount=6),
+        ),
     }
     dots = alt.Chart(largest_groups(points, "law", "coded", MOST_POINTS)).mark_circle(color=ink, opacity=0.65)
     size = alt.Size("coded:Q", title="Coded provisions", scale=alt.Scale(range=[25, 260], zero=False))

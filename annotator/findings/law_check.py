@@ -56,10 +56,14 @@ class LawCheck:
         predicted, pdr = self.correlations(category).itertuples()
         laws = f"{counted(predicted.laws, 'law')} with at least {FEWEST_CODED} coded provisions"
         if np.isnan(predicted.r):
-            return f"r is undefined: it takes four laws whose coded and predicted ratios vary, and there are {laws}."
+            return (
+                f"For {category}, r is undefined: it takes four laws whose coded and predicted ratios vary, "
+                f"and there are {laws}."
+            )
         return (
-            f"Over {laws}, the coded ratio has r = {predicted.r:.2f} ({predicted.low:.2f} to {predicted.high:.2f}) "
-            f"with the predicted ratio and r = {pdr.r:.2f} ({pdr.low:.2f} to {pdr.high:.2f}) with PDR. All three "
+            f"Over {laws}, the coded ratio of {category} has r = {predicted.r:.2f} "
+            f"({predicted.low:.2f} to {predicted.high:.2f}) with the predicted ratio and "
+            f"r = {pdr.r:.2f} ({pdr.low:.2f} to {pdr.high:.2f}) with PDR. All three "
             "describe the coded provisions, each predicted by a model that saw nothing of its law."
         )
 

@@ -35,12 +35,6 @@ def law_column(study: Study) -> str:
     return named_column(study) or suggested_column(study) or columns[0]
 
 
-def usual_category(basis: Basis) -> str:
-    """Of two categories the rarer is most often the one of interest; of more, the first."""
-    names = basis.variable.names
-    return names[int(basis.evidence.labels.sum(axis=0).argmin())] if len(names) == 2 else names[0]
-
-
 @remembered
 def law_ratios(study: Study, basis: Basis, category: str, column: str) -> pd.DataFrame:
     """A row a law: variable, category, law, then the columns of `learner.estimates.ratios.ratios`."""

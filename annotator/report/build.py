@@ -11,7 +11,6 @@ from annotator import cache, codebook, items
 from annotator.background.jobs import Progress
 from annotator.errors import UserError
 from annotator.exporting.archive import add_text
-from annotator.findings import laws
 from annotator.findings.basis import Basis, fitted_basis
 from annotator.findings.grouping import WHOLE, Grouping, grouped
 from annotator.findings.shares import support
@@ -85,7 +84,8 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
         yield from results.shares_section(study, bases, options.grouping)
     if options.law_column and bases:
         basis = fitted_basis(study, codebook.variable(study, options.law_variable), progress)
-        category = basis.variable.names[basis.column(options.law_category or laws.usual_category(basis))]
+        named = options.law_category or basis.variable.category_of_interest.name
+        category = basis.variable.names[basis.column(named)]
         if basis.predicted is not None:
             yield from results.laws_section(study, progress, basis, options.law_column, category)
     if (choice := study.load(TopicChoice)).topics:

@@ -66,9 +66,11 @@ def laws_section(study: Study, progress: Progress, basis: Basis, column: str, ca
     probabilities, pdr = laws.distributions(basis, category, table)
     yield Figure(
         f"Provisions by their probability of {category}.",
-        law_charts.histogram(probabilities, "Probability", "Provisions", ink),
+        law_charts.histogram(probabilities, f"Probability of {category}", "Provisions", ink),
     )
-    yield Figure("Laws by their PDR.", law_charts.histogram(pdr, "PDR", "Laws", ink))
+    yield Figure(
+        f"Laws by their PDR of {category}.", law_charts.histogram(pdr, f"PDR of {category}", "Laws", ink)
+    )
     try:
         check = law_check.check_laws(study, progress, basis.variable.name, column)
     except UserError as error:
@@ -77,7 +79,8 @@ def laws_section(study: Study, progress: Progress, basis: Basis, column: str, ca
     yield Text(check.sentence(category))
     if len(points := check.points(category)):
         yield Figure(
-            "Predicted against coded ratios, whole laws held out.", law_charts.against_coded(points, ink)
+            f"Predicted against coded ratios of {category}, whole laws held out.",
+            law_charts.against_coded(points, category, ink),
         )
 
 

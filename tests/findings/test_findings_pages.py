@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from annotator import sample
 from annotator.findings.topic_tables import TopicNames
 from benchmarks.harness import open_page
-from tests.browser.steps import caught_up, click, tab
+from tests.browser.steps import caught_up, choose, click, tab
 
 
 def test_from_codings_to_the_report(statutes, server, visitor):
@@ -24,6 +24,9 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     tab(page, "Read a law")
     expect(page.get_by_test_id("provision")).to_have_count(60)
     expect(page.get_by_test_id("provision").first).to_contain_text("coded: yes")
+    choose(page, "Category of interest", "must")
+    expect(page.get_by_test_id("provision").first).to_contain_text("coded: no")
+    assert made.variable.category_of_interest.name == "must"
 
     open_page(page, "Findings")
     expect(page.get_by_text("Corrected shares rest on 200 labels")).to_be_visible()
@@ -42,3 +45,4 @@ def test_from_codings_to_the_report(statutes, server, visitor):
         click(page, "Report (HTML)")
     html = download.value.path().read_text("utf-8")
     assert "Duties *of* firms" in html and "**law** &lt;b&gt;0&lt;/b&gt;" in html
+    assert "Ratios of must by law" in html

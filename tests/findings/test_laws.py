@@ -1,10 +1,13 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from annotator.background.jobs import quiet
+from annotator.codebook import Category, Variable
+from annotator.codebook.edits import set_category_of_interest
 from annotator.findings import law_check, laws, reading
 from annotator.findings.basis import fitted_basis
 from learner.crossfit import cross_fit
@@ -25,6 +28,21 @@ def test_ratios_for_each_law(statutes, cli):
         0.1,
     ]
     assert "rest on the model" in result.stderr
+
+
+def test_the_report_gives_the_ratios_of_the_category_of_interest_however_common(statutes, cli, tmp_path):
+    kind = Variable("kind", categories=(Category("must"), Category("may")))
+    made = statutes(variables=(kind,)).sampled(60)  # 65% must
+
+    def named():
+        cli("report", made.path, "-o", tmp_path / "report.html")
+        return set(
+            re.findall(r"(?:PDR|[Rr]atios?) of (may|must)", (tmp_path / "report.html").read_text("utf-8"))
+        )
+
+    assert named() == {"must"}
+    set_category_of_interest(made.study, made.variable, "may")
+    assert named() == {"may"}
 
 
 def test_ratios_need_labels(statutes, cli):

@@ -40,7 +40,7 @@ def ratios(
             tables = {name: found.correlations(name) for name in names}
             print_rows(pd.concat(tables, names=["category"]).reset_index(level=0), style)
             for name in names:
-                note(f"{name}: {found.sentence(name)}")
+                note(found.sentence(name))
         else:
             print_rows(pd.concat([laws.law_ratios(study, basis, name, column) for name in names]), style)
             note(f"A law is a value of {column}. {wording.MODEL_BASED}")

@@ -29,7 +29,11 @@ from annotator.cli.periods import period_option
     help="Give ratios for each value of this column; by default `document`, if there is one.",
 )
 @click.option("--variable", "variable_name", metavar="NAME", help="The variable of the ratios.")
-@click.option("--category", metavar="NAME", help="The category of the ratios.")
+@click.option(
+    "--category",
+    metavar="NAME",
+    help="The category of the ratios; by default the codebook's category of interest.",
+)
 @click.option("--names", is_flag=True, help="Show coders' names and worker ids in place of numbers.")
 def report(
     study_path: Path,
