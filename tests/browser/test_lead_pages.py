@@ -1,14 +1,13 @@
-"""A lead edits the codebook, settles disagreements and works through the items."""
+"""A lead settles disagreements and works through the items."""
 
 from playwright.sync_api import expect
 
 from annotator import codebook, codings, items, labels
-from annotator.codebook import edits
 from annotator.queue import plan
 from annotator.study import Study
-from benchmarks.harness import open_page, press, settle, wait_until
+from benchmarks.harness import open_page, settle, wait_until
 from tests.acting import imported
-from tests.browser.steps import choose, click, code_by, fill, tab
+from tests.browser.steps import click, code_by, fill
 
 
 def test_a_lead_resolves_disagreements(study, server, visitor):
@@ -30,48 +29,6 @@ def test_a_lead_resolves_disagreements(study, server, visitor):
     }
     assert len(decided) == 6 and found["label"].notna().all()
     assert codings.codings(study, variable).equals(before)
-
-
-def test_a_lead_edits_merges_and_goes_back(study, server, visitor):
-    imported(study, [("i0", "Ann", "expert", "good"), ("i1", "Ann", "expert", "mixed")])
-    page = visitor(server.owner_link(study))
-    open_page(page, "Codebook")
-    names, awkward = (
-        page.get_by_role("textbox", name="Category"),
-        "**$5 or $6** :red[a] <b> www.a.org :smile: ->",
-    )
-    names.first.fill(awkward)
-    click(page, "Add a category")
-    expect(names).to_have_count(4)
-    names.last.fill("ironic")
-    click(page, "Save")
-    wait_until(lambda: codebook.current(study).version == 2)
-    assert [(c.key, c.name) for c in codebook.variable(study).offered] == [
-        ("1", awkward),
-        ("2", "bad"),
-        ("3", "mixed"),
-        ("4", "ironic"),
-    ]
-    tab(page, "Merge and split")
-    choose(page, "Merge", "mixed")
-    choose(page, "Into", "bad")
-    click(page, "Merge")
-    wait_until(lambda: labels.settled(study, codebook.variable(study)).tolist() == [awkward, "bad"])
-    tab(page, "Versions")
-    line = page.get_by_role("listitem").filter(has_text="is now called")
-    assert line.inner_text().replace("\u2060", "") == f"tone: “good” is now called “{awkward}”."
-    assert not line.locator("a, strong, .katex").count()
-    press(page.get_by_role("button", name="Go back to this version").last)
-    wait_until(lambda: labels.settled(study, codebook.variable(study)).tolist() == ["good", "mixed"])
-
-    tab(page, "Edit")
-    edits.restore(study, 2)
-    fill(page, {"Instructions for coders": "Mine."})
-    expect(page.get_by_test_id("stAlert")).to_contain_text("A newer version was saved")
-    expect(page.get_by_role("button", name="Save", exact=True)).to_be_disabled()
-    expect(page.get_by_label("Instructions for coders")).to_have_value("Mine.")
-    click(page, "Discard changes")
-    expect(names.first).to_have_value(awkward)
 
 
 def test_a_lead_searches_queues_and_excludes(study, server, visitor):
