@@ -16,7 +16,11 @@ from learner import cycle
 def rank(study: Study, held: Material) -> tuple[list[int], int]:
     """The items to code next, best first, and how many labelled items that rests on."""
     targets = [material.target(study, variable, held) for variable in codebook.current(study).asked]
-    taken = [*demand.queued_items(study.db, rounds.current(study).id), *items.exclusions(study)]
+    taken = [
+        *demand.queued_items(study.db, rounds.current(study).id),
+        *rounds.piloted(study),
+        *items.exclusions(study),
+    ]
     free = held.has_text & ~held.items.isin(taken)
     for target in targets:
         free[target.rows] = False
