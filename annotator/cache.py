@@ -10,31 +10,68 @@ import os
 import pickle
 import secrets
 import shutil
+import threading
 import time
 import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import platformdirs
 
-from annotator.study import Study
+if TYPE_CHECKING:
+    from annotator.study import Study
 
 PARTS = ("studies", "encodings", "forecasters")  # Nothing else under the root is ever deleted.
 DAY = 24 * 3600
 LONGEST_UNUSED = 60 * DAY
 MOST_BYTES = 5 * 10**9
+_after_writing: list[Callable[[], None]] = []
 
 
 def root() -> Path:
     return Path(os.environ.get("INTERCODER_CACHE") or platformdirs.user_cache_path("intercoder")).absolute()
 
 
-def folder(study: Study) -> Path:
+def folder(study: "Study") -> Path:
     return root() / "studies" / fingerprint(str(study.path), study.uid)
 
 
-def forget(study: Study) -> None:
+def forget(study: "Study") -> None:
+    """Delete all that is cached for a study. Its jobs and its learner end, and take back what they write."""
+    write(folder(study).with_suffix(".generation"), secrets.token_hex(8))
     shutil.rmtree(folder(study), ignore_errors=True)
+
+
+def generation(study: "Study") -> str | None:
+    """Changes each time the study is forgotten."""
+    return read(folder(study).with_suffix(".generation"))
+
+
+def forgotten_since(study: "Study", earlier: str | None) -> bool:
+    return generation(study) not in (earlier, None)  # Deleting the whole cache forgets nothing.
+
+
+def exit_when_forgotten(study: "Study", earlier: str | None) -> None:
+    """For a background process, which may hold data that has been erased since that `generation`.
+
+    `forget` changes the generation before it deletes, and this looks at it after each write. So one of the two
+    always removes the file. The thread is for files that are written in other ways.
+    """
+
+    def check() -> None:
+        if forgotten_since(study, earlier):
+            shutil.rmtree(folder(study), ignore_errors=True)
+            os._exit(0)
+
+    def watch() -> None:
+        while True:
+            time.sleep(0.2)
+            check()
+
+    check()
+    _after_writing.append(check)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def fingerprint(*parts: object) -> str:
@@ -46,8 +83,8 @@ def fingerprint(*parts: object) -> str:
     return digest.hexdigest()
 
 
-def write(path: Path, value: Any) -> None:
-    """Readers see the old value or the new one. A value that cannot be written is computed again later."""
+def write(path: Path, value: Any) -> bool:
+    """Readers see the old value or the new one. Returns False if it could not be written, as on a full disk."""
     data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
@@ -61,6 +98,11 @@ def write(path: Path, value: Any) -> None:
     except OSError:
         with contextlib.suppress(OSError):
             partial.unlink()
+        return False
+    finally:
+        for check in _after_writing:
+            check()
+    return True
 
 
 def _tidy_daily() -> None:
@@ -73,7 +115,7 @@ def _tidy_daily() -> None:
 def tidy(now: float, most_bytes: int = MOST_BYTES) -> None:
     """Delete what has long been unused, then the least recently used beyond the limit. Today's files stay."""
     found = []
-    for path in (path for part in PARTS for path in root().glob(f"{part}/{'[0-9a-f]' * 24}")):
+    for path in (path for part in PARTS for path in root().glob(f"{part}/{'[0-9a-f]' * 24}*")):
         for file in (path, *path.rglob("*")):
             with contextlib.suppress(OSError):
                 if file.is_file():

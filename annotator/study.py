@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Concatenate, ParamSpec, Protocol, TypeVar
 
+from annotator import cache
 from annotator.backups.shelf import Shelf
 from annotator.errors import UserError
-from db import connection, settings
+from db import connection, integrity, settings
 from db.connection import Database, StorageError
 from db.threads import Connections
 
@@ -54,8 +55,9 @@ class Study:
     """An open study. Safe to share between threads: each gets a connection of its own."""
 
     def __init__(self, path: Path) -> None:
+        check_sqlite()
         self.path = path.resolve()
-        self._connections = Connections(self.path)
+        self._connections = Connections(self.path.resolve)
         self._memory: dict[Any, tuple[Any, Any]] = {}
         self._results: dict[Any, dict[Any, Any]] = {}  # by revision, then by call
         self.snapshot = Snapshot()
@@ -69,12 +71,23 @@ class Study:
         check_format(path)
         study = cls(path)
         _refuse_newer(path, connection.stored_version(study.db))  # The log may be ahead of the file's header.
-        if not connection.is_current(study.db):
-            study.copy(study.shelf.new_path("before-upgrade"))
-            connection.migrate(study.db)
-        study.snapshot = study.load(Snapshot)
-        if not study.snapshot.name and study.shelf.holds_study:  # Looking into a backup must not change it.
-            study.snapshot = Snapshot(path.stem)
+        with study:
+            study.load(About)  # Every page needs it, so damage here is reported at once.
+            study.snapshot = study.load(Snapshot)
+            if (
+                not study.snapshot.name and study.shelf.holds_study
+            ):  # Looking into a backup must not change it.
+                study.snapshot = Snapshot(path.stem)
+            if connection.is_current(study.db):
+                return study
+            if study.snapshot.name:
+                study.close()
+                study._connections = Connections(
+                    functools.partial(_upgraded_copy, study.path, cache.folder(study))
+                )
+            else:
+                study.copy(study.shelf.new_path("before-upgrade"))
+                connection.migrate(study.db)
         return study
 
     @classmethod
@@ -134,8 +147,16 @@ class Study:
     def __enter__(self) -> "Study":
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        try:
+            self._blame_damage(error)
+        finally:
+            self.close()
+
+    def _blame_damage(self, error: BaseException | None) -> None:
+        """A flipped bit can break any code that reads it, so after an unforeseen error the file is checked."""
+        if isinstance(error, ValueError | TypeError | LookupError) and (fault := integrity.damage(self.db)):
+            raise Damaged(fault) from error
 
     @contextmanager
     def write(self) -> Iterator[Database]:
@@ -145,6 +166,7 @@ class Study:
         with connection.transaction(self.db):
             yield self.db
             settings.write(self.db, "stamp", secrets.token_hex(8))
+            integrity.add_checksums(self.db)
 
     def check_writable(self) -> None:
         if self.snapshot.name:
@@ -161,6 +183,9 @@ class Study:
         held.reading = True
         try:
             yield
+        except Exception as error:
+            self._blame_damage(error)
+            raise
         finally:
             self.stop_reading()
 
@@ -231,6 +256,27 @@ class Study:
         return _keep(results, key, known, MOST_REMEMBERED)[0]
 
 
+class Damaged(StorageError):
+    sqlite_errorname = "SQLITE_CORRUPT"
+
+
+def _upgraded_copy(path: Path, folder: Path) -> Path:
+    """A snapshot or backup in an older format stays as it is, and is read through a copy in the cache."""
+    copy = folder / f"upgraded-{cache.fingerprint(cache.written(path), connection.newest_version())}.db"
+    if not copy.exists():
+        cache.root().mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        with Study(path) as original:
+            connection.copy(original.db, copy, connection.migrate)
+    return copy
+
+
+@functools.cache
+def check_sqlite() -> None:
+    if problem := connection.sqlite_problem():
+        raise UserError(f"{problem}. Install Intercoder with uv, as the README shows, or use a newer Python.")
+
+
 def check_format(path: Path) -> None:
     """Refuse a file that is no study, or one from a newer version, without touching it."""
     version = connection.format_version(path)
@@ -268,6 +314,8 @@ def storage_message(error: StorageError) -> str:
     cause = getattr(error, "sqlite_errorname", "")
     if cause.startswith("SQLITE_BUSY"):
         return "Another long change, such as an import, is writing to the study; try again when it is done."
-    if cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        return f"The study's file is damaged ({error}); `intercoder restore` brings back a backup."
+    unreadable = str(error).startswith(("Could not decode", "malformed JSON"))
+    if unreadable or cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        fault = "a value in it cannot be read" if unreadable else error  # Python's message quotes the value.
+        return f"The study's file is damaged ({fault}). Restore a backup, in the app or with `intercoder restore`."
     return f"The study could not be read or written ({error}); check the disk's free space and permissions."

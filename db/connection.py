@@ -11,7 +11,8 @@ from typing import Any
 import pandas as pd
 from sqlite_utils import Database
 
-from db import migrations
+from db import integrity, migrations
+from db.log_lock import Busy, log_lock
 
 __all__ = ["Database", "StorageError"]
 
@@ -19,6 +20,18 @@ StorageError = sqlite3.DatabaseError
 APPLICATION_ID = 0x49434F44  # "ICOD"
 LOCK_WAIT_SECONDS = 120
 ROWS_A_PART = 10_000
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+
+
+def sqlite_problem() -> str:
+    """Why the SQLite that comes with this Python will not do, or ""."""
+    if sqlite3.sqlite_version_info >= OLDEST_SQLITE:
+        with suppress(StorageError), closing(sqlite3.connect(":memory:")) as conn:
+            conn.execute("SELECT json_valid('1')")
+            return ""
+    return "Intercoder needs SQLite {}.{} or later with JSON support, and this Python has SQLite {}".format(
+        *OLDEST_SQLITE, ".".join(map(str, sqlite3.sqlite_version_info))
+    )
 
 
 def format_version(path: Path) -> int | None:
@@ -80,6 +93,7 @@ def migrate(db: Database) -> None:
     try:
         with transaction(db):
             migrations.apply_pending(db)
+            integrity.add_checksums(db)
     finally:
         db.conn.execute("PRAGMA foreign_keys=ON")
 
@@ -88,15 +102,17 @@ def migrate(db: Database) -> None:
 def transaction(db: Database) -> Iterator[None]:
     """A write transaction, or a savepoint inside one.
 
-    It takes the write lock at once: a reader that upgrades later fails without waiting.
+    It takes the write lock at once: a reader that upgrades later fails without waiting. Every write to a study
+    that others may have open must go through here, for the sake of the `log_lock`.
     """
     if db.conn.in_transaction:
         with db.atomic():
             yield
         return
-    db.conn.execute("BEGIN IMMEDIATE")
-    with db.conn:
-        yield
+    with log_lock(db.conn):
+        db.conn.execute("BEGIN IMMEDIATE")
+        with db.conn:
+            yield
 
 
 def wait_for_locks(db: Database, seconds: float) -> None:
@@ -106,14 +122,23 @@ def wait_for_locks(db: Database, seconds: float) -> None:
 def checkpoint(db: Database) -> None:
     """Move the write-ahead log into the file, so that a plain copy of the file is whole, and empty the log.
 
-    It waits for nobody: while someone reads, part of the log stays for the next time.
+    It waits for nobody: while someone writes or reads, the log or a part of it stays for the next time.
     """
     patience = scalar(db, "PRAGMA busy_timeout") / 1000
     wait_for_locks(db, 0)
     try:
-        db.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        with suppress(Busy), log_lock(db.conn):
+            db.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
         wait_for_locks(db, patience)
+
+
+def scrub(db: Database) -> None:
+    """Rewrite the file and empty its log: both keep old copies of rows that were moved or changed."""
+    with log_lock(db.conn):
+        db.conn.execute("VACUUM")
+        if db.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise StorageError("another program is reading it")
 
 
 def companions(path: Path) -> list[Path]:
@@ -134,15 +159,6 @@ def partial_path(path: Path) -> Path:
             if time.time() - left.stat().st_mtime > 24 * 3600:
                 remove(left)
     return path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
-
-
-def damage(db: Database, quick: bool = False) -> str:
-    """The first fault that SQLite's integrity check finds, or "". A `quick` one leaves out the indexes."""
-    try:
-        found = scalar(db, "PRAGMA quick_check(1)" if quick else "PRAGMA integrity_check(1)")
-    except StorageError as error:
-        return str(error)
-    return "" if found == "ok" else " ".join(found.split())
 
 
 def copy(db: Database, target: Path, finish: Callable[[Database], None] = lambda copied: None) -> None:

@@ -1,11 +1,9 @@
-"""Putting the rows of a copy in place of a study's own, and what a copy holds."""
+"""Putting the rows of a copy in place of a study's own."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from db import connection, settings
 from db.connection import Database, scalar
 
 # Who may come in, and what was erased, is never turned back. Numbers are never given out twice, or an
@@ -33,25 +31,6 @@ INSERT OR IGNORE INTO main.assignments (round_id, item_id, coder_id, draw, state
     AND item_id IN (SELECT id FROM main.items) AND coder_id IN (SELECT id FROM main.coders);
 INSERT OR REPLACE INTO main.settings SELECT * FROM kept_settings
 """
-
-
-class Contents(NamedTuple):
-    items: int
-    codings: int
-    snapshot_name: str
-    revision: tuple[Any, ...]
-
-
-def contents(path: Path) -> Contents:
-    with closing(connection.connect(path)) as db:
-        return counted(db)
-
-
-def counted(db: Database) -> Contents:
-    items, codings = (scalar(db, f"SELECT count(*) FROM {table}") for table in ("items", "codings"))
-    return Contents(
-        items, codings, (settings.read(db, "snapshot") or {}).get("name", ""), settings.revision(db)
-    )
 
 
 def size(db: Database) -> int:
@@ -86,7 +65,11 @@ def replace_rows(db: Database) -> None:
     tables = db.conn.execute(
         "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
     )
-    for name in [*(name.replace('"', '""') for (name,) in tables), "sqlite_sequence"]:
+    # Checksums come after the tables whose triggers drop them.
+    for name in [
+        *sorted((name.replace('"', '""') for (name,) in tables), key="checksums".__eq__),
+        "sqlite_sequence",
+    ]:
         db.conn.execute(f'DELETE FROM main."{name}"')
         db.conn.execute(f'INSERT INTO main."{name}" SELECT * FROM source."{name}"')
     for statement in CARRY.split(";"):

@@ -4,6 +4,7 @@ import contextlib
 import threading
 import time
 import weakref
+from collections.abc import Callable
 from pathlib import Path
 
 from db import connection
@@ -21,8 +22,8 @@ class Held:
 
 
 class Connections:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, locate: Callable[[], Path]) -> None:
+        self._locate = locate
         self._local = threading.local()
         self._all: weakref.WeakSet[Held] = weakref.WeakSet()
         self._lock = threading.Lock()
@@ -35,7 +36,7 @@ class Connections:
             with self._lock:
                 if self._ended:
                     raise StorageError("it was closed; reload the page") from None
-                self._local.held = Held(connection.connect(self._path))
+                self._local.held = Held(connection.connect(self._locate()))
                 self._all.add(self._local.held)
             return self._local.held
 

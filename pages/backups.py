@@ -1,5 +1,7 @@
 """A study's backups and snapshots: download, restore, delete."""
 
+from pathlib import Path
+
 import pandas as pd
 import streamlit as st
 
@@ -54,6 +56,7 @@ def _earlier(study: Study) -> None:
         columns=["Made", "Why", "Items", "Codings", "MB"],
     ).astype({"Items": "Int64", "Codings": "Int64"})
     numbers = {name: st.column_config.NumberColumn(format="localized") for name in ("Items", "Codings")}
+    numbers["Codings"]["help"] = "The codings of the first variable that count, as on the Overview page."
     numbers["MB"] = st.column_config.NumberColumn(format="%.1f")
     st.dataframe(rows, hide_index=True, placeholder="unreadable", column_config=numbers)
     # By id and with no default: a new backup on top must not take the place of the chosen one.
@@ -75,4 +78,9 @@ def _earlier(study: Study) -> None:
 def _from_file(study: Study) -> None:
     with st.expander("Restore from a file"):
         if file := st.file_uploader("A copy of this study that you downloaded"):
-            copies.restore_button(file.file_id, lambda: restoring.restore_upload(study, file.getvalue()))()
+
+            def restore() -> Path | None:
+                with restoring.uploaded(file.getvalue()) as source:
+                    return served().restore(study.name, source)
+
+            copies.restore_button(file.file_id, restore)()

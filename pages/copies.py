@@ -1,7 +1,7 @@
 """What the tabs for backups and for snapshots both draw."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta, timezone
+from pathlib import Path
 
 import streamlit as st
 
@@ -9,18 +9,14 @@ from annotator.backups import restoring, taking
 from annotator.backups.taking import Described
 from annotator.server.workspace import served
 from annotator.study import Study
-from pages import frame, widgets
+from pages import clock, frame, widgets
+from pages.text import plain
 
 DONE = "backups done"
 
 
-def local(moment: datetime) -> datetime:
-    """By the clock of the browser, which need not be the server's."""
-    return moment.astimezone(timezone(-timedelta(minutes=st.context.timezone_offset or 0)))
-
-
 def when(found: Described) -> str:
-    return f"{local(found.copy.taken):%d %b %Y, %H:%M:%S}"
+    return clock.shown(found.copy.taken)
 
 
 def done(message: str) -> None:
@@ -38,7 +34,7 @@ def confirmed(label: str, warning: str, key: str, icon: str) -> bool:
     return pressed
 
 
-def restore_button(key: str, restore: Callable[[], object]) -> Callable[[], None]:
+def restore_button(key: str, restore: Callable[[], Path | None]) -> Callable[[], None]:
     """Returns what to call outside the row of buttons."""
     warning = (
         "The study goes back to this copy. Whatever was coded, imported or changed since leaves it, crowd "
@@ -49,7 +45,11 @@ def restore_button(key: str, restore: Callable[[], object]) -> Callable[[], None
     def act() -> None:
         if wanted:
             with frame.errors(), st.spinner("Restoring"):
-                restore()
+                if (before := restore()) and before.suffix == restoring.DAMAGED:
+                    done(
+                        f"The study is restored, and its damaged file is kept as {plain(before.name)}. If you "
+                        "revoked a link after this copy was made, revoke it again."
+                    )
                 done("The study is restored. What it held until now is the backup “Before a restore”.")
 
     return act
@@ -58,9 +58,9 @@ def restore_button(key: str, restore: Callable[[], object]) -> Callable[[], None
 def actions(study: Study, found: Described) -> Callable[[], None]:
     """Buttons to download, restore and delete a copy. Returns what to call outside their row."""
     copy = found.copy
-    name = f"{study.path.stem}-{copy.kind}-{local(copy.taken):%Y-%m-%d-%H%M%S}.db"
+    name = f"{study.path.stem}-{copy.kind}-{clock.local(copy.taken):%Y-%m-%d-%H%M%S}.db"
     widgets.download("Download", name, lambda: copy.path, key=f"download {copy.id}")
-    restore = restore_button(copy.id, lambda: restoring.restore(study, copy.path))
+    restore = restore_button(copy.id, lambda: served().restore(study.name, copy.path))
     if confirmed("Delete", "This copy is deleted for good.", copy.id, ":material/delete:"):
         served().put_away(copy.path)
         taking.delete(copy)

@@ -5,10 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from annotator import codebook
-from annotator.server.listing import listing
+from annotator.backups import restoring
+from annotator.server.listing import listing, lost
 from annotator.server.workspace import served
 from annotator.study import About, Study
-from pages import frame, samples
+from pages import clock, frame, samples
 from pages.text import plain
 
 VOTES = "Roll calls"
@@ -22,21 +23,26 @@ def show() -> None:
     workspace = served()
     st.title("Intercoder")
     st.write("Code texts with colleagues or a crowd, while a model learns which ones are worth your time.")
-    if kept := st.session_state.pop(REMOVED, None):
-        st.success(f"The study is removed. Its last backup is {plain(str(kept))}")
+    if st.session_state.pop(REMOVED, None):
+        st.success("The study is removed. You can bring it back under “Removed and damaged studies”.")
     if studies := listing(workspace):
         st.subheader("Your studies")
     for study in studies:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            summary = (
+                study.problem or f"{study.items:,} items · changed {clock.local(study.changed):%d %b %Y}"
+            )
             st.markdown(
-                f"**{plain(study.title.strip())}**  \n{plain(study.name)} · {plain(study.summary)}",
+                f"**{plain(study.title.strip())}**  \n{plain(study.name)} · {plain(summary)}",
                 width="stretch",
             )
-            if study.openable:
+            if not study.problem:
                 _rename(workspace.study(study.name))
                 _remove(study.name)
-            if st.button("Open", key=f"open {study.name}", disabled=not study.openable):
+            if st.button("Open", key=f"open {study.name}", disabled=bool(study.problem)):
                 frame.open_study(study.name)
+    _lost_studies(expanded=any(study.problem for study in studies))
+    _from_file()
 
     st.subheader("Start a study")
     st.write("Upload the texts that you want to code.")
@@ -63,6 +69,33 @@ def show() -> None:
         st.caption("Its labels come from past votes, so nobody has to code.")
 
 
+def _lost_studies(expanded: bool) -> None:
+    if not (studies := lost(served())):
+        return
+    with st.expander("Removed and damaged studies", expanded):
+        for study in studies:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                copy = study.last_copy
+                st.markdown(
+                    f"**{plain(study.name)}**  \nLast backed up on {clock.shown(copy.taken)}", width="stretch"
+                )
+                wanted = st.button("Bring back", key=f"bring back {copy.path}")
+            if wanted:
+                with frame.errors(), st.spinner("Restoring"):
+                    frame.open_study(served().bring_in(copy.path, study.name))
+
+
+def _from_file() -> None:
+    with st.popover("Open a study that you downloaded", icon=":material/upload:"):
+        if file := st.file_uploader("The file from “Download the study”, or any backup", key="study file"):
+            with (
+                frame.errors(),
+                st.spinner("Checking the file"),
+                restoring.uploaded(file.getvalue()) as source,
+            ):
+                frame.open_study(served().bring_in(source, file.name))
+
+
 def _rename(study: Study) -> None:
     about = study.load(About)
     with st.popover("Rename", type="tertiary"), st.form(f"rename {study.name}", border=False):
@@ -75,7 +108,7 @@ def _rename(study: Study) -> None:
 
 def _remove(name: str) -> None:
     with st.popover("Remove", type="tertiary", key=f"removing {name}"):
-        st.write("Coding ends, and its links stop working. A backup is kept, from which it can be restored.")
+        st.write("Coding ends, and its links stop working. You can bring it back on this page.")
         if st.button("Remove this study", key=f"remove {name}"):
             with frame.errors():
                 st.session_state[REMOVED] = served().remove(name)

@@ -1,7 +1,13 @@
-"""Long jobs, each in a process of its own: with progress and cancel, and a result that outlasts the page."""
+"""Long jobs, each in a process of its own: with progress and cancel, and a result that outlasts the page.
 
+The process gets its arguments, and reports progress or failure, through pipes. Only a result goes to the cache.
+"""
+
+import contextlib
 import importlib
-import subprocess
+import logging
+import pickle
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -18,8 +24,7 @@ Progress = Callable[[float, str], None]
 """Told the fraction done and what is happening."""
 
 MOST_RUNNING = 4
-_children: dict[Path, subprocess.Popen[bytes]] = {}
-_lock = threading.Lock()
+SECONDS_BETWEEN_NEWS = 0.2
 
 
 def quiet(fraction: float, message: str) -> None:
@@ -36,6 +41,54 @@ class Job:
     result: Any = None
 
 
+class _Run:
+    """A job's process, and the last that was heard from it."""
+
+    def __init__(self, study: Study, path: Path, function: Callable[..., Any], job: Job) -> None:
+        self.job, self._path = job, path
+        self.generation = cache.generation(study)
+        request = pickle.dumps((path, self.generation, function.__module__, function.__name__, job))
+        self._child = process.spawn(_run, str(study.path), pipes=True)
+        self._listener = threading.Thread(target=self._listen, args=[request], daemon=True)
+        self._cancelled = False
+        self._listener.start()
+
+    def _listen(self, request: bytes) -> None:
+        child, ending = self._child, None
+        assert child.stdin and child.stdout
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError), child:
+            child.stdin.write(request)
+            child.stdin.close()
+            while "state" not in (news := pickle.load(child.stdout)):
+                self.job = replace(self.job, **news)
+            ending = news
+            self._end(**ending)
+        if ending is None:
+            self._end("cancelled" if self._cancelled else "failed", _why_it_stopped(child.wait()))
+
+    def _end(self, state: str, message: str = "") -> None:
+        self.job = replace(self.job, state=state, message=message)
+        with _lock:
+            if state == "done" and _runs.get(self._path) is self:  # The cache has it from here on.
+                del _runs[self._path]
+
+    def stop(self) -> None:
+        self._cancelled = True
+        process.stop(self._child)
+        self._listener.join()
+
+
+_runs: dict[Path, _Run] = {}
+_lock = threading.Lock()
+
+
+def _why_it_stopped(code: int) -> str:
+    if code == -getattr(signal, "SIGKILL", 9):
+        return "The system ended the job, most likely because memory ran out. Close other programs and try again."
+    cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+    return f"The job's process ended unexpectedly ({cause}). The server's log may say more."
+
+
 def _path(study: Study, name: str) -> Path:
     return cache.folder(study) / "jobs" / cache.fingerprint(name)
 
@@ -48,64 +101,72 @@ def start(study: Study, name: str, function: Callable[..., Any], /, **arguments:
     cancel(study, name)
     path = _path(study, name)
     with _lock:
-        if sum(child.poll() is None for child in _children.values()) >= MOST_RUNNING:
+        running = [each for each, run in _runs.items() if run.job.state == "running"]
+        if path in running:  # Another tab has started it this instant.
+            return
+        if len(running) >= MOST_RUNNING:
             raise UserError(f"{MOST_RUNNING} long jobs are running already; wait for one or cancel it.")
-        cache.write(path, Job("running", arguments, study.revision))
-        if cache.written(path) is None:
-            raise UserError(
-                f"The job cannot start, as {cache.root()} cannot be written to; check its free space."
-            )
-        _children[path] = process.spawn(_run, str(study.path), name, function.__module__, function.__name__)
+        _runs[path] = _Run(study, path, function, Job("running", arguments, study.revision))
 
 
 def status(study: Study, name: str) -> Job | None:
     """The last job of that name, if there was one."""
     path = _path(study, name)
-    child = _children.get(path)
-    alive = child is not None and child.poll() is None
-    job: Job | None = study.remember(path, cache.written(path), lambda: cache.read(path))
-    if job and job.state == "running" and not alive:
-        job = cache.read(path)
-        if job and job.state == "running":
-            return replace(job, state="failed", message="The job stopped before it was done; start it again.")
-    return job
+    if (run := _runs.get(path)) and (job := run.job).state != "done":
+        if cache.forgotten_since(study, run.generation):
+            cancel(study, name)
+            _runs.pop(path, None)
+            return None
+        return job
+    return study.remember(path, cache.written(path), lambda: cache.read(path))
 
 
 def cancel(study: Study, name: str) -> None:
-    path = _path(study, name)
-    if child := _children.pop(path, None):
-        process.stop(child)
-        if (job := cache.read(path)) and job.state == "running":
-            cache.write(path, replace(job, state="cancelled"))
+    if run := _runs.get(_path(study, name)):
+        run.stop()
 
 
 def stop_all(study: Study | None = None) -> None:
     """Those of one study, or of all."""
-    for path in list(_children):
-        if (study is None or path.is_relative_to(cache.folder(study))) and (
-            child := _children.pop(path, None)
-        ):
-            process.stop(child)
+    for path in list(_runs):
+        if (study is None or path.is_relative_to(cache.folder(study))) and (run := _runs.pop(path, None)):
+            run.stop()
 
 
-def _run(study_path: str, name: str, module: str, function: str) -> None:
-    with Study.open(study_path) as study:
-        path = _path(study, name)
-        job: Job = cache.read(path)
-        if job is None:  # The cache was deleted, and the arguments with it.
-            return
-        told = 0.0
+def _run(study_path: str) -> None:
+    requests, replies = process.pipes()
+    told = 0.0
 
-        def progress(fraction: float, message: str = "") -> None:
-            nonlocal told
-            if time.monotonic() - told > 0.2:
-                told = time.monotonic()
-                cache.write(path, replace(job, fraction=min(max(fraction, 0), 1), message=message))
+    def tell(**news: Any) -> None:
+        replies.write(pickle.dumps(news))
+        replies.flush()
 
-        try:
+    def progress(fraction: float, message: str = "") -> None:
+        nonlocal told
+        if time.monotonic() - told > SECONDS_BETWEEN_NEWS:
+            told = time.monotonic()
+            tell(fraction=min(max(float(fraction), 0), 1), message=message)
+
+    try:
+        path, generation, module, function, job = pickle.load(requests)
+        with Study.open(study_path) as study:
+            cache.exit_when_forgotten(study, generation)
             result = getattr(importlib.import_module(module), function)(study, progress, **job.arguments)
-            cache.write(path, replace(job, state="done", fraction=1.0, message="", result=result))
-        except UserError as error:
-            cache.write(path, replace(job, state="failed", message=str(error)))
-        except StorageError as error:
-            cache.write(path, replace(job, state="failed", message=storage_message(error)))
+        if not cache.write(path, replace(job, state="done", fraction=1.0, message="", result=result)):
+            raise UserError(f"The result could not be saved in {cache.root()}; check the free space there.")
+        tell(state="done")
+    except Exception as error:
+        tell(state="failed", message=failure_message(error))
+
+
+def failure_message(error: Exception) -> str:
+    """What to tell a lead about an error in the background. An unforeseen one is logged as well."""
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, StorageError):
+        return storage_message(error)
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Close other programs and try again."
+    logging.getLogger(__name__).error("A job failed.", exc_info=error)
+    cause = " ".join(f"{type(error).__name__}: {error}".split())[:500]
+    return f"The job failed ({cause}). The server's log has the details."

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import psutil
 
@@ -17,10 +18,12 @@ PACKAGES = Path(__file__).resolve().parents[2]
 LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
-def spawn(function: Callable[..., None], *arguments: str, partner: bool = False) -> Child:
+def spawn(
+    function: Callable[..., None], *arguments: str, pipes: bool = False, partner: bool = False
+) -> Child:
     """Call a module-level function in a new interpreter.
 
-    The server waits for a `partner`, so that one keeps its priority, and has pipes for input and output.
+    With `pipes`, the function can call `pipes()`. The server waits for a `partner`, so that one keeps its priority.
     """
     role = "partner" if partner else "background"
     command = [sys.executable, "-m", __name__, str(os.getpid()), role, function.__module__, function.__name__]
@@ -30,8 +33,15 @@ def spawn(function: Callable[..., None], *arguments: str, partner: bool = False)
     environment.setdefault("MALLOC_ARENA_MAX", "1")  # On Linux, threads then reuse what the others freed.
     if folder := environment.get("INTERCODER_CACHE"):
         environment["INTERCODER_CACHE"] = str(Path(folder).absolute())  # The child starts in another folder.
-    stdin, stdout = (subprocess.PIPE, subprocess.PIPE) if partner else (subprocess.DEVNULL, None)
+    stdin, stdout = (subprocess.PIPE, subprocess.PIPE) if pipes else (subprocess.DEVNULL, None)
     return subprocess.Popen([*command, *arguments], cwd=PACKAGES, env=environment, stdin=stdin, stdout=stdout)
+
+
+def pipes() -> tuple[BinaryIO, BinaryIO]:
+    """A child's input and output. Whatever a library prints from here on goes to the log instead."""
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    return sys.stdin.buffer, output
 
 
 def stop(child: Child) -> None:

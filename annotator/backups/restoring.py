@@ -4,7 +4,7 @@ import json
 import secrets
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +14,7 @@ from annotator.backups import shelf, taking
 from annotator.crowd import erasure
 from annotator.errors import UserError
 from annotator.study import StorageError, Study, check_format
-from db import codebook, connection, settings
+from db import codebook, connection, integrity, settings
 from db import restore as stored
 
 DAMAGED = ".damaged"
@@ -66,10 +66,25 @@ def restore(study: Study, source: Path) -> Path:
     return before
 
 
-def restore_upload(study: Study, content: bytes) -> Path:
+@contextmanager
+def uploaded(content: bytes) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         (source := Path(folder, "This file")).write_bytes(content)
-        return restore(study, source)
+        check_format(source)
+        yield source
+
+
+def _erase_again(prepared: Path, path: Path) -> None:
+    """The study's own record of erasures is gone with its file, but its backups beside `path` have one."""
+    with Study(prepared) as study:
+        people = list(erasure.erased(study))
+        for copy in shelf.Shelf(path, study.uid).settled_paths():
+            with suppress(StorageError), Study(copy) as opened:
+                people += [person for person in erasure.erased(opened) if person not in people]
+        if people == list(erasure.erased(study)):
+            return
+        study.save(erasure.Erased(people, len(people)))
+    erasure.purge(prepared, people)
 
 
 def _renumber_codebook(db: connection.Database, shown: int, document: str | None) -> None:
@@ -77,7 +92,7 @@ def _renumber_codebook(db: connection.Database, shown: int, document: str | None
     newest = codebook.newest(db)
     restored = codebook.document(db, newest)
     if restored and restored != document and newest <= shown:
-        codebook.add(
+        codebook.put(
             db, shown + 1, json.dumps(json.loads(restored) | {"version": shown + 1}, ensure_ascii=False)
         )
 
@@ -86,7 +101,7 @@ def restore_file(path: Path, source: Path) -> Path | None:
     """As `restore`, also where the study is absent or damaged. Returns where its earlier content now is."""
     if path.exists() and source.exists() and path.samefile(source):
         raise UserError("The study and the backup are the same file; name another backup.")
-    if _is_sound(path):
+    if is_sound(path):
         with Study.open(path) as study:
             return restore(study, source)
     if path.exists() and not connection.format_version(path) and not shelf.left_by(path):
@@ -94,6 +109,7 @@ def restore_file(path: Path, source: Path) -> Path | None:
     if not path.parent.is_dir():
         raise UserError(f"There is no folder {path.parent}; create it first.")
     with _prepared(source, path) as prepared:
+        _erase_again(prepared, path)
         aside = path.with_name(f"{path.name}.{secrets.token_hex(2)}{DAMAGED}") if path.exists() else None
         if aside:  # Its log goes with it, and may hold the last answers.
             for old, new in zip(
@@ -108,12 +124,12 @@ def restore_file(path: Path, source: Path) -> Path | None:
     return aside
 
 
-def _is_sound(path: Path) -> bool:
+def is_sound(path: Path) -> bool:
     if connection.format_version(path) is None:
         return False
     try:
         with closing(connection.connect(path)) as db:
-            return not connection.damage(db)
+            return not integrity.damage(db)
     except StorageError:
         return False
 
@@ -123,7 +139,7 @@ def _prepared(source: Path, near: Path) -> Iterator[Path]:
     """A checked, writable working copy in today's format. The source stays as it is."""
 
     def update(db: connection.Database) -> None:
-        if fault := connection.damage(db):
+        if fault := integrity.damage(db):
             raise UserError(f"{source.name} is damaged ({fault}); choose another backup.")
         connection.migrate(db)
         stored.unfreeze(db)

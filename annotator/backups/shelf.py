@@ -39,29 +39,29 @@ class Shelf:
     uid: str
 
     @property
-    def _tag(self) -> str:
+    def tag(self) -> str:
         return hashlib.sha256(self.uid.encode(errors="replace")).hexdigest()[:8]
 
     @property
     def holds_study(self) -> bool:
         """Whether the study is itself one of the copies."""
-        return bool(NAME.fullmatch(self.study_path.name)) and self.study_path.parent.name.endswith(self._tag)
+        return bool(NAME.fullmatch(self.study_path.name)) and self.study_path.parent.name.endswith(self.tag)
 
     @property
     def folder(self) -> Path:
         around = self.study_path.parent
-        return around if self.holds_study else around / FOLDER / f"{self.study_path.name}-{self._tag}"
+        return around if self.holds_study else around / FOLDER / f"{self.study_path.name}-{self.tag}"
 
     def new_path(self, kind: str) -> Path:
         self.folder.mkdir(parents=True, exist_ok=True)
         return self.folder / f"{datetime.now(UTC):{STAMP}}-{kind}.db"
 
     def _with_this_uid(self) -> list[Path]:
-        return list(self.folder.parent.glob(f"*-{self._tag}"))
+        return list(self.folder.parent.glob(f"*-{self.tag}"))
 
     def _own(self) -> list[Path]:
         """This file's folder, and those of its earlier names. A file beside it with the same uid keeps its own."""
-        taken = {f"{path.name}-{self._tag}" for path in self.folder.parent.parent.iterdir()}
+        taken = {f"{path.name}-{self.tag}" for path in self.folder.parent.parent.iterdir()}
         return [
             folder for folder in self._with_this_uid() if folder == self.folder or folder.name not in taken
         ]
@@ -88,7 +88,11 @@ def _in_folders(folders: list[Path]) -> list[Copy]:
     return sorted(found, reverse=True)
 
 
+def in_workspace(folder: Path) -> list[Copy]:
+    """The copies of every study that lies in this folder, or once did."""
+    return _in_folders(list(folder.glob(f"{FOLDER}/*-{'[0-9a-f]' * 8}/")))
+
+
 def left_by(study_path: Path) -> list[Copy]:
     """The copies made of any study under this file name, for when the file itself cannot be read."""
-    shelves = study_path.parent.glob(f"{FOLDER}/*-{'[0-9a-f]' * 8}")
-    return _in_folders([folder for folder in shelves if folder.name[:-9] == study_path.name])
+    return [copy for copy in in_workspace(study_path.parent) if copy.path.parent.name[:-9] == study_path.name]

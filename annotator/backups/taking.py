@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 
-from annotator import cache
+from annotator import cache, codebook, codings, items
 from annotator.backups.shelf import Copy
 from annotator.errors import UserError
-from annotator.study import StorageError, Study
-from db import connection, restore
+from annotator.study import Snapshot, StorageError, Study
+from db import connection, integrity, restore
 
 SPARE_BYTES = 50_000_000  # A backup never takes the room that answers need.
 NEWEST = 6
@@ -25,7 +24,7 @@ class Described:
     copy: Copy
     megabytes: float
     items: int | None = None  # None if the copy cannot be read
-    codings: int | None = None  # changed and undone ones too
+    codings: int | None = None  # of the first variable, counted as on the Overview page
     name: str = ""  # a snapshot's
 
 
@@ -40,7 +39,7 @@ def take(
         raise UserError(f"{target.name} exists already; choose another name.")
 
     def finish(copied: connection.Database) -> None:
-        if fault := connection.damage(copied, quick=True):
+        if fault := integrity.damage(copied):
             raise UserError(f"No copy was made, as the study is damaged ({fault}); restore a backup.")
         if change:
             change(copied)
@@ -60,9 +59,11 @@ def take(
 
 def take_if_changed(study: Study) -> None:
     newest = next(iter(automatic(study)), None)
-    known = newest and _contents(newest.path, cache.written(newest.path))
-    if not known or known.revision != study.revision:
-        take_and_rotate(study)
+    if newest:
+        with suppress(StorageError), Study(newest.path) as copy:
+            if copy.revision == study.revision:
+                return
+    take_and_rotate(study)
 
 
 def take_and_rotate(study: Study) -> Path:
@@ -99,7 +100,8 @@ def worth_keeping(times: Sequence[datetime]) -> set[datetime]:
 
 def delete(copy: Copy) -> None:
     with suppress(StorageError), Study(copy.path) as opened:
-        cache.forget(opened)
+        if cache.folder(opened).exists():
+            cache.forget(opened)
     try:
         connection.remove(copy.path)
     except OSError as error:
@@ -108,12 +110,16 @@ def delete(copy: Copy) -> None:
         ) from error
 
 
-@lru_cache(maxsize=256)
-def _contents(path: Path, written: int | None) -> restore.Contents | None:
-    try:
-        return restore.contents(path)
-    except StorageError:
-        return None
+def _contents(path: Path) -> tuple[int, int, str]:
+    """The counts and the name for `Described`. Counting a large copy takes seconds, so they are cached."""
+    with Study.open(path) as copy:
+        kept = cache.folder(copy) / f"contents-{cache.fingerprint(copy.revision)}"
+        if (known := cache.read(kept)) is None:
+            first = codebook.current(copy).asked[:1]
+            counted = sum(len(codings.codings(copy, variable)) for variable in first)
+            known = items.count(copy) - len(items.exclusions(copy)), counted, copy.load(Snapshot).name
+            cache.write(kept, known)
+    return known
 
 
 def describe(copies: Sequence[Copy]) -> list[Described]:
@@ -124,7 +130,8 @@ def describe(copies: Sequence[Copy]) -> list[Described]:
             stat = copy.path.stat()
         except FileNotFoundError:
             continue
-        known = _contents(copy.path, stat.st_mtime_ns)
-        counts = (known.items, known.codings, known.snapshot_name) if known else ()
-        found.append(Described(copy, stat.st_size / 1e6, *counts))
+        try:
+            found.append(Described(copy, stat.st_size / 1e6, *_contents(copy.path)))
+        except (UserError, StorageError):
+            found.append(Described(copy, stat.st_size / 1e6))
     return found

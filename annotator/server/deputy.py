@@ -79,7 +79,7 @@ class Deputy:
         self._recent.clear()
         with contextlib.suppress(OSError):
             self._child, self._ready = (
-                process.spawn(run, str(self._study.path), partner=True),
+                process.spawn(run, str(self._study.path), pipes=True, partner=True),
                 threading.Event(),
             )
             threading.Thread(target=listen, args=[self._child.stdout, self._ready], daemon=True).start()

@@ -46,8 +46,10 @@ def serve(
 
     from annotator.backups import schedule
     from annotator.server.workspace import served
+    from annotator.study import check_sqlite
 
     # Now a folder that cannot be written to, or a wrong setting, gives a sentence and not a traceback.
+    check_sqlite()
     served().owner_key  # noqa: B018
     schedule.minutes()
 

@@ -1,9 +1,10 @@
-"""The studies of a workspace, as the home page lists them."""
+"""The studies of a workspace, as the home page lists them, and those that can be brought back."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from annotator import items
+from annotator.backups import shelf
+from annotator.backups.shelf import Copy
 from annotator.errors import UserError
 from annotator.server.workspace import Workspace
 from annotator.study import StorageError, storage_message
@@ -13,8 +14,17 @@ from annotator.study import StorageError, storage_message
 class Listed:
     name: str
     title: str
-    summary: str  # its size and date, or why it cannot be opened
-    openable: bool
+    items: int = 0
+    changed: float = 0.0
+    problem: str = ""  # why it cannot be opened
+
+
+@dataclass(frozen=True)
+class Lost:
+    """A study that was removed, or whose file is gone or cannot be read."""
+
+    name: str  # the file name that it had
+    last_copy: Copy
 
 
 def listing(workspace: Workspace) -> list[Listed]:
@@ -22,12 +32,20 @@ def listing(workspace: Workspace) -> list[Listed]:
     for name in workspace.names():
         try:
             study = workspace.study(name)
-            changed = datetime.fromtimestamp(study.path.stat().st_mtime)
-            found.append(
-                Listed(name, study.title, f"{items.count(study):,} items · changed {changed:%d %b %Y}", True)
-            )
+            found.append(Listed(name, study.title, items.count(study), study.path.stat().st_mtime))
         except UserError as error:
-            found.append(Listed(name, name, str(error), False))
+            found.append(Listed(name, name, problem=str(error)))
         except StorageError as error:
-            found.append(Listed(name, name, storage_message(error), False))
+            found.append(Listed(name, name, problem=storage_message(error)))
+    return found
+
+
+def lost(workspace: Workspace) -> list[Lost]:
+    """The most recently backed up come first."""
+    present, found = {study.shelf.tag for study in workspace.readable()}, []
+    for copy in shelf.in_workspace(workspace.folder):
+        name, _, tag = copy.path.parent.name.rpartition("-")
+        if tag not in present and copy.kind != "snapshot":
+            present.add(tag)
+            found.append(Lost(name, copy))
     return found

@@ -1,5 +1,6 @@
 """A workspace: the folder of studies that one server serves."""
 
+import contextlib
 import functools
 import os
 import re
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from annotator import cache
 from annotator.background import jobs
-from annotator.backups import shelf, taking
+from annotator.backups import restoring, shelf, taking
 from annotator.errors import UserError
 from annotator.server.running import Running
 from annotator.study import StorageError, Study
@@ -94,6 +95,42 @@ class Workspace:
                 cache.forget(study)
             connection.remove(path)
         return kept
+
+    def restore(self, name: str, source: Path) -> Path | None:
+        """`restoring.restore_file` for a study that may be open. A damaged file is closed first."""
+        path = self.folder / name
+        if restoring.is_sound(path):
+            return restoring.restore(self.study(name), source)
+        with self._lock:
+            if running := self._running.pop(name, None):
+                running.stop()
+            return restoring.restore_file(path, source)
+
+    def readable(self) -> list[Study]:
+        found = []
+        for name in self.names():
+            with contextlib.suppress(UserError, StorageError):
+                found.append(self.study(name))
+        return found
+
+    def bring_in(self, source: Path, name: str) -> str:
+        """Add a study from a backup or a download, and return its file name.
+
+        A study that was here as `name` gets that name again, so that its links work.
+        """
+        with Study(source) as copy:
+            uid = copy.uid
+        for present in self.readable():
+            if present.uid == uid:
+                raise UserError(
+                    f"This study is here already, as “{present.title}”. To go back to this copy, open the "
+                    "study and restore the file on its Backups page."
+                )
+        path = self.folder / Path(name).name
+        if not shelf.Shelf(path, uid).folder.is_dir() or any(path == each.path for each in self.readable()):
+            path = self.new_path(path.stem)
+        self.restore(path.name, source)
+        return path.name
 
     def _open(self, key: str | Path, path: Path) -> Running:
         with self._lock:

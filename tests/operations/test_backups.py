@@ -6,18 +6,20 @@ from datetime import UTC, datetime, timedelta
 import pandas as pd
 import pytest
 
-from annotator import codebook, coders, items
+from annotator import codebook, coders, items, progress
 from annotator.backups import restoring, snapshots, taking
 from annotator.codebook import edits
 from annotator.crowd import erasure
 from annotator.errors import UserError
+from annotator.server import listing
+from annotator.server.workspace import Workspace
 from annotator.study import About, Study, remembered
 from benchmarks.clients import audit
 from benchmarks.faults.kills import check_backups
 from benchmarks.harness import wait_until
 from benchmarks.team import Team
 from db import migrations
-from tests import acting
+from tests import acting, format_1
 
 
 def code(study, name, count=2):
@@ -27,7 +29,11 @@ def code(study, name, count=2):
 
 
 def rows(study):
-    return {table.name: list(table.rows) for table in study.db.tables if table.name != "settings"}
+    return {
+        table.name: list(table.rows)
+        for table in study.db.tables
+        if table.name not in ("settings", "checksums")
+    }
 
 
 def test_rotation_thins_out_with_age():
@@ -173,8 +179,8 @@ def test_a_wrong_file_is_refused_with_the_study_unchanged(study, new_study, faul
     content = source.read_bytes()
     content = {"a": content, "n": b"id,text\n", "d": content[: len(content) // 2]}[fault[0]]
     before = study.revision, rows(study)
-    with pytest.raises(UserError, match=fault):
-        restoring.restore_upload(study, content)
+    with pytest.raises(UserError, match=fault), restoring.uploaded(content) as uploaded:
+        restoring.restore(study, uploaded)
     assert (study.revision, rows(study)) == before and not list(study.shelf.folder.glob(".*"))
 
 
@@ -217,3 +223,60 @@ def test_a_snapshot_gives_the_same_numbers_elsewhere_and_takes_no_change(sample,
     assert "already" in cli("backup", sample.path, "--snapshot", "First  submission", fails=True).stderr
     cli("restore", tmp_path / "sequel.db", moved)
     cli("invite", tmp_path / "sequel.db", "Bob", "--role", "lead")
+
+
+def test_a_copy_counts_codings_as_the_overview_does(tmp_path):
+    study = Study.open(format_1.unpack(tmp_path))
+    taking.take(study)
+    shown = progress.standing(study, codebook.variable(study))
+    described = taking.describe(study.shelf.copies())
+    assert [(each.copy.kind, each.items, each.codings) for each in described] == [
+        (kind, shown.items, shown.codings) for kind in ("by-hand", "before-upgrade")
+    ]
+
+
+def test_a_copy_in_an_older_format_is_read_without_being_changed(tmp_path, cli):
+    study = Study.open(format_1.unpack(tmp_path))
+    (old,) = study.shelf.copies()
+    content = old.path.read_bytes()
+    assert cli("reliability", old.path).stdout == cli("reliability", study.path).stdout
+    assert old.path.read_bytes() == content and study.shelf.copies() == [old]
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    yield (opened := Workspace(tmp_path))
+    opened.close()
+
+
+@pytest.mark.parametrize("fate", ["removed", "torn"])
+def test_a_lost_study_comes_back_under_its_name_with_its_links(study, workspace, fate):
+    token = coders.invite(study, "Ann", "expert")
+    taking.take(study)
+    study.close()
+    if fate == "removed":
+        workspace.remove(study.name)
+    else:
+        content = study.path.read_bytes()
+        study.path.write_bytes(content[:4096] + bytes(len(content) - 4096))
+    (lost,) = listing.lost(workspace)
+    assert workspace.bring_in(lost.last_copy.path, lost.name) == "study.db"
+    assert coders.with_token(workspace.study("study.db"), token).name == "Ann" and not listing.lost(workspace)
+    with pytest.raises(UserError, match="here already"):
+        workspace.bring_in(lost.last_copy.path, lost.name)
+
+
+def test_a_download_takes_no_other_studys_place_and_brings_no_erased_coder_back(study, new_study, workspace):
+    coder, _ = code(study, "Wilhelmina")
+    content = taking.take(study).read_bytes()
+    erasure.erase(study, coder)
+    study.close()
+    workspace.remove(study.name)
+    new_study(5).close()
+    with restoring.uploaded(content) as source:
+        name = workspace.bring_in(source, "study.db")
+    assert name == "study-2.db" and [items.count(workspace.study(each)) for each in ("study.db", name)] == [
+        5,
+        60,
+    ]
+    assert coders.every(workspace.study(name)) == []

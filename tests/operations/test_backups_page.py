@@ -1,8 +1,11 @@
 """Download, restore and snapshots in Chromium."""
 
+import shutil
+from datetime import timedelta
+
 from playwright.sync_api import expect
 
-from annotator.backups import snapshots
+from annotator.backups import shelf, snapshots, taking
 from annotator.study import About, Study
 from benchmarks.harness import open_page
 from tests.browser.steps import choose, click, tab, tick
@@ -53,3 +56,30 @@ def test_a_lead_downloads_restores_and_opens_a_snapshot(shared_server, served, v
     click(page, "Yes, delete")
     expect(page.get_by_text("*First* submission")).to_have_count(0)
     assert snapshots.every(served) == []
+
+
+def test_a_study_is_removed_brought_back_and_opened_from_its_download(server, study, visitor, tmp_path):
+    study.save(About(title="Mine"))
+    backup = taking.take(study, target=tmp_path / ".download")
+    study.close()
+    page = visitor(server.owner_link(), timezone_id="Asia/Kathmandu")
+
+    def remove():
+        click(page, "Remove")
+        click(page, "Remove this study")
+        expect(page.get_by_text("The study is removed.")).to_be_visible()
+
+    remove()
+    tick(page, "Removed and damaged studies")
+    taken = shelf.left_by(study.path)[0].taken + timedelta(hours=5, minutes=45)
+    expect(page.get_by_text(f"Last backed up on {taken:%d %b %Y, %H:%M:%S}")).to_be_visible()
+    click(page, "Bring back")
+    expect(page.get_by_text("Mine", exact=True)).to_be_visible()
+    open_page(page, "Studies")
+    remove()
+    shutil.rmtree(tmp_path / "backups")
+    click(page, "Open a study that you downloaded")
+    file = {"name": "Mine (1).db", "mimeType": "application/octet-stream", "buffer": backup.read_bytes()}
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_role("heading", name="Overview")).to_be_visible()
+    assert Study.open(tmp_path / "mine-1.db").title == "Mine"
