@@ -25,7 +25,9 @@ STILL_READING = "The model runs on words alone until the encoder has read all th
 
 
 def run(path: str) -> None:
-    worker = Worker(Study.open(path))
+    study = Study.open(path)
+    cache.exit_when_forgotten(study, cache.generation(study))
+    worker = Worker(study)
     for step in (worker.read, worker.predict):
         threading.Thread(target=worker.repeat, args=[step], daemon=True).start()
     threading.Thread(target=worker.find_similar, daemon=True).start()
