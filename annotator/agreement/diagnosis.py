@@ -5,9 +5,10 @@ import pandas as pd
 
 from annotator import codings, items, sample
 from annotator.agreement import reliability
-from annotator.agreement.scope import Coders, Scope, in_pilot, independent, piloted, scope, split_by_draw
+from annotator.agreement.scope import Coders, Scope, in_pilot, independent, scope, split_by_draw
 from annotator.codebook import Variable
 from annotator.codebook.model import label_text
+from annotator.rounds import piloted
 from annotator.study import Study, remembered
 from learner.agreement.confusion import confused
 from learner.agreement.influence import alpha_if_answered, alpha_without_each

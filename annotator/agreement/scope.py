@@ -11,8 +11,8 @@ from annotator import coders as people
 from annotator import codings, sample
 from annotator.codebook import Variable
 from annotator.errors import UserError
+from annotator.rounds import piloted
 from annotator.study import Study, remembered
-from db import pilots
 from learner.agreement.alpha import scores
 from learner.agreement.ratings import Ratings, encode
 
@@ -106,12 +106,6 @@ def scopes(study: Study, variable: Variable) -> dict[str, Scope]:
         if len(part):
             parts[draw] = part
     return {draw: Scope(variable, draw, part) for draw, part in (parts or {"all": rows}).items()}
-
-
-@remembered
-def piloted(study: Study) -> pd.Index:
-    """The items whose text somebody has seen in a pilot."""
-    return pd.Index(pilots.piloted_items(study.db), dtype=int)
 
 
 def in_pilot(rows: pd.DataFrame) -> pd.Series:
