@@ -3,40 +3,40 @@
 import streamlit as st
 
 from annotator.server import wiring
-from pages import navigation
+from pages.common import navigation
 
 # Module, title and icon of each of a lead's pages.
 SECTIONS = {
-    "": [("overview", "Overview", "dashboard")],
+    "": [("start.overview", "Overview", "dashboard")],
     "Set up": [
-        ("imports", "Import", "upload_file"),
-        ("codebook", "Codebook", "menu_book"),
-        ("team", "Team", "group_add"),
-        ("crowd", "Crowd", "groups"),
+        ("texts.imports", "Import", "upload_file"),
+        ("codebook.codebook", "Codebook", "menu_book"),
+        ("coders.team", "Team", "group_add"),
+        ("coders.crowd", "Crowd", "groups"),
     ],
     "Code": [
-        ("code", "Code", "keyboard"),
-        ("adjudication", "Adjudicate", "gavel"),
-        ("items", "Items", "search"),
+        ("coding.code", "Code", "keyboard"),
+        ("coding.adjudication", "Adjudicate", "gavel"),
+        ("texts.items", "Items", "search"),
     ],
     "Check": [
-        ("coders", "Coders", "badge"),
-        ("reliability", "Reliability", "handshake"),
-        ("comparison", "Experts and crowd", "compare"),
-        ("model", "Model", "model_training"),
-        ("simulate", "Simulation", "science"),
+        ("coders.coders", "Coders", "badge"),
+        ("agreement.reliability", "Reliability", "handshake"),
+        ("agreement.comparison", "Experts and crowd", "compare"),
+        ("classifier.model", "Model", "model_training"),
+        ("classifier.simulate", "Simulation", "science"),
     ],
     "Find": [
-        ("shares", "Findings", "bar_chart"),
-        ("laws", "Laws", "account_balance"),
-        ("topics", "Topics", "topic"),
-        ("new_texts", "New texts", "note_add"),
-        ("rollcall", "Roll calls", "how_to_vote"),
+        ("findings.shares", "Findings", "bar_chart"),
+        ("findings.laws", "Laws", "account_balance"),
+        ("findings.topics", "Topics", "topic"),
+        ("classifier.new_texts", "New texts", "note_add"),
+        ("findings.rollcall", "Roll calls", "how_to_vote"),
     ],
     "Export": [
-        ("exports", "Data", "download"),
-        ("report", "Report", "description"),
-        ("backups", "Backups", "backup"),
+        ("export.exports", "Data", "download"),
+        ("export.report", "Report", "description"),
+        ("export.backups", "Backups", "backup"),
     ],
 }
 

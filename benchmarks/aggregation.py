@@ -7,8 +7,8 @@ from collections.abc import Callable
 import pandas as pd
 from crowdkit.aggregation import DawidSkene
 
-from benchmarks.datasets import read
 from learner.aggregation.dawid_skene import dawid_skene, fit
+from tests.support.datasets import read
 
 
 def fastest(run: Callable[[], pd.DataFrame]) -> tuple[float, pd.DataFrame]:

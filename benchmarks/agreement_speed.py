@@ -15,13 +15,13 @@ import pandas as pd
 import psutil
 from playwright.sync_api import Page
 
-from annotator import codebook
-from annotator.agreement import reliability
-from annotator.study import Study
+from annotator.analysis.agreement import reliability
+from annotator.core import codebook
+from annotator.core.study import Study
 from benchmarks.coder_studies import public_study, study_of
-from benchmarks.harness import INTERCODER, Server, chromium, settle, turn_to
 from learner.agreement.coefficients import estimate
 from learner.agreement.ratings import encode
+from tests.support.harness import INTERCODER, Server, chromium, settle, turn_to
 
 ITEMS, CODERS, EXPERTS = 100_000, 500, 20
 VISITS = ("first visit", "after a change", "unchanged")

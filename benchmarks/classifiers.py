@@ -8,7 +8,6 @@ import pandas as pd
 import psutil
 
 from annotator.laws import PARTS, read_laws
-from benchmarks.datasets import DATA, read
 from learner.classifiers.presets import PAPERS, make_classifier
 from learner.evaluation import metrics
 from learner.evaluation.contest import run_contest
@@ -16,6 +15,7 @@ from learner.evaluation.standings import Criterion, standings
 from learner.explanation.terms import fitted_terms
 from learner.features.corpus import Corpus, featurize
 from learner.task import Recipe, Target
+from tests.support.datasets import DATA, read
 
 
 def sentences() -> tuple[Corpus, np.ndarray]:

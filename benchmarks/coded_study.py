@@ -11,13 +11,13 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
-from annotator import cache, codebook, coders, items, labels
-from annotator.codebook import Category, Codebook, Variable
-from annotator.learning import material, training
-from annotator.queue import answers, leases
-from annotator.queue.answers import Answer
-from annotator.study import About, Study
-from benchmarks.datasets import read
+from annotator.coding.queue import answers, leases
+from annotator.coding.queue.answers import Answer
+from annotator.core import cache, codebook, coders, items, labels
+from annotator.core.codebook import Category, Codebook, Variable
+from annotator.core.study import About, Study
+from annotator.model.training import training, training_corpus
+from tests.support.datasets import read
 
 BATCH = 50
 
@@ -27,7 +27,7 @@ class LabelledSet:
     """`table` has id, text, group and the true label, indexed by `item`."""
 
     table: pd.DataFrame
-    held: material.Material | None = None
+    held: training_corpus.Material | None = None
 
     @classmethod
     def read(cls, name: str) -> "LabelledSet":
@@ -48,10 +48,10 @@ class LabelledSet:
             categories = tuple(map(Category, sorted(self.table["label"].unique())))
             codebook.save(study, Codebook("", (Variable("label", categories=categories),)))
             if self.held is None:
-                self.held = material.material(study)
+                self.held = training_corpus.material(study)
                 if self.held.problem:
                     raise SystemExit(self.held.problem)
-            with patch.object(material, "material", lambda *_: self.held):
+            with patch.object(training_corpus, "material", lambda *_: self.held):
                 yield study
             shutil.rmtree(cache.folder(study), ignore_errors=True)
 

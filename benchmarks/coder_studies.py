@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotator import codebook, codings, items
-from annotator.codebook import Category, Codebook, Variable
-from annotator.study import Study
-from benchmarks.datasets import read
+from annotator.core import codebook, codings, items
+from annotator.core.codebook import Category, Codebook, Variable
+from annotator.core.study import Study
+from tests.support.datasets import read
 
 
 def study_of(path: Path, texts: pd.DataFrame, table: pd.DataFrame, kind: str = "nominal") -> Study:

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, expect
 
-from annotator import codebook, labels
-from annotator.learning.status import status
-from annotator.study import Study
+from annotator.core import codebook, labels
+from annotator.core.study import Study
+from annotator.model.training.status import status
 from benchmarks import large_study
-from benchmarks.harness import Server, chromium, settle
+from tests.support.harness import Server, chromium, settle
 
 TEXTS, LABELS, PRESSES = 26_000, 1_000, 200
 

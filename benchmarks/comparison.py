@@ -3,9 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from annotator import codebook
-from annotator.agreement import comparison, conclusion, experiment, reliability
-from annotator.background.jobs import quiet
+from annotator.analysis.agreement import comparison, conclusion, experiment, reliability
+from annotator.common.progress import quiet
+from annotator.core import codebook
 from benchmarks.coder_studies import public_study
 
 RUNS = {

@@ -12,15 +12,24 @@ from pathlib import Path
 import click
 import pandas as pd
 
-from annotator import codebook, coders, rounds
-from annotator.coders import Coder
-from annotator.crowd import agreed, deck, erasure, jobs, path, payment, questions, sign_up
-from annotator.crowd.jobs import Job
-from annotator.queue import setup
-from annotator.queue.answers import Answer
-from annotator.queue.exchange import Request
-from annotator.queue.plan import Plan
-from annotator.study import About, Study
+from annotator.coding.crowd import (
+    erasure,
+    jobs,
+    payment,
+    question_candidates,
+    questions,
+    sign_up,
+    worker_exchange,
+    worker_stages,
+)
+from annotator.coding.crowd.jobs import Job
+from annotator.coding.queue import plan_setup
+from annotator.coding.queue.answers import Answer
+from annotator.coding.queue.exchange import Request
+from annotator.core import codebook, coders, rounds
+from annotator.core.coders import Coder
+from annotator.core.plan import Plan
+from annotator.core.study import About, Study
 from benchmarks import large_study
 from db import codings
 
@@ -54,7 +63,7 @@ def code(study: Study, team: list[Coder], each: int, ranking: Iterator[int]) -> 
         )
         request = Request(coder.id, "tab", said, tuple(hand[1:]), 8, book.version)
         with study.write():
-            hands[coder.id] = deck.exchange(study, coder, request, ranking, time.time()).held
+            hands[coder.id] = worker_exchange.exchange(study, coder, request, ranking, time.time()).held
 
 
 def hire(study: Study, job: Job) -> list[Coder]:
@@ -63,7 +72,7 @@ def hire(study: Study, job: Job) -> list[Coder]:
         for n in range(WORKERS)
     ]
     for coder in team:
-        path.go_on(study, coder, "instructions", time.time())
+        worker_stages.go_on(study, coder, "instructions", time.time())
     return team
 
 
@@ -82,9 +91,9 @@ def main(items: int) -> None:
         os.environ["INTERCODER_CACHE"] = str(Path(folder, "cache"))
         study = large_study.build(Path(folder, "large.db"), items, coded=200)
         ranking = iter(random.Random(1).sample(range(1, items + 1), items))
-        agreed.make_questions(study, 40, least=1)
+        question_candidates.make_questions(study, 40, least=1)
         quotas = Plan(random_crowd=5, active_crowd=3)
-        setup.apply(study, quotas)
+        plan_setup.apply(study, quotas)
         job = jobs.save(
             study, Job(most_workers=WORKERS, items_each=100, practice=0, test_size=0, threshold=0)
         )
@@ -94,7 +103,7 @@ def main(items: int) -> None:
             each["a worker's exchange"] = cpu(lambda: code(study, team, EACH, ranking)) / (
                 WORKERS * (EACH + 1)
             )
-            setup.apply(study, Plan())
+            plan_setup.apply(study, Plan())
             expert = [coders.add(study, "Expert", "expert")]
             code(study, expert, 3_000, ranking)
             each["an expert's, after 3,000 items"] = cpu(lambda: code(study, expert, 500, ranking)) / 501
@@ -107,19 +116,19 @@ def main(items: int) -> None:
             "Team page": lambda: (
                 coders.team(study),
                 coders.roster(study),
-                setup.describe(study),
+                plan_setup.describe(study),
                 rounds.sizes(study),
             ),
             "Crowd page": lambda: (
                 questions.table(study),
-                agreed.candidates(study, 1),
-                agreed.candidates(study, 2),
+                question_candidates.candidates(study, 1),
+                question_candidates.candidates(study, 2),
                 jobs.problems(study, job),
                 payment.sheet(study, job, time.time()),
                 payment.background(study, job),
                 erasure.participants(study),
             ),
-            "changing every quota": lambda: setup.apply(study, replace(quotas, random_experts=1)),
+            "changing every quota": lambda: plan_setup.apply(study, replace(quotas, random_experts=1)),
             "erasing a worker": lambda: erasure.erase(study, team[0]),
         }
         for name, step in steps.items():

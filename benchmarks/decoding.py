@@ -7,9 +7,9 @@ import random
 
 import pandas as pd
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files.decoding import decode
-from benchmarks.datasets import read
+from tests.support.datasets import read
 
 FILES = 100
 SETS = ("tos-unfair-de", "tweets-refugees-de", "tos-unfair-en", "court-sentence-roles")

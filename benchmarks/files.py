@@ -16,9 +16,9 @@ import pandas as pd
 import psutil
 
 from annotator.files.writing import write_table
-from benchmarks.datasets import read
+from tests.support.datasets import read
 
-INTERCODER = [sys.executable, "-m", "annotator.cli"]
+INTERCODER = [sys.executable, "-m", "intercoder.cli"]
 PANDAS = [sys.executable, "-c"]
 PLAIN_IMPORT = """import pandas, sqlite3
 pandas.read_csv('in.csv', dtype=str, keep_default_na=False).to_sql('items', sqlite3.connect('plain.db'), index=False)"""

@@ -14,22 +14,22 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import LatentDirichletAllocation
 
-from annotator import codebook, codings, items, sample
-from annotator.background.jobs import quiet
-from annotator.codebook import Category, Codebook, Variable
-from annotator.findings import laws, planning, shares
-from annotator.findings.basis import fitted_basis, latest_basis
-from annotator.findings.grouping import Grouping
-from annotator.findings.topics import TopicChoice, find_topics
+from annotator.analysis.findings import laws, planning, shares
+from annotator.analysis.findings.evidence import fitted_basis, latest_basis
+from annotator.analysis.findings.grouping import Grouping
+from annotator.analysis.findings.topics import TopicChoice, find_topics
+from annotator.common.progress import quiet
+from annotator.core import codebook, codings, items, sample
+from annotator.core.codebook import Category, Codebook, Variable
+from annotator.core.study import Study
 from annotator.laws import read_laws
-from annotator.learning.settings import WORDS_ALONE, Learning
-from annotator.study import Study
-from benchmarks.datasets import DATA, read
-from benchmarks.harness import INTERCODER
+from annotator.model.training.settings import WORDS_ALONE, Learning
 from db.items import column_values
 from learner.topics import lda
 from learner.topics.perplexity import hold_out
 from learner.topics.terms import count_terms
+from tests.support.datasets import DATA, read
+from tests.support.harness import INTERCODER
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:

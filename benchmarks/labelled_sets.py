@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.datasets import read
 from learner.cycle import Target
 from learner.features.corpus import Corpus, featurize
 from learner.features.encoder import DEFAULT_ENCODER, load_encoder
+from tests.support.datasets import read
 
 TUNED = (
     "congress-bill-topics",

@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from annotator import codebook, codings, items, sample
-from annotator.codebook import edits
-from annotator.study import Study
-from benchmarks.datasets import read
+from annotator.core import codebook, codebook_edits, codings, items, sample
+from annotator.core.study import Study
+from tests.support.datasets import read
 
 SETS = ("governor-tweets", "tweets-stance", "congress-bill-topics", "court-sentence-roles", "tos-unfair-en")
 CATEGORIES = ("health", "law", "other")
@@ -63,7 +62,7 @@ def code(study: Study, count: int, each: int = 1, coders: int = 1) -> None:
 def build(path: Path, count: int, coded: int = 0, each: int = 1, coders: int = 1) -> Study:
     with Study.changing(path) as study:
         items.add_items(study, corpus(count), "benchmark")
-        edits.start(study, "label", "\n".join(CATEGORIES))
+        codebook_edits.start(study, "label", "\n".join(CATEGORIES))
         if coded:
             code(study, coded, each, coders)
     return Study.open(path)

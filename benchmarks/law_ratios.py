@@ -7,10 +7,10 @@ import argparse
 
 import pandas as pd
 
-from annotator import codebook
-from annotator.findings.basis import fitted_basis
-from annotator.findings.laws import law_ratios
-from annotator.study import Study
+from annotator.analysis.findings.evidence import fitted_basis
+from annotator.analysis.findings.laws import law_ratios
+from annotator.core import codebook
+from annotator.core.study import Study
 from benchmarks.coded_study import LabelledSet
 
 

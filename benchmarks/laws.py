@@ -8,7 +8,7 @@ import pandas as pd
 
 from annotator.laws import law_text, read_laws, split_texts
 from annotator.laws.passages import STRUCK
-from benchmarks.datasets import DATA, read
+from tests.support.datasets import DATA, read
 
 LAYOUTS = {
     "a paragraph a line": str,

@@ -10,13 +10,12 @@ from pathlib import Path
 import click
 import psutil
 
-from annotator import codebook
-from annotator.codebook import edits
-from annotator.learning import predictions
-from annotator.learning.status import status
-from annotator.study import Study
+from annotator.core import codebook, codebook_edits
+from annotator.core.study import Study
+from annotator.model.training import predictions
+from annotator.model.training.status import status
 from benchmarks import large_study, pages
-from benchmarks.harness import INTERCODER, Server, chromium
+from tests.support.harness import INTERCODER, Server, chromium
 
 
 def watch_memory(server: Server, peaks: list[float]) -> None:
@@ -49,7 +48,7 @@ def main(items: int) -> None:
         )
         reached("imported")
         study = Study.open(folder / "study.db")
-        edits.start(study, "label", "\n".join(large_study.CATEGORIES))
+        codebook_edits.start(study, "label", "\n".join(large_study.CATEGORIES))
         with Server(folder) as server:
             threading.Thread(target=watch_memory, args=(server, memory), daemon=True).start()
             page = browser.new_page(viewport={"width": 1280, "height": 1200})

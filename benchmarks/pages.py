@@ -10,12 +10,12 @@ import click
 import pandas as pd
 from playwright.sync_api import Page
 
-from annotator import codebook
+from annotator.core import codebook
+from annotator.core.study import About, Study
 from annotator.demo.study import sample_study
-from annotator.learning import predictions
-from annotator.study import About, Study
+from annotator.model.training import predictions
 from benchmarks import large_study
-from benchmarks.harness import Server, chromium, drawn, turn_to
+from tests.support.harness import Server, chromium, drawn, turn_to
 
 # From the click or key to the moment that Streamlit has finished the page's run.
 STOPWATCH = """const app = document.querySelector("[data-testid=stApp]");

@@ -11,8 +11,8 @@ import psutil
 from joblib import cpu_count
 
 from benchmarks import large_study
-from benchmarks.datasets import read
-from benchmarks.harness import INTERCODER
+from tests.support.datasets import read
+from tests.support.harness import INTERCODER
 
 
 def run(folder: Path, count: int, cores: int) -> tuple[float, float]:

@@ -19,12 +19,12 @@ import psutil
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.datasets import read
 from learner.crossfit import cross_fit
 from learner.cycle import Recipe, Target, rank
 from learner.features.corpus import featurize
 from learner.features.space import LAYERED
 from learner.selection.similar import most_similar
+from tests.support.datasets import read
 
 SETS = ("governor-tweets", "tos-unfair-en", "tos-unfair-de", "tweets-refugees-de", "court-sentence-roles")
 SIZES = {26_000: 1000, 100_000: 10_000}

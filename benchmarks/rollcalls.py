@@ -10,14 +10,14 @@ import click
 import pandas as pd
 import psutil
 
-from benchmarks.datasets import DATA
+from tests.support.datasets import DATA
 
 BILLS = DATA / "us-bills-rollcall" / "items.csv"
 
 
 def evaluate(options: tuple[str, ...], seed: int) -> tuple[pd.DataFrame, float, float]:
     """The command's folds, its seconds from start to end, and its peak resident gigabytes."""
-    command = [sys.executable, "-m", "annotator.cli", "rollcall", "evaluate", str(BILLS), *options]
+    command = [sys.executable, "-m", "intercoder.cli", "rollcall", "evaluate", str(BILLS), *options]
     started, peak = time.perf_counter(), 0
     child = psutil.Popen([*command, "--seed", str(seed), "--format", "csv"], stdout=subprocess.PIPE)
     while True:

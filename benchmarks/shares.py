@@ -7,11 +7,11 @@ import argparse
 
 import pandas as pd
 
-from annotator import codebook, sample
-from annotator.findings.basis import fitted_basis
-from annotator.findings.grouping import ALL, Grouping
-from annotator.findings.shares import CORRECTED, LABELS_ONLY, with_corpus
-from annotator.study import Study
+from annotator.analysis.findings.evidence import fitted_basis
+from annotator.analysis.findings.grouping import ALL, Grouping
+from annotator.analysis.findings.shares import CORRECTED, LABELS_ONLY, with_corpus
+from annotator.core import codebook, sample
+from annotator.core.study import Study
 from benchmarks.coded_study import LabelledSet
 
 

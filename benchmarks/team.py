@@ -5,9 +5,9 @@ import threading
 from collections import Counter
 from urllib.parse import quote
 
-from annotator.study import Study
-from benchmarks.clients import Deck, audit, client
-from benchmarks.harness import Server, wait_until
+from annotator.core.study import Study
+from tests.support.clients import Deck, audit, client
+from tests.support.harness import Server, wait_until
 
 
 class Team:

@@ -7,9 +7,9 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.utils.class_weight import compute_sample_weight
 
-from benchmarks.datasets import read
 from learner.classifiers.boosting import XGBoostClassifier
 from learner.features.corpus import featurize
+from tests.support.datasets import read
 
 tweets = read("agency-tweets-reputation")
 corpus, moral = featurize(tweets["text"].tolist()), (tweets["label"] == "moral").to_numpy()

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.datasets import DATA
-from benchmarks.harness import Server, chromium
+from tests.support.datasets import DATA
+from tests.support.harness import Server, chromium
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,9 +29,9 @@ def data():
 @pytest.fixture
 def new_study(tmp_path):
     """Makes a study of numbered texts, with the variable `tone` (keys: 1 good, 2 bad, 3 mixed)."""
-    from annotator import codebook, items
-    from annotator.codebook import Category, Codebook, Variable
-    from annotator.study import Study
+    from annotator.core import codebook, items
+    from annotator.core.codebook import Category, Codebook, Variable
+    from annotator.core.study import Study
 
     def make(count=60, name="study.db", folder=tmp_path):
         study = Study.create(folder / name)
@@ -62,7 +62,7 @@ def sample_file(tmp_path_factory):
 @pytest.fixture
 def sample(sample_file, tmp_path):
     """A fresh copy of the sample study, as `tmp_path / "sample.db"`."""
-    from annotator.study import Study
+    from annotator.core.study import Study
 
     return Study.open(shutil.copy(sample_file, tmp_path))
 
@@ -70,7 +70,7 @@ def sample(sample_file, tmp_path):
 @pytest.fixture
 def cli():
     """Runs a command and returns click's result (`.stdout`, `.stderr`); it must succeed unless `fails`."""
-    from annotator.cli import main
+    from intercoder.cli import main
 
     def run(*arguments, fails=False):
         result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)

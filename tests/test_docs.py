@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from annotator.cli import main
-from annotator.codebook import file
-from benchmarks.harness import CHECKOUT
-from tests.manual import DOCS, PAGES, TEXT, shown
+from annotator.core.codebook import file
+from intercoder.cli import main
+from tests.support.harness import CHECKOUT
+from tests.support.manual import DOCS, PAGES, TEXT, shown
 
 # tests/rollcall has the vote files for that page.
 RUNNABLE = [page for page in PAGES if shown(page) and page != DOCS / "rollcalls.md"]

@@ -8,8 +8,8 @@ import urllib.request
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.harness import CHECKOUT, Server, open_page
-from tests.browser.steps import click, code_by
+from tests.support.harness import CHECKOUT, Server, open_page
+from tests.support.steps import click, code_by
 
 
 def test_the_wheel_serves_the_sample_study_from_any_folder(tmp_path, visitor, monkeypatch):
@@ -39,7 +39,7 @@ def test_the_wheel_serves_the_sample_study_from_any_folder(tmp_path, visitor, mo
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys, annotator.cli; print(*sorted({'numpy', 'pandas', 'streamlit'} & set(sys.modules)))"
+    code = "import sys, intercoder.cli; print(*sorted({'numpy', 'pandas', 'streamlit'} & set(sys.modules)))"
     assert (
         subprocess.run(
             [sys.executable, "-c", code], cwd=CHECKOUT, capture_output=True, check=True

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotator import codebook, coders, items, sample
-from annotator.codebook import file as codebook_file
-from annotator.crowd import agreed, jobs
-from annotator.crowd.jobs import Job
+from annotator.coding.crowd import jobs, question_candidates
+from annotator.coding.crowd.jobs import Job
+from annotator.coding.queue import answers, leases
+from annotator.coding.queue.answers import Answer
+from annotator.core import codebook, coders, items, plan, sample
+from annotator.core.codebook import file as codebook_file
+from annotator.core.plan import Plan
+from annotator.core.study import About, Study
 from annotator.demo.posts import posts
-from annotator.queue import answers, leases, plan
-from annotator.queue.answers import Answer
-from annotator.queue.plan import Plan
-from annotator.study import About, Study
 
 FILE_NAME = "sample.db"
 POSTS, SAMPLED, PICKED, QUESTIONS = 480, 150, 50, 30
@@ -67,7 +67,7 @@ def _fill(study: Study, chance: random.Random) -> None:
     for simulated in CODERS:
         _code(study, simulated, truth, chance)
     plan.set_plan(study, replace(quotas, sample_cap=None))
-    agreed.make_questions(study, QUESTIONS)
+    question_candidates.make_questions(study, QUESTIONS)
     jobs.save(
         study, Job(name="A job to try as a worker", items_each=10, practice=3, test_size=4, test_every=5)
     )

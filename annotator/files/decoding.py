@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import chardet
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 
 # What spreadsheets and editors save. Without this list, DOS and mail encodings win on short files.
 USUAL_ENCODINGS = (

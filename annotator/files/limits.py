@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 
 MB = 1024**2
 FILE_BYTES = 2048 * MB

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 
 # Each in order of preference, spelled as `key` spells them.
 TEXT = (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import limits
 from annotator.files.tables import EXTENSIONS
 

@@ -12,10 +12,10 @@ from types import ModuleType
 
 import pandas as pd
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import limits
 from annotator.files.decoding import stray_byte
-from annotator.files.readers.request import Request
+from annotator.files.readers.source_file import Request
 from annotator.files.readers.tweets import name_csv_columns
 
 # Named, not imported, so that reading a CSV does not load the libraries of every other format.

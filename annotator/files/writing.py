@@ -15,7 +15,7 @@ from typing import BinaryIO, TypeAlias
 
 import pandas as pd
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 
 FORMATS = {
     ".csv": "CSV",

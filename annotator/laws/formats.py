@@ -4,7 +4,7 @@ import re
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import limits
 from annotator.files.decoding import decode
 from annotator.laws.passages import Passage, Unreadable

@@ -9,21 +9,23 @@ from itertools import groupby
 
 import numpy as np
 
-from annotator.laws import wording
+from annotator.laws import legal_phrases
 from annotator.laws.quotations import Quotations
 
-_SUFFIX = rf"(?P<suffix>[a-z]?(?:[.-]\d{{1,4}}){{1,3}}|[a-zа-яα-ω]{{1,2}}|-?[A-Z]|\.?[ -](?:{wording.LATIN})| [a-z]$)?"
+_SUFFIX = rf"(?P<suffix>[a-z]?(?:[.-]\d{{1,4}}){{1,3}}|[a-zа-яα-ω]{{1,2}}|-?[A-Z]|\.?[ -](?:{legal_phrases.LATIN})| [a-z]$)?"
 _END = r"(?![\w/]|\.\d)"
 _ARTICLE = re.compile(
-    rf"(?<![\w’'])(?:(?i:{wording.ARTICLE_WORDS}) ?"
-    rf"(?:(?P<number>(?:[LRD]\.? ?)?\d{{1,4}})(?:\.?[º°]|\.o|er)?{_SUFFIX}|(?i:{wording.FIRST_OR_SOLE}))"
-    rf"|(?i:{wording.SOLE_ARTICLE})){_END}",
+    rf"(?<![\w’'])(?:(?i:{legal_phrases.ARTICLE_WORDS}) ?"
+    rf"(?:(?P<number>(?:[LRD]\.? ?)?\d{{1,4}})(?:\.?[º°]|\.o|er)?{_SUFFIX}|(?i:{legal_phrases.FIRST_OR_SOLE}))"
+    rf"|(?i:{legal_phrases.SOLE_ARTICLE})){_END}",
     re.MULTILINE,
 )
 _NUMBER_FIRST = re.compile(
-    rf"(?<![\w.])(?P<number>\d{{1,4}})(?:\.? ?(?P<suffix>[a-z]))?\.? (?:(?i:{wording.ARTICLE_WORDS_AFTER})\b|§)"
+    rf"(?<![\w.])(?P<number>\d{{1,4}})(?:\.? ?(?P<suffix>[a-z]))?\.? (?:(?i:{legal_phrases.ARTICLE_WORDS_AFTER})\b|§)"
 )
-_ROMAN = re.compile(rf"\b(?i:{wording.ARTICLE_WORDS}) (?P<number>{wording.ROMAN})(?P<suffix>){_END}")
+_ROMAN = re.compile(
+    rf"\b(?i:{legal_phrases.ARTICLE_WORDS}) (?P<number>{legal_phrases.ROMAN})(?P<suffix>){_END}"
+)
 _SECTION = re.compile(
     rf"(?<![\w§])(?:SECTION|Section|SEC\.|Sec\.|§|Rule|RULE) ?(?P<number>\d{{1,5}}){_SUFFIX}{_END}",
     re.MULTILINE,
@@ -77,7 +79,7 @@ def find_headings(text: str, quotations: Quotations) -> list[Heading]:
 
 def opening_formula(text: str) -> re.Match[str] | None:
     """An enacting formula that starts a line, and so is not merely mentioned."""
-    formulas = wording.ENACTING_FORMULA.finditer(text)
+    formulas = legal_phrases.ENACTING_FORMULA.finditer(text)
     return next((found for found in formulas if text[found.start() - 1 : found.start()] in ("", "\n")), None)
 
 
@@ -90,7 +92,7 @@ def _is_credible(chain: list[Heading], text: str) -> bool:
             if len(chain) == 1 and chain[0].start and not text.startswith(("SEC", "Sec."), chain[0].start)
             else _LINE_START
         )
-        return total >= enough or bool(wording.ENACTING_FORMULA.search(text, 0, chain[0].start))
+        return total >= enough or bool(legal_phrases.ENACTING_FORMULA.search(text, 0, chain[0].start))
     return total >= 2 * _LINE_START or (chain[0].start == 0 and chain[0].score >= _OWN_LINE)
 
 
@@ -117,15 +119,15 @@ def _setting(text: str, match: re.Match[str]) -> float:
     # US references are written "section 5", so "SEC. 5." and "Sec. 5." are seldom anything but headings.
     if match[0].startswith(("SEC", "Sec.")) and rest.startswith(". "):
         return _LINE_START
-    if wording.REFERENCE_BEFORE.search(before) or before[-2:-1] == ",":
+    if legal_phrases.REFERENCE_BEFORE.search(before) or before[-2:-1] == ",":
         return 0
     return _AFTER_STOP if re.search(r"[.:;’”] ?$", before) or before[-2:].isupper() else _RUN_ON
 
 
 def _opens_text(after: str) -> bool:
     """Whether the words after a number start a subject line or a first paragraph."""
-    words = re.sub(r"^(?:(?:1 ?\.|\([1a]\)) ?){1,2}", "", after).lstrip(wording.OPENING_QUOTES)
-    capital = words[:1].isupper() and not wording.REFERENCE_AFTER.match(words)
+    words = re.sub(r"^(?:(?:1 ?\.|\([1a]\)) ?){1,2}", "", after).lstrip(legal_phrases.OPENING_QUOTES)
+    capital = words[:1].isupper() and not legal_phrases.REFERENCE_AFTER.match(words)
     return capital or bool(re.match(r"[(\[][A-Z]\w\w|\(ex ", after))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.laws.passages import ENACTING, PARTS, Passage, Provision
 from annotator.laws.sentences import cut_sentences
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from annotator.laws import wording
+from annotator.laws import legal_phrases
 from annotator.laws.headings import BARE, is_heading
 
 # Soft hyphens, zero-width spaces, control characters and the change marks of consolidated texts.
@@ -21,13 +21,13 @@ def tidy(paragraphs: Iterable[str]) -> str:
             continue
         if pieces and not line.strip(".,;:’”"):
             pieces[-1] = ""
-        pieces += [line, " " if wording.POINT.fullmatch(line) else "\n"]
+        pieces += [line, " " if legal_phrases.POINT.fullmatch(line) else "\n"]
     return "".join(pieces).strip()
 
 
 def continues(previous: str, line: str, full: bool) -> bool:
     """Whether a printed line continues the one before, which may be `full` to the margin."""
-    ended = wording.CLAUSE_END.search(previous[-12:])
+    ended = legal_phrases.CLAUSE_END.search(previous[-12:])
     if full and _DANGLING.search(previous[-8:]):
         return True
     # With a full stop after it, "Article 5" may be the end of a sentence.
@@ -35,11 +35,13 @@ def continues(previous: str, line: str, full: bool) -> bool:
         is_heading(each, alone=True) and (each[-1] != "." or "." in each[:4]) for each in (previous, line)
     ):
         return False
-    if wording.POINT.match(line):
+    if legal_phrases.POINT.match(line):
         return full and not ended
-    if is_heading(line) or wording.DIVISION.match(line) or wording.ANNEX.match(line):
-        return full and not ended and not previous.isupper() and not wording.DIVISION.match(previous)
-    if wording.FULL_STOP.search(previous[-8:]) and (wording.SIGNATURE.match(line) or BARE.match(line)):
+    if is_heading(line) or legal_phrases.DIVISION.match(line) or legal_phrases.ANNEX.match(line):
+        return full and not ended and not previous.isupper() and not legal_phrases.DIVISION.match(previous)
+    if legal_phrases.FULL_STOP.search(previous[-8:]) and (
+        legal_phrases.SIGNATURE.match(line) or BARE.match(line)
+    ):
         return False
     return full or (line[0].islower() and (not ended or previous.endswith(",")))
 
@@ -67,5 +69,5 @@ def _wrap_width(lines: list[str]) -> int:
     lengths = sorted(len(line) for line in lines if line)
     width = lengths[int(0.95 * len(lengths))] if lengths else 0
     long = [line for line in lines if len(line) > 0.8 * width]
-    broken = sum(not wording.CLAUSE_END.search(line[-12:]) for line in long)
+    broken = sum(not legal_phrases.CLAUSE_END.search(line[-12:]) for line in long)
     return width if 30 <= width <= _WIDEST_WRAP and broken > max(1, len(long) / 2) else 0

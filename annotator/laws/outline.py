@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from annotator.laws import wording
+from annotator.laws import legal_phrases
 from annotator.laws.headings import SEPARATOR, Heading, find_headings, is_heading, opening_formula
 from annotator.laws.lines import tidy
 from annotator.laws.passages import (
@@ -28,11 +28,11 @@ _WITH_STOP = re.compile(
     r"(?![^\n.]*\b(?i:shall|must|may|is|are)\b)"
     r"(?:[^\W\d]+(?: [^\W\d]+)?\.(?=\n.)|[^\W\d]+(?:[,;]? [^\W\d]+){0,9}\.(?=\s(?:\([1a]\)|1\.) ))"
 )
-_PROSE = re.compile(rf"[{wording.LOWER}à-ž)][.:;](?:\s|$)|\b(?i:shall|is|are)\b.{{0,300}}[.:;]")
+_PROSE = re.compile(rf"[{legal_phrases.LOWER}à-ž)][.:;](?:\s|$)|\b(?i:shall|is|are)\b.{{0,300}}[.:;]")
 _NO_HEADING = re.compile(
     r"[.:;,—?!]\W?$|\. [A-Z]|: \(|(?i:\b(?:shall|must)\b|\b(?:of|the|to|and|in|by|for)$)"
 )
-_SENTENCE = re.compile(rf"[.!?…:;,][{wording.CLOSING_QUOTES})]*$|[^\W\d_]{{4}}[.!?] ", re.MULTILINE)
+_SENTENCE = re.compile(rf"[.!?…:;,][{legal_phrases.CLOSING_QUOTES})]*$|[^\W\d_]{{4}}[.!?] ", re.MULTILINE)
 _LONGEST_TITLE = 1500
 _FIRST_NOTE = re.compile(r"(?:^|(?<= ))\( ?1 ?\) ?\S", re.MULTILINE)
 
@@ -49,7 +49,7 @@ def outline(paragraphs: Iterable[str], notes: Iterable[str] = ()) -> list[Passag
         return _without_articles(text) + passage(NOTES, tidy(notes))
     headings = _after_memorandum(text, headings)
     front = text[: headings[0].start]
-    law = _is_law(front, signed=bool(wording.SIGNATURE.match(text, end)))
+    law = _is_law(front, signed=bool(legal_phrases.SIGNATURE.match(text, end)))
     passages = list(_front(front, headings[0])) if law else passage(ENACTING, front)
     for heading, stop in zip(headings, [*(h.start for h in headings[1:]), end], strict=True):
         body, footnotes = _take_footnotes(text[heading.end : stop])
@@ -65,9 +65,9 @@ def _is_law(front: str, signed: bool) -> bool:
     """Letters and reports have sections too. Sentences above the first are a law's only if its wording shows it."""
     return bool(
         not _SENTENCE.search(front)
-        or wording.ENACTING_FORMULA.search(front)
-        or wording.PUBLISHED.search(front)
-        or (signed and wording.PREAMBLE.search(front))
+        or legal_phrases.ENACTING_FORMULA.search(front)
+        or legal_phrases.PUBLISHED.search(front)
+        or (signed and legal_phrases.PREAMBLE.search(front))
     )
 
 
@@ -92,10 +92,10 @@ def passage(part: str, text: str) -> list[Passage]:
 def _without_articles(text: str) -> list[Passage]:
     """All of it is enacting text, unless a preamble and a formula show an act such as a resolution."""
     formula = opening_formula(text)
-    preamble = formula and wording.PREAMBLE.search(text, 0, formula.start())
+    preamble = formula and legal_phrases.PREAMBLE.search(text, 0, formula.start())
     if not (formula and preamble and _PROSE.search(text, formula.end())):
         return passage(ENACTING, text)
-    signature = wording.SIGNATURE.search(text, formula.end())
+    signature = legal_phrases.SIGNATURE.search(text, formula.end())
     end = signature.start() if signature else len(text)
     front = passage(TITLE, text[: preamble.start()]) + passage(
         RECITALS, text[preamble.start() : formula.end()]
@@ -105,14 +105,16 @@ def _without_articles(text: str) -> list[Passage]:
 
 def _end_of_articles(text: str, quotations: Quotations, headings: list[Heading]) -> int:
     """The first signature or, failing that, annex after an article: what follows may have articles too."""
-    formula = wording.ENACTING_FORMULA.search(text, 0, headings[0].start)
+    formula = legal_phrases.ENACTING_FORMULA.search(text, 0, headings[0].start)
     enacted = formula.start() if formula else 0
-    for pattern in (wording.SIGNATURE, wording.ANNEX):
+    for pattern in (legal_phrases.SIGNATURE, legal_phrases.ANNEX):
         for match in islice(pattern.finditer(text), 50):
             at = match.start()
             before = text[max(0, at - 300) : at].rstrip()
             after_prose = _PROSE.search(before) or before.endswith(".")
-            referred_to = before.endswith(":") or wording.REFERENCE_BEFORE.search(text[max(0, at - 20) : at])
+            referred_to = before.endswith(":") or legal_phrases.REFERENCE_BEFORE.search(
+                text[max(0, at - 20) : at]
+            )
             if at in quotations or referred_to or not after_prose or at < enacted:
                 continue
             following = next((index for index, h in enumerate(headings) if h.start > at), None)
@@ -122,8 +124,8 @@ def _end_of_articles(text: str, quotations: Quotations, headings: list[Heading])
             own = find_headings(text[:at], quotations)
             if (
                 own
-                and pattern is wording.SIGNATURE
-                and wording.ANNEX.search(text, at, headings[following].end)
+                and pattern is legal_phrases.SIGNATURE
+                and legal_phrases.ANNEX.search(text, at, headings[following].end)
             ):
                 return at
             later = find_headings(text[at:], find_quotations(text[at:]))
@@ -134,7 +136,7 @@ def _end_of_articles(text: str, quotations: Quotations, headings: list[Heading])
 
 def _after_memorandum(text: str, headings: list[Heading]) -> list[Heading]:
     """A proposal explains its articles one by one before the formula that enacts them."""
-    first = wording.ENACTING_FORMULA.search(text)
+    first = legal_phrases.ENACTING_FORMULA.search(text)
     after = [heading for heading in headings if first and heading.start > first.start()]
     return after if after and after[0].rank[0] == 1 else headings
 
@@ -151,14 +153,18 @@ def _article(label: str, article: str, body: str) -> Passage:
 
 def _take_heading(body: str) -> tuple[str, str]:
     """An article's subject line, and the rest."""
-    if wording.POINT.match(body):
+    if legal_phrases.POINT.match(body):
         return "", body
     first, _, rest = body.partition("\n")
     provisions = cut_provisions(body)
     # Before a first numbered paragraph, the heading may share its line or take several.
-    if len(provisions) > 1 and provisions[1].number and not wording.FULL_STOP.search(provisions[0].text):
+    if (
+        len(provisions) > 1
+        and provisions[1].number
+        and not legal_phrases.FULL_STOP.search(provisions[0].text)
+    ):
         first, rest = provisions[0].text.replace("\n", " "), body[len(provisions[0].text) :].strip()
-    point = wording.POINT.match(rest)
+    point = legal_phrases.POINT.match(rest)
     goes_on = rest[point.end() if point else 0 :].lstrip()[:1].islower()
     if rest and not goes_on and len(first) <= 300 and not _NO_HEADING.search(first):
         return first, rest
@@ -170,7 +176,7 @@ def _take_division(text: str, any_case: bool = False) -> tuple[str, str]:
 
     An unnumbered heading must be in capitals, unless `any_case`.
     """
-    for match in wording.DIVISION.finditer(text, max(0, len(text) - 600)):
+    for match in legal_phrases.DIVISION.finditer(text, max(0, len(text) - 600)):
         if not _PROSE.search(text, match.end()):
             return text[: match.start()], text[match.start() :]
     rest, _, last = text.rstrip().rpartition("\n")
@@ -180,17 +186,17 @@ def _take_division(text: str, any_case: bool = False) -> tuple[str, str]:
 
 
 def _take_footnotes(text: str) -> tuple[str, list[Passage]]:
-    notes = wording.FOOTNOTE.findall(text)
+    notes = legal_phrases.FOOTNOTE.findall(text)
     if not notes:
         return text, []
-    return tidy(wording.FOOTNOTE.sub("", text).split("\n")), passage(NOTES, "\n".join(notes))
+    return tidy(legal_phrases.FOOTNOTE.sub("", text).split("\n")), passage(NOTES, "\n".join(notes))
 
 
 def _front(text: str, first: Heading) -> Iterator[Passage]:
     text, footnotes = _take_footnotes(text)
     text, division = _take_division(text)
-    formulas = list(wording.ENACTING_FORMULA.finditer(text))
-    preamble = wording.PREAMBLE.search(text)
+    formulas = list(legal_phrases.ENACTING_FORMULA.finditer(text))
+    preamble = legal_phrases.PREAMBLE.search(text)
     end = formulas[-1].end() if formulas else len(text)
     # Text between the formula and the first heading enacts too, as does prose that is no preamble.
     if not formulas and (first.rank[0] > 1 or (not preamble and len(text) > _LONGEST_TITLE)):
@@ -205,7 +211,7 @@ def _front(text: str, first: Heading) -> Iterator[Passage]:
 
 
 def _back(text: str) -> Iterator[Passage]:
-    starts = [match.start() for match in wording.ANNEX.finditer(text)]
+    starts = [match.start() for match in legal_phrases.ANNEX.finditer(text)]
     closing = text[: starts[0]] if starts else text
     note = _FIRST_NOTE.search(closing)
     cut = note.start() if note else len(closing)

@@ -2,13 +2,13 @@
 
 import re
 
-from annotator.laws import wording
+from annotator.laws import legal_phrases
 from annotator.laws.headings import is_heading
 from annotator.laws.passages import Provision
 from annotator.laws.quotations import find_quotations
 
 _NUMBER = re.compile(
-    rf"(?<!\S)(?:(?P<dot>\d{{1,3}})(?P<suffix>[a-z]| ?(?:{wording.LATIN}))? ?\."
+    rf"(?<!\S)(?:(?P<dot>\d{{1,3}})(?P<suffix>[a-z]| ?(?:{legal_phrases.LATIN}))? ?\."
     r"|\((?P<bracket>\d{1,3})(?P<inserted>[a-z])?\)|\((?P<letter>[a-z])\))(?: (?=\D)|(?=[A-Z][a-z]))"
 )
 _RUNS_ON = re.compile(r"[^\n]*[,;]\n\(?[2b][.)] ")
@@ -40,8 +40,8 @@ def group_lists(text: str) -> list[str]:
     last_list = None
     position = 0
     for line in text.split("\n") if text else []:
-        closed = bool(groups and wording.FULL_STOP.search(groups[-1][-1][-8:]))
-        point = wording.POINT.match(line) or (groups and is_lead_in(groups[-1][0]) and is_heading(line))
+        closed = bool(groups and legal_phrases.FULL_STOP.search(groups[-1][-1][-8:]))
+        point = legal_phrases.POINT.match(line) or (groups and is_lead_in(groups[-1][0]) and is_heading(line))
         if point and closed and last_list is not None:
             # The list goes on, so the paragraphs since its last point belong to that point.
             groups[last_list + 1 :], between = [], groups[last_list + 1 :]
@@ -67,9 +67,9 @@ def _numbered_starts(text: str, numbers_after_colon: bool) -> list[tuple[int, st
         suffix = (match["suffix"] or match["inserted"] or "").strip()
         before = text[max(0, match.start() - 20) : match.start()]
         line_start = not before or before[-1] == "\n"
-        if match.start() in quotations or (not line_start and wording.REFERENCE_BEFORE.search(before)):
+        if match.start() in quotations or (not line_start and legal_phrases.REFERENCE_BEFORE.search(before)):
             continue
-        stop, lead_in = bool(wording.FULL_STOP.search(before.rstrip())), is_lead_in(before.rstrip())
+        stop, lead_in = bool(legal_phrases.FULL_STOP.search(before.rstrip())), is_lead_in(before.rstrip())
         capital = not text[match.end()].islower()
         if value == 1 and not suffix:
             # Points that run on into the next are a list, even where no colon announces them.

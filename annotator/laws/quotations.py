@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from annotator.laws import wording
+from annotator.laws import legal_phrases
 
 _CLOSERS = {
     "‘": ("’",),
@@ -22,7 +22,7 @@ _CLOSERS = {
 }
 _AMERICAN = ("“", "``", "‘‘")
 _MARK = re.compile("``|''|‘‘|’’|[‘’“”„‚«»\"'`]")
-_ARTICLE = re.compile(rf" ?(?i:{wording.ARTICLE_WORDS}|SEC\.) ?\d")
+_ARTICLE = re.compile(rf" ?(?i:{legal_phrases.ARTICLE_WORDS}|SEC\.) ?\d")
 _NUMBERED = re.compile(r" ?(?:\(\w{1,5}\)|\d+\w?\.|\w\)|[-–—]|(?i:art|sec|chap|title|sub|part))")
 
 
@@ -43,7 +43,7 @@ def find_quotations(text: str) -> Quotations:
     found = Quotations([], [])
     opened: list[tuple[str, int, bool]] = []
     # No quotation runs past a signature, though its closing mark may stand in a footnote after one.
-    signatures = [match.start() for match in wording.SIGNATURE.finditer(text)][::-1]
+    signatures = [match.start() for match in legal_phrases.SIGNATURE.finditer(text)][::-1]
     for match in _MARK.finditer(text):
         mark, at = match[0], match.start()
         while signatures and signatures[-1] < at:

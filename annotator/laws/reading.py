@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.laws.formats import read_passages
 from annotator.laws.identity import Document, KnownDocuments
 from annotator.laws.items import COLUMNS, Row, check_choices, cut, fingerprint

@@ -2,11 +2,11 @@
 
 import re
 
-from annotator.laws import wording
+from annotator.laws import legal_phrases
 from annotator.laws.provisions import group_lists, is_lead_in
 from annotator.laws.quotations import find_quotations
 
-_BREAK = re.compile(rf"[.!?…][{wording.CLOSING_QUOTES})\]]*\s(?=\W{{0,3}}\w)|[。！？]")
+_BREAK = re.compile(rf"[.!?…][{legal_phrases.CLOSING_QUOTES})\]]*\s(?=\W{{0,3}}\w)|[。！？]")
 # Some of these are also words, so they count as abbreviations only before a number.
 _BEFORE_NUMBER = re.compile(
     r"\b(?:arts?|nos?|nr|pp?|paras?|secs?|ch|vol|stat|reg|res|app|approx|jan|feb|aug|sept|oct|nov|dec|abs|ca"
@@ -38,7 +38,7 @@ def _paragraphs(text: str) -> list[str]:
         for index, line in enumerate(lines[:-1]):
             if is_lead_in(line):
                 break
-            if wording.FULL_STOP.search(line[-8:]):
+            if legal_phrases.FULL_STOP.search(line[-8:]):
                 found.append("\n".join(lines[start : index + 1]))
                 start = index + 1
         found.append("\n".join(lines[start:]))
@@ -55,7 +55,7 @@ def _sentences(text: str) -> list[str]:
         ordinal = before[-2:-1].isdigit() and (_MONTH.match(after) or after[:1].isdigit())
         numbered = after.lstrip("(")[:1].isdigit() and _BEFORE_NUMBER.search(before)
         abbreviated = numbered or _NO_END.search(before) or _INITIAL.search(before)
-        only_number = wording.POINT.fullmatch(before.strip())
+        only_number = legal_phrases.POINT.fullmatch(before.strip())
         if not (after[:1].islower() or ordinal or abbreviated or only_number or match.end() in quotations):
             sentences.append(text[start : match.end()].strip())
             start = match.end()

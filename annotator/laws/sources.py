@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import limits
 
 EXTENSIONS = (".txt", ".html", ".htm", ".xhtml", ".xml", ".akn", ".fmx", ".fmx4", ".pdf", ".docx")

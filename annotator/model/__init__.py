@@ -1,1 +1,1 @@
-"""How good the study's model is, which classifier would be better, and why it predicts what it does."""
+"""The study's classifier: choosing it, training it and scoring it."""

@@ -3,9 +3,9 @@
 from dataclasses import asdict, fields, replace
 from importlib.util import find_spec
 
-from annotator.errors import UserError
-from annotator.learning.settings import WORDS_ALONE, Learning
-from annotator.study import Study
+from annotator.common.errors import UserError
+from annotator.core.study import Study
+from annotator.model.training.settings import WORDS_ALONE, Learning
 from learner.classifiers.presets import PAPERS, PRESETS
 from learner.features.counts import LANGUAGES, Preprocessing
 from learner.selection.strategies import STRATEGIES

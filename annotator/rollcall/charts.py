@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from annotator.colours import PALETTE
+from annotator.charts.colours import PALETTE
 
 
 def folds_chart(folds: pd.DataFrame, score: str) -> Any:

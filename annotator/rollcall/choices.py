@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from learner.classifiers.presets import PRESETS
 from learner.rollcall.settings import INSTALL, NETWORKS, has_torch
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotator import cache
-from annotator.background.jobs import Progress, quiet
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress, quiet
+from annotator.core import cache
 from annotator.files import names
-from annotator.learning.material import encoded
-from annotator.learning.settings import WORDS_ALONE
+from annotator.model.training.settings import WORDS_ALONE
+from annotator.model.training.training_corpus import encoded
 from annotator.rollcall import choices
 from annotator.rollcall.choices import Design
 from annotator.rollcall.outcomes import PASS

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotator.background.jobs import Progress, quiet
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress, quiet
 from annotator.files import names, tables
 from annotator.laws import EXTENSIONS, is_law
 from annotator.laws.reading import source_text

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from annotator import cache
-from annotator.background.jobs import Progress, quiet
-from annotator.errors import UserError
-from annotator.learning.material import encoded
-from annotator.learning.settings import WORDS_ALONE
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress, quiet
+from annotator.core import cache
+from annotator.model.training.settings import WORDS_ALONE
+from annotator.model.training.training_corpus import encoded
 from annotator.rollcall import choices, comparison
 from annotator.rollcall.wording import wording
 from learner.features.corpus import read_with

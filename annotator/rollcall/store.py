@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotator import codebook, codings, items, labels, sample
-from annotator.codebook import Category, Variable
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.core import codebook, codings, items, labels, sample
+from annotator.core.codebook import Category, Variable
+from annotator.core.study import Study, remembered
 from annotator.files.names import listed
 from annotator.rollcall.outcomes import FAIL, PASS, official
 from annotator.rollcall.wording import wording
-from annotator.study import Study, remembered
 
 CODER = "Official result"
 OUTCOME = Variable(

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotator.background.jobs import Progress
+from annotator.common.progress import Progress
+from annotator.core.study import Study
 from annotator.laws import law_text
-from annotator.learning.settings import Learning
+from annotator.model.training.settings import Learning
 from annotator.rollcall import store
 from annotator.rollcall.choices import Design
 from annotator.rollcall.comparison import Comparison, compare
 from annotator.rollcall.reading import Columns, read_votes
 from annotator.rollcall.scoring import Scoring, score
-from annotator.study import Study
 
 
 @dataclass(frozen=True, eq=False)

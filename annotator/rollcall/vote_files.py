@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files.decoding import decode
 from annotator.laws.passages import Unreadable
 from annotator.laws.readers.markup import parse_xml

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import names
-from annotator.importing.columns import MadeIds
-from annotator.importing.vocabulary import plain
 from annotator.rollcall.bills import bill_id
 from annotator.rollcall.outcomes import chamber_name, counted, official
+from annotator.transfer.importing.columns import MadeIds
+from annotator.transfer.importing.vocabulary import plain
 
 USUAL = {
     "id": ("voteid", "id", "rollcallid"),

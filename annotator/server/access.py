@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Mapping
 
-from annotator import cache, coders
-from annotator.coders import Coder
+from annotator.core import cache, coders
+from annotator.core.coders import Coder
+from annotator.core.study import Study
 from annotator.server.workspace import Workspace
-from annotator.study import Study
 
 Cookies = Mapping[str, str]
 

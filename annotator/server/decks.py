@@ -8,12 +8,12 @@ from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
 
-from annotator.errors import UserError
-from annotator.queue.exchange import Request
+from annotator.coding.queue.exchange import Request
+from annotator.common.errors import UserError
+from annotator.core.study import StorageError
 from annotator.server import access, posts
 from annotator.server.guard import LARGEST_REQUEST, TOO_LARGE
 from annotator.server.workspace import served
-from annotator.study import StorageError
 
 _request = TypeAdapter(Request)
 

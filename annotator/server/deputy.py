@@ -15,10 +15,10 @@ from collections import deque
 from collections.abc import Sequence
 from typing import IO, Any
 
-from annotator.background import process
-from annotator.server import group, posts
-from annotator.server.group import Change
-from annotator.study import StorageError, Study
+from annotator.core.study import StorageError, Study
+from annotator.runtime import group, process
+from annotator.runtime.group import Change
+from annotator.server import posts
 
 BUSY_CHANGES, BUSY_SECONDS = 200, 4.0  # A team at work never gets there, and is spared the process.
 RESTS_AFTER = 120.0

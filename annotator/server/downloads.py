@@ -16,9 +16,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import FileResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope
 
+from annotator.core.study import StorageError, Study
 from annotator.server import access
 from annotator.server.workspace import served
-from annotator.study import StorageError, Study
 
 Content = bytes | str | Path
 TICKET = b"intercoder ticket "

@@ -5,8 +5,8 @@ import os
 import socket
 from pathlib import Path
 
-from annotator.background.process import PACKAGES
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.runtime.process import PACKAGES
 
 
 def _check_address(host: str, port: int) -> None:
@@ -29,7 +29,7 @@ def serve(
     host = host or "127.0.0.1"  # Streamlit's own default is every interface.
     _check_address(host, port or 0)
     if place and not place.is_dir() and (place.exists() or place.suffix):
-        from annotator.study import Study
+        from annotator.core.study import Study
 
         Study.open(place).close()
         os.environ["INTERCODER_STUDY"] = place.resolve().name
@@ -44,9 +44,9 @@ def serve(
 
     from streamlit.web import cli
 
-    from annotator.backups import schedule
+    from annotator.core.study import check_sqlite
     from annotator.server.workspace import served
-    from annotator.study import check_sqlite
+    from annotator.transfer.backups import schedule
 
     # Now a folder that cannot be written to, or a wrong setting, gives a sentence and not a traceback.
     check_sqlite()

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from annotator import items
-from annotator.backups import shelf
-from annotator.backups.shelf import Copy
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.core import backup_folder, items
+from annotator.core.backup_folder import Copy
+from annotator.core.study import StorageError, storage_message
 from annotator.server.workspace import Workspace
-from annotator.study import StorageError, storage_message
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def listing(workspace: Workspace) -> list[Listed]:
 def lost(workspace: Workspace) -> list[Lost]:
     """The most recently backed up come first."""
     present, found = {study.shelf.tag for study in workspace.readable()}, []
-    for copy in shelf.in_workspace(workspace.folder):
+    for copy in backup_folder.in_workspace(workspace.folder):
         name, _, tag = copy.path.parent.name.rpartition("-")
         if tag not in present and copy.kind != "snapshot":
             present.add(tag)

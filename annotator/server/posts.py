@@ -6,13 +6,13 @@ from weakref import WeakKeyDictionary
 
 from pydantic import TypeAdapter
 
-from annotator import coders
-from annotator.adjudication import deck as adjudication
-from annotator.coders import Coder
-from annotator.crowd.deck import exchange
-from annotator.learning.ranking import Ranking
-from annotator.queue.exchange import Reply, Request
-from annotator.study import Study
+from annotator.coding.adjudication import deck as adjudication
+from annotator.coding.crowd.worker_exchange import exchange
+from annotator.coding.queue.exchange import Reply, Request
+from annotator.core import coders
+from annotator.core.coders import Coder
+from annotator.core.study import Study
+from annotator.model.training.ranking import Ranking
 
 _rankings: WeakKeyDictionary[Study, Ranking] = WeakKeyDictionary()
 _reply = TypeAdapter(Reply)

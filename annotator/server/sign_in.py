@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
-from annotator import coders
-from annotator.coders import Coder
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.core import coders
+from annotator.core.coders import Coder
+from annotator.core.study import StorageError, Study
 from annotator.server import access
 from annotator.server.guard import base_path
 from annotator.server.workspace import served
-from annotator.study import StorageError, Study
 
 COOKIE_SECONDS = 180 * 24 * 3600
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from annotator import coders
-from annotator.coders import Coder
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.core import coders
+from annotator.core.coders import Coder
+from annotator.core.study import StorageError, Study
 from annotator.server import access
 from annotator.server.access import Cookies
-from annotator.server.running import Running
+from annotator.server.served_study import Running
 from annotator.server.workspace import Workspace, split_address
-from annotator.study import StorageError, Study
 
 
 @dataclass(frozen=True)

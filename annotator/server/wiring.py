@@ -11,7 +11,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
-from annotator.background import jobs
+from annotator.runtime import jobs
 from annotator.server import decks, sign_in, tuning, work
 from annotator.server.guard import Guard, base_path
 from annotator.server.workspace import served

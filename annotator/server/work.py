@@ -11,14 +11,14 @@ from urllib.parse import parse_qsl
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 
-from annotator import coders
-from annotator.crowd import jobs, sign_up
-from annotator.crowd.jobs import Job
-from annotator.errors import UserError
+from annotator.coding.crowd import jobs, sign_up
+from annotator.coding.crowd.jobs import Job
+from annotator.common.errors import UserError
+from annotator.core import coders
+from annotator.core.study import StorageError, Study
 from annotator.server import access
 from annotator.server.sign_in import as_coder
 from annotator.server.workspace import served
-from annotator.study import StorageError, Study
 
 LARGEST_FORM = 2_000
 PAGE = Template((files(__package__) / "work.html").read_text("utf-8"))

@@ -8,12 +8,12 @@ import secrets
 import threading
 from pathlib import Path
 
-from annotator import cache
-from annotator.background import jobs
-from annotator.backups import restoring, shelf, taking
-from annotator.errors import UserError
-from annotator.server.running import Running
-from annotator.study import StorageError, Study
+from annotator.common.errors import UserError
+from annotator.core import backup_folder, cache
+from annotator.core.study import StorageError, Study
+from annotator.runtime import jobs
+from annotator.server.served_study import Running
+from annotator.transfer.backups import restoring, taking
 from db import connection
 
 SUFFIX = ".db"
@@ -29,7 +29,7 @@ def _is_study(path: Path) -> bool:
     return not hidden and path.is_file() and bool(connection.format_version(path))
 
 
-def snapshot_address(study: Study, snapshot: shelf.Copy) -> str:
+def snapshot_address(study: Study, snapshot: backup_folder.Copy) -> str:
     """What stands for a snapshot in the browser's address, where a study has its file name."""
     return f"{study.name}/{snapshot.id}"
 
@@ -127,7 +127,9 @@ class Workspace:
                     "study and restore the file on its Backups page."
                 )
         path = self.folder / Path(name).name
-        if not shelf.Shelf(path, uid).folder.is_dir() or any(path == each.path for each in self.readable()):
+        if not backup_folder.Shelf(path, uid).folder.is_dir() or any(
+            path == each.path for each in self.readable()
+        ):
             path = self.new_path(path.stem)
         self.restore(path.name, source)
         return path.name

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks import large_study
 from benchmarks.faults import kills, surroundings
-from benchmarks.harness import Server
 from benchmarks.team import Team
+from tests.support.harness import Server
 
 TEXTS = 20_000
 

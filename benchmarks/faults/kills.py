@@ -11,19 +11,19 @@ from pathlib import Path
 
 import psutil
 
-from annotator import items
-from annotator.study import StorageError, Study
-from benchmarks.clients import audit
-from benchmarks.harness import CHECKOUT, INTERCODER, Server, wait_until
+from annotator.core import items
+from annotator.core.study import StorageError, Study
 from benchmarks.team import Team
 from db import connection
+from tests.support.clients import audit
+from tests.support.harness import CHECKOUT, INTERCODER, Server, wait_until
 
-WORKER, DEPUTY = "annotator.background.worker", "annotator.server.deputy"
+WORKER, DEPUTY = "annotator.runtime.learner_process", "annotator.server.deputy"
 
 # This stands in for the next, and rewrites every item and coding.
 UPGRADE = """
 import sys
-from annotator.study import Study
+from annotator.core.study import Study
 from db import migrations
 migrations.steps().append(migrations.Step(99, 'v99', lambda db: db.executescript('''
     ALTER TABLE items ADD COLUMN size INTEGER; UPDATE items SET size = length(text);

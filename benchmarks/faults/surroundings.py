@@ -8,11 +8,11 @@ from pathlib import Path
 
 import psutil
 
-from annotator import cache, items
-from annotator.learning.ranking import Ranking
+from annotator.core import cache, items
+from annotator.model.training.ranking import Ranking
 from benchmarks.faults.kills import children
-from benchmarks.harness import CHECKOUT, INTERCODER, Server, wait_until
 from benchmarks.team import Team
+from tests.support.harness import CHECKOUT, INTERCODER, Server, wait_until
 
 
 @contextmanager

@@ -12,17 +12,17 @@ import click
 import numpy as np
 import psutil
 
-from annotator import codebook, coders, items
-from annotator.crowd import jobs, path, questions, sign_up
-from annotator.learning.status import status
+from annotator.coding.crowd import jobs, questions, sign_up, worker_stages
+from annotator.core import codebook, coders, items
+from annotator.core.study import Study
+from annotator.model.training.status import status
 from annotator.server import access
-from annotator.study import Study
 from benchmarks import large_study
-from benchmarks.clients import audit
 from benchmarks.faults.kills import children
-from benchmarks.harness import Server
 from benchmarks.load import browsers, crowd
 from db import connection
+from tests.support.clients import audit
+from tests.support.harness import Server
 
 
 def make_job(study: Study) -> jobs.Job:
@@ -40,7 +40,7 @@ def enrol(study: Study, job: jobs.Job, count: int) -> dict[int, str]:
         for number in range(count):
             token, joined = coders.new_token(), time.time() - 660 + 600 * number / count
             coder = sign_up.sign_up(study, job, f"steady{number}", token, joined)
-            path.go_on(study, coder, "instructions", time.time())
+            worker_stages.go_on(study, coder, "instructions", time.time())
             cookies[coder.id] = f"{access.coder_cookie(study)}={token}"
     return cookies
 

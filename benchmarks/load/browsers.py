@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 import psutil
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from annotator.background import process
-from benchmarks.harness import (
+from annotator.runtime import process
+from benchmarks.load.crowd import PACE
+from tests.support.harness import (
     OFFLINE,
     PATIENCE,
     drawn,
@@ -23,7 +24,6 @@ from benchmarks.harness import (
     turn_to,
     wait_until,
 )
-from benchmarks.load.crowd import PACE
 
 LEADS_PAGES = ("Overview", "Crowd", "Coders", "Reliability", "Items", "Model", "Findings", "Data")
 FLAGS = (

@@ -12,8 +12,8 @@ from urllib.parse import parse_qsl, urlsplit
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.clients import Deck, Drawn, ends_run, run_request, stream_address
-from benchmarks.harness import PATIENCE
+from tests.support.clients import Deck, Drawn, ends_run, run_request, stream_address
+from tests.support.harness import PATIENCE
 
 PACE = 2.0  # seconds from one answer of a coder to their next
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import large_study
-from benchmarks.harness import OFFLINE, chromium
 from benchmarks.side_by_side import ranking
 from benchmarks.side_by_side.tools import Intercoder, LabelStudio, Potato, Tool
+from tests.support.harness import OFFLINE, chromium
 
 TOOLS = {"intercoder": Intercoder, "potato": Potato, "label-studio": LabelStudio}
 PRESSES, STARTS = 40, 3

@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from annotator import codebook, codings, items
-from annotator.codebook import edits
-from annotator.learning import material, ranking, training
-from annotator.learning.settings import WORDS_ALONE, Learning
-from annotator.study import Study
+from annotator.core import codebook, codebook_edits, codings, items
+from annotator.core.study import Study
+from annotator.model.training import ranking, training, training_corpus
+from annotator.model.training.settings import WORDS_ALONE, Learning
 from benchmarks import large_study
 from benchmarks.side_by_side.peers import programs
 
@@ -41,10 +40,10 @@ def _intercoder(
     answers = answers.assign(coder="Ann", role="expert")
     with Study.create(path) as study:
         items.add_items(study, corpus, "benchmark")
-        edits.start(study, "relevant", "yes\nno")
+        codebook_edits.start(study, "relevant", "yes\nno")
         study.save(Learning(encoder=encoder))
         codings.add_codings(study, codebook.variable(study), answers[:-ROUNDS])
-        held, seconds = material.material(study), []
+        held, seconds = training_corpus.material(study), []
         assert not held.problem, held.problem
         training.rank(study, held)
         for number in range(LABELS, LABELS + ROUNDS):

@@ -13,10 +13,10 @@ import pandas as pd
 import psutil
 from playwright.sync_api import Page
 
-from benchmarks.clients import client
-from benchmarks.harness import CHECKOUT, INTERCODER, free_port
 from benchmarks.large_study import CATEGORIES
 from benchmarks.side_by_side.peers import programs
+from tests.support.clients import client
+from tests.support.harness import CHECKOUT, INTERCODER, free_port
 
 LONGEST = 1800
 PASSWORD = secrets.token_urlsafe(12)

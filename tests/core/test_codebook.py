@@ -4,12 +4,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from annotator import codebook, codings, labels
-from annotator.codebook import Category, Codebook, Variable, drafts, edits, file
-from annotator.codebook.changes import changes
-from annotator.errors import UserError
-from annotator.study import Study
-from tests.acting import answer, dealt, imported, post
+from annotator.common.errors import UserError
+from annotator.core import codebook, codebook_edits, codings, labels
+from annotator.core.codebook import Category, Codebook, Variable, drafts, file
+from annotator.core.codebook.changes import changes
+from annotator.core.study import Study
+from tests.support.acting import answer, dealt, imported, post
 
 
 def settled(study):
@@ -20,14 +20,14 @@ def edit(study, name, **fields):
     variable = codebook.variable(study)
     categories = tuple(replace(c, **fields) if c.name == name else c for c in variable.categories)
     return codebook.save(
-        study, edits.with_variable(codebook.current(study), replace(variable, categories=categories))
+        study, codebook_edits.with_variable(codebook.current(study), replace(variable, categories=categories))
     )
 
 
 def merge(study, source, target):
     variable = codebook.variable(study)
     named = {category.name: category for category in variable.categories}
-    return edits.merge(study, variable, named[source], named.get(target))
+    return codebook_edits.merge(study, variable, named[source], named.get(target))
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_renaming_and_merging_lose_nothing_and_can_be_undone(coded):
     renamed = replace(
         variable, categories=(replace(variable.categories[0], name="fine"), *variable.categories[1:])
     )
-    codebook.save(coded, edits.with_variable(codebook.current(coded), renamed))
+    codebook.save(coded, codebook_edits.with_variable(codebook.current(coded), renamed))
     merge(coded, "mixed", "bad")
     assert settled(coded) == ["fine", "bad", "bad"]
     merge(coded, "bad", "fine")
@@ -116,9 +116,9 @@ def test_renaming_and_merging_lose_nothing_and_can_be_undone(coded):
         merge(coded, "fine", "mixed")
     merge(coded, "mixed", None)
     assert settled(coded) == ["fine", "fine", "mixed"]
-    edits.restore(coded, 1)
+    codebook_edits.restore(coded, 1)
     assert settled(coded) == ["good", "bad", "mixed"]
-    assert [version.number for version in edits.history(coded)] == [7, 6, 5, 4, 3, 2, 1]
+    assert [version.number for version in codebook_edits.history(coded)] == [7, 6, 5, 4, 3, 2, 1]
 
 
 def test_what_a_new_file_leaves_out_is_retired_with_its_codings(coded):
@@ -150,7 +150,7 @@ def test_an_answer_from_before_a_merge_lands_rightly(study):
 def test_a_split_sends_its_items_out_again_and_the_new_coding_counts(coded):
     file.load(coded, "variables: [{name: tone, categories: [good, bad, ironic, torn]}]")
     variable = codebook.variable(coded)
-    assert edits.send_again(coded, variable, variable.standing[-1]) == 1
+    assert codebook_edits.send_again(coded, variable, variable.standing[-1]) == 1
     bo, cards = dealt(coded, "Bo", "crowd", want=1)
     post(coded, bo, [answer(coded, cards[0], tone="torn")])
     assert settled(coded) == ["good", "bad", "torn"]
@@ -198,11 +198,11 @@ def test_the_command_loads_and_prints(cli, study, tmp_path):
     [("0, 1", "1"), ("no, yes", "yes"), ("not relevant, relevant", "relevant"), ("normal, odd", "normal")],
 )
 def test_the_category_of_interest_is_the_first_that_is_no_denial(names, expected, study):
-    assert edits.start(study, "x", names).variables[0].category_of_interest.name == expected
+    assert codebook_edits.start(study, "x", names).variables[0].category_of_interest.name == expected
 
 
 def test_the_category_of_interest_is_remembered_without_a_new_version(coded):
-    book = edits.set_category_of_interest(coded, codebook.variable(coded), "mixed")
+    book = codebook_edits.set_category_of_interest(coded, codebook.variable(coded), "mixed")
     assert book == codebook.current(coded) and book.version == 1
     assert file.load(coded, file.to_text(book)).variables[0].category_of_interest.name == "mixed"
     assert merge(coded, "mixed", "bad").variables[0].category_of_interest.name == "bad"
@@ -233,7 +233,7 @@ def test_the_file_holds_what_is_retired_or_merged(coded, new_study):
 
 def set_kind(study, kind):
     changed = replace(codebook.variable(study), kind=kind)
-    return codebook.save(study, edits.with_variable(codebook.current(study), changed))
+    return codebook.save(study, codebook_edits.with_variable(codebook.current(study), changed))
 
 
 def test_multi_label_can_be_taken_back_until_an_answer_needs_it(coded):
@@ -245,7 +245,7 @@ def test_multi_label_can_be_taken_back_until_an_answer_needs_it(coded):
     bo, cards = dealt(coded, "Bo")
     card = next(card for card in cards if card["item"] > 3)
     waiting = answer(coded, card, tone=("good", "bad"))
-    edits.restore(coded, 1)
+    codebook_edits.restore(coded, 1)
     assert post(coded, bo, [waiting]).refused == {}
     assert settled(coded) == ["good", "bad", "mixed"]
     assert codings.answers(coded, codebook.variable(coded))["state"].tolist() == ["coded"] * 3 + ["unsure"]
@@ -270,8 +270,8 @@ def test_a_draft_outlives_the_session_and_sits_on_top_of_what_others_save(coded)
 
 
 def test_a_template_can_be_added_to_a_codebook(coded):
-    book = codebook.save(coded, edits.extended(codebook.current(coded), file.template("delegation")))
+    book = codebook.save(coded, codebook_edits.extended(codebook.current(coded), file.template("delegation")))
     assert [variable.name for variable in book.asked] == ["tone", "delegation", "delegate", "constraint"]
     assert book.condition(book.asked[2])[0].name == "delegation"
     with pytest.raises(UserError, match="has a variable delegation already"):
-        edits.extended(book, file.template("delegation"))
+        codebook_edits.extended(book, file.template("delegation"))

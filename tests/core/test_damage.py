@@ -7,10 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from annotator import study as studies
-from annotator.backups import taking
-from annotator.errors import UserError
-from annotator.study import About, Study
+from annotator.common.errors import UserError
+from annotator.core import study as studies
+from annotator.core.study import About, Study
+from annotator.transfer.backups import taking
 from db import connection
 from db.log_lock import Busy, log_lock
 

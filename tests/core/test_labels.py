@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from annotator import codebook, coders, codings, items, labels, rounds, sample
-from annotator.adjudication import cases, deck
-from annotator.codebook import Category, Codebook, Variable, edits, file
-from annotator.errors import UserError
-from annotator.labels import LabelRule
-from annotator.learning import predictions
-from annotator.queue.exchange import Request
-from tests.acting import answer, dealt, imported, post
+from annotator.coding.adjudication import cases, deck
+from annotator.coding.queue.exchange import Request
+from annotator.common.errors import UserError
+from annotator.core import codebook, codebook_edits, coders, codings, items, labels, rounds, sample
+from annotator.core.codebook import Category, Codebook, Variable, file
+from annotator.core.labels import LabelRule
+from annotator.model.training import predictions
+from tests.support.acting import answer, dealt, imported, post
 
 
 def table(study):
@@ -151,7 +151,7 @@ def test_a_recoding_for_a_new_variable_keeps_the_labels_of_the_others(disputed):
     decide(disputed, 3, tone="mixed")
     before, topic = table(disputed), Variable("topic", categories=(Category("tax"), Category("war")))
     codebook.save(disputed, Codebook("", (codebook.variable(disputed), topic)))
-    assert edits.send_again(disputed, codebook.variable(disputed, "topic"), None) == 3
+    assert codebook_edits.send_again(disputed, codebook.variable(disputed, "topic"), None) == 3
     worker, cards = dealt(disputed, "w3", "crowd", want=3)
     post(disputed, worker, [answer(disputed, card, tone="bad", topic="tax") for card in cards])
     assert table(disputed) == before == {1: ("good", "experts"), 2: ("bad", "crowd"), 3: ("mixed", "lead")}

@@ -4,7 +4,7 @@ from contextlib import closing
 import pandas as pd
 import pytest
 
-from annotator.study import Study
+from annotator.core.study import Study
 from db import connection, migrations
 from tests import format_1
 

@@ -2,12 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from annotator import codebook, items, sample
-from annotator.agreement.scope import scope, scopes
-from annotator.model.basis import basis
-from annotator.queue import plan
-from annotator.study import About, Study
-from tests.acting import dealt, imported
+from annotator.analysis.agreement.scope import scope, scopes
+from annotator.core import codebook, items, plan, sample
+from annotator.core.study import About, Study
+from annotator.model.evaluation.scored_items import basis
+from tests.support.acting import dealt, imported
 
 
 def more(study, count, prefix="new"):

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from annotator import items
-from annotator.errors import UserError
-from annotator.study import About, Study
+from annotator.common.errors import UserError
+from annotator.core import items
+from annotator.core.study import About, Study
 
 
 def sql(path, statement):

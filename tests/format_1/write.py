@@ -13,9 +13,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-from click.testing import CliRunner
-
-from annotator import codebook, coders, items, rounds, sample
 from annotator.adjudication import deck as adjudication
 from annotator.cli import main
 from annotator.codebook import Category, Codebook, Variable, edits
@@ -24,8 +21,11 @@ from annotator.queue import plan
 from annotator.queue.answers import Answer
 from annotator.queue.exchange import Request
 from annotator.study import About, Study
+from click.testing import CliRunner
 from tests.acting import answer, imported, post
 from tests.crowd.acts import TONES, Hired, job_of, truth
+
+from annotator import codebook, coders, items, rounds, sample
 
 WORDS = ["fine splendid service", "awful broken service", "fine but broken, “naïve” =SUM(A1)"]
 LAW = "SEC. 1. SHORT TITLE.\nThis Act may be cited as the Made-Up Act.\n"

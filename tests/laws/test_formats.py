@@ -1,6 +1,6 @@
 import pytest
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.laws import PARTS, is_law, law_text, read_laws
 
 

@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
-from annotator import items
+from annotator.core import items
+from annotator.core.study import Study
 from annotator.laws import read_laws
-from annotator.study import Study
 
 
 @pytest.fixture

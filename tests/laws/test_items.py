@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.laws import COLUMNS, PARTS, SPLITS, read_laws, split_texts
 
 

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import limits
 from annotator.laws import law_text, read_laws, sources
 

@@ -10,7 +10,7 @@ import huggingface_hub
 import numpy as np
 import pytest
 
-from annotator.learning import material
+from annotator.model.training import training_corpus
 from learner.features.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -100,5 +100,5 @@ def test_a_damaged_download_is_one_sentence_and_mends_later(hub, originals):
 
 
 def test_an_encoder_that_a_study_names_is_not_downloaded_unasked(hub):
-    _, encoder, problem = material.encoded(["a text"], "someone/their-model")
+    _, encoder, problem = training_corpus.encoded(["a text"], "someone/their-model")
     assert encoder is None and not hub.requests and "someone/their-model" in problem

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from benchmarks.harness import free_port
 from learner.features.corpus import featurize
 from learner.features.encoder import (
     DEFAULT_ENCODER,
@@ -21,6 +20,7 @@ from learner.features.encoder import (
 )
 from learner.features.ngrams import BUCKETS, count_ngrams
 from learner.selection.similar import most_similar
+from tests.support.harness import free_port
 
 quick = settings(max_examples=40, deadline=None, derandomize=True)
 

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from annotator import codebook
-from annotator.simulation import curves, labelled
-from benchmarks.harness import open_page
+from annotator.analysis.simulation import curves, labelled
+from annotator.core import codebook
 from learner.cycle import Recipe, Target
 from learner.features.corpus import featurize
 from learner.simulation import held_out, replay
-from tests.browser.steps import click, tick
+from tests.support.harness import open_page
+from tests.support.steps import click, tick
 
 
 @pytest.fixture

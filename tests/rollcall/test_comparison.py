@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.rollcall import choices
 from annotator.rollcall.choices import Design
 from annotator.rollcall.comparison import compare
@@ -122,7 +122,7 @@ def test_without_pytorch_the_other_models_run_and_the_way_to_install_it_is_named
 
 def test_no_page_and_no_command_loads_pytorch():
     program = (
-        "import importlib, pkgutil, sys, annotator.cli, pages, learner.rollcall.ptcn\n"
+        "import importlib, pkgutil, sys, intercoder.cli, pages, learner.rollcall.ptcn\n"
         "names = [page.name for page in pkgutil.iter_modules(pages.__path__)]\n"
         "for name in names: importlib.import_module(f'pages.{name}')\n"
         "print('rollcall' in names, 'torch' in sys.modules)"

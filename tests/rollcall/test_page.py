@@ -4,11 +4,11 @@ import shutil
 
 from playwright.sync_api import expect
 
-from annotator.background import jobs
-from annotator.study import Study
-from benchmarks.harness import open_page, settle, wait_until
+from annotator.core.study import Study
+from annotator.runtime import jobs
 from learner.rollcall.settings import has_torch
-from tests.browser.steps import click, tab
+from tests.support.harness import open_page, settle, wait_until
+from tests.support.steps import click, tab
 
 ENDLESS = """import threading
 def run(study, progress):

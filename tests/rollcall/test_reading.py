@@ -4,11 +4,11 @@ from pathlib import PurePosixPath
 import pandas as pd
 import pytest
 
-from annotator import items, labels, sample
-from annotator.errors import UserError
+from annotator.common.errors import UserError
+from annotator.core import items, labels, sample
+from annotator.core.study import Study
 from annotator.rollcall import bills, outcomes, store
 from annotator.rollcall.reading import NO_TEXT, NO_VOTE, Columns, read_votes
-from annotator.study import Study
 
 
 def table(tmp_path, name="votes.csv", **columns):

@@ -2,7 +2,7 @@ import pytest
 
 from annotator.laws import law_text
 from annotator.rollcall.wording import wording
-from benchmarks.datasets import read
+from tests.support.datasets import read
 
 TITLE, BODY = "To name a bridge.", "SECTION 1. NAME. The bridge is named Long Bridge."
 ENACTED = (

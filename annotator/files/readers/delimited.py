@@ -10,7 +10,7 @@ import pandas as pd
 
 from annotator.files import formulas, limits
 from annotator.files.readers import grid
-from annotator.files.readers.request import Request
+from annotator.files.readers.source_file import Request
 
 ONE_COLUMN = "\uffff"  # Not a character, so it separates nothing.
 _SEPARATORS = (",", "\t", ";", "|")

@@ -8,8 +8,8 @@ from statistics import median_high
 import pandas as pd
 
 from annotator.files import limits, names
-from annotator.files.readers import margins
-from annotator.files.readers.request import Request
+from annotator.files.readers import non_data_rows
+from annotator.files.readers.source_file import Request
 
 HEAD_ROWS = 200
 _TITLE_ROWS = 30
@@ -60,8 +60,8 @@ def frames(rows: Iterator[list[str]], request: Request) -> Iterator[pd.DataFrame
     def frame(last: bool) -> pd.DataFrame:
         table = pd.DataFrame(batch, columns=columns, index=pd.Index(numbers, dtype=int), dtype="str")
         units, totals = (
-            margins.units_row(table) if at_top else [],
-            margins.summary_rows(table) if last else [],
+            non_data_rows.units_row(table) if at_top else [],
+            non_data_rows.summary_rows(table) if last else [],
         )
         for number in units + totals:
             request.bad_row(number, "gives units" if number in units else "sums up the rows above")

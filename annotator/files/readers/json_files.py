@@ -8,11 +8,11 @@ from typing import Any, TextIO
 
 import pandas as pd
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import limits, names
 from annotator.files.cells import spell, whole_characters
 from annotator.files.readers import label_studio, tweets
-from annotator.files.readers.request import Request
+from annotator.files.readers.source_file import Request
 
 # Fractions stay as they were spelled, and a raw tab or line break inside a text is no error.
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from annotator.files import limits, names
 from annotator.files.cells import spell
-from annotator.files.readers.request import Request
+from annotator.files.readers.source_file import Request
 
 
 def read(request: Request) -> Iterator[pd.DataFrame]:

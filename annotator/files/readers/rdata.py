@@ -12,7 +12,7 @@ import pyreadr
 
 from annotator.files import limits, names
 from annotator.files.cells import spell_frame
-from annotator.files.readers.request import Request
+from annotator.files.readers.source_file import Request
 
 _PACKINGS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 

@@ -7,7 +7,7 @@ import pyreadstat
 
 from annotator.files import names
 from annotator.files.cells import spell, spell_frame
-from annotator.files.readers.request import Request
+from annotator.files.readers.source_file import Request
 from annotator.files.writers.stata import LABELS_ARE_NAMES
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import pandas as pd
 from python_calamine import CalamineWorkbook, PasswordError, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import limits
 from annotator.files.cells import spell
 from annotator.files.readers import grid
-from annotator.files.readers.request import Request
+from annotator.files.readers.source_file import Request
 
 
 def sheets(path: Path) -> list[str]:

@@ -10,7 +10,7 @@ import pandas as pd
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files.writers.columns import flat, is_text, row_name
 
 ROWS, COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import pandas as pd
 from pandas.errors import InvalidColumnName
 
-from annotator.errors import UserError
+from annotator.common.errors import UserError
 from annotator.files import names
 from annotator.files.writers.columns import flat, is_text, row_name
 

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import filterfalse
 from statistics import median
 
-from annotator.laws.furniture import find_furniture
 from annotator.laws.lines import continues
 from annotator.laws.outline import outline
+from annotator.laws.page_headers import find_furniture
 from annotator.laws.passages import Passage, Unreadable
 from annotator.laws.readers.pdf_lines import HYPHEN, Line, read_pages
 

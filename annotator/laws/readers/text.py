@@ -1,8 +1,8 @@
 """Plain text: one paragraph a line, wrapped at a fixed width, in pages, or all on one line."""
 
-from annotator.laws.furniture import find_furniture, is_page_mark
 from annotator.laws.lines import unwrap
 from annotator.laws.outline import outline
+from annotator.laws.page_headers import find_furniture, is_page_mark
 from annotator.laws.passages import Passage
 
 

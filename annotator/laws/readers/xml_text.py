@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from annotator.laws import wording
+from annotator.laws import legal_phrases
 from annotator.laws.lines import tidy
 from annotator.laws.readers.dialects import Dialect
 from annotator.laws.readers.markup import name_of
@@ -56,7 +56,7 @@ class Renderer:
         if name in dialect.notes:
             self.notes.append(" ".join(text.split()))
             return ""
-        if name in dialect.enquoted and text.strip()[:1] not in wording.OPENING_QUOTES:
+        if name in dialect.enquoted and text.strip()[:1] not in legal_phrases.OPENING_QUOTES:
             text = f"“{text.strip()}”"
         if name == "quoted-block":
             # What follows the closing quotation mark is stored inside the block.

@@ -1,0 +1,1 @@
+"""What a study shows: agreement, findings, simulations and the report."""

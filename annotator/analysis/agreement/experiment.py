@@ -1,0 +1,164 @@
+"""Does it matter to the classifier who coded? One is trained on each coder's or group's labels."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.agreement import spelling
+from annotator.analysis.agreement.comparison import POOLS, obstacle
+from annotator.analysis.agreement.scope import Scope, scope
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress
+from annotator.core import codebook, items
+from annotator.core.codebook.model import folded, label_text
+from annotator.core.study import Study
+from learner.agreement.answers import Answers, pooled
+from learner.agreement.pooling import ENOUGH
+from learner.classifiers.presets import PRESETS
+
+EXPERTS = "Experts"
+LEARNERS = {
+    name: PRESETS[name].title
+    for name in ("default", "xgboost", "lasso", "naive-bayes", "random-forest", "svm")
+}
+MOST_CODERS = 12
+MOST_ITEMS = 2000
+FEWEST_OF_CLASS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """`scores` and `terms` are the tables of `learner.agreement.experiment`; `scores` also has each source's `role`.
+
+    `left_out` gives the reason for each coder who has no classifier, and `objection` any for giving no verdict.
+    """
+
+    category: str
+    learner: str
+    items: int
+    repeats: int
+    scores: pd.DataFrame
+    terms: pd.DataFrame
+    terms_learner: str
+    basis: int
+    left_out: dict[str, str] = field(default_factory=dict)
+    objection: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A coder or a pooled group whose labels train a classifier."""
+
+    role: str
+    answers: Answers
+
+    def labels(self, items: np.ndarray, category: int) -> np.ndarray:
+        """For each item 1, 0, the chance of a yes on a tie, or NaN where this source gave no answer."""
+        return pd.Series(self.answers.share[:, category], self.answers.item).reindex(items).to_numpy()
+
+
+def basis(within: Scope) -> int:
+    """Changes when the codings do."""
+    rows = within.rows[["item", "coder", "role"]].assign(label=within.rows["label"].map(label_text))
+    return int(pd.util.hash_pandas_object(rows, index=False).sum())
+
+
+def run(
+    study: Study,
+    progress: Progress,
+    variable: str,
+    draw: str,
+    category: str | None = None,
+    learner: str = "default",
+    repeats: int = 3,
+) -> Experiment:
+    """Train on one category against the rest, with `repeats` runs of 5-fold cross-validation."""
+    from annotator.model.training.training_corpus import material
+    from learner.agreement import experiment
+    from learner.features.corpus import featurize
+    from learner.task import Recipe
+
+    within = scope(study, codebook.variable(study, variable), draw)
+    if reason := obstacle(within):
+        raise UserError(reason)
+    if learner not in LEARNERS:
+        raise UserError(
+            f"There is no learner {learner} for this experiment; choose among: {', '.join(LEARNERS)}."
+        )
+    names = [str(name) for name in within.ratings.categories]
+    wanted = folded(category or within.variable.category_of_interest.name)
+    if wanted not in map(folded, names):
+        raise UserError(f"{category} is no category of {variable}; choose among: {', '.join(names)}.")
+    column = [folded(name) for name in names].index(wanted)
+    others = within.ratings.by(within.names("model") + within.names("crowd"))
+    shared = np.intersect1d(within.of("expert").item, others.item)
+    shared = np.sort(np.random.default_rng(study.seed).permutation(shared)[:MOST_ITEMS])
+    texts = pd.Series(items.texts(study, within.ratings.items[shared].tolist()), dtype=str)
+    shared, texts = shared[written := (texts.str.strip() != "").to_numpy()], texts[written]
+    sources, left_out = _sources(within, shared)
+    labels = {name: source.labels(shared, column) for name, source in sources.items()}
+    positives = labels[EXPERTS].sum()
+    if (
+        all(source.role == "expert" for source in sources.values())
+        or texts.nunique() < ENOUGH
+        or min(positives, len(shared) - positives) < FEWEST_OF_CLASS
+    ):
+        raise UserError(
+            f"Too few items to train on: experts and non-experts must share {ENOUGH} different texts, "
+            f"with {FEWEST_OF_CLASS} "
+            f"in and {FEWEST_OF_CLASS} out of {names[column]}; have both code more."
+        )
+    recipe = Recipe(learner)
+    if learner == "default":
+        held = material(study, progress)
+        corpus = held.corpus[held.items.get_indexer(within.ratings.items[shared])]
+    else:
+        corpus = featurize(texts.tolist())
+    weight = within.ratings.weight[shared]
+    scores = experiment.train_on_each(corpus, labels, weight, recipe, repeats, study.seed, progress)
+    return Experiment(
+        category=names[column],
+        learner=LEARNERS[learner],
+        items=len(shared),
+        repeats=repeats,
+        scores=scores.assign(role=[sources[name].role for name in scores["source"]]),
+        terms=experiment.top_terms(corpus, labels, recipe, study.seed),
+        terms_learner=LEARNERS[experiment.terms_classifier(recipe)],
+        basis=basis(within),
+        left_out=left_out,
+        objection=spelling.objection(within, within.roles.index.tolist()),
+    )
+
+
+def side_by_side(terms: pd.DataFrame) -> pd.DataFrame:
+    """A column of top terms for each source; a minus marks those that speak against the category."""
+    signed = terms.assign(term=terms["term"].astype(str) + np.where(terms["weight"] < 0, " (−)", ""))
+    return signed.pivot(index="rank", columns="source", values="term")[terms["source"].unique()].fillna("")
+
+
+def _sources(within: Scope, shared: np.ndarray) -> tuple[dict[str, Source], dict[str, str]]:
+    """The pooled experts, the pooled crowd and single coders; and why each other coder is left out."""
+    ratings, crowd = within.ratings, within.of("crowd")
+    sources = {EXPERTS: Source("expert", pooled(within.of("expert")))}
+    if len(within.names("crowd")) > 1 and np.isin(shared, crowd.item).sum() >= ENOUGH:
+        for method, name in POOLS.items():
+            if method == "majority" or crowd.per_item().max() > 1:
+                sources[name] = Source("crowd", pooled(crowd, method))
+    singles = within.roles
+    if len(within.names("expert")) == 1:  # The pooled experts are that one expert.
+        singles = singles[singles != "expert"]
+    coded = np.bincount(ratings.coder[np.isin(ratings.item, shared)], minlength=len(ratings.coders))
+    counts = pd.Series(coded, ratings.coders)[singles.index].sort_values(ascending=False, kind="stable")
+    # Each role's most active coder comes first, so that many coders of one role do not crowd out another.
+    turns = counts[counts >= ENOUGH].groupby(singles).cumcount().sort_values(kind="stable")
+    chosen, left_out = turns.index[:MOST_CODERS], {}
+    for name, role in singles.items():
+        if name in chosen:
+            source = Source(role, pooled(ratings.by([name])))
+            sources[f"{name} (coder)" if name in sources else str(name)] = source
+        elif name in turns.index:
+            left_out[str(name)] = f"Only the {MOST_CODERS} most active coders get a classifier of their own."
+        else:
+            left_out[str(name)] = f"It takes {ENOUGH} items that both an expert and a non-expert have coded."
+    return sources, left_out

@@ -1,0 +1,175 @@
+"""Agreement statistics as tidy rows.
+
+Every table has `COLUMNS`. `category` is empty for the variable as a whole, `items` counts those with two or
+more codings, `level` is alpha's level of measurement, and `reason` says why a value is missing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import combinations
+
+import pandas as pd
+
+from annotator.analysis.agreement.scope import GROUPS, Coders, Scope, scope, scopes
+from annotator.common.errors import UserError
+from annotator.core import codebook
+from annotator.core.codebook import Variable
+from annotator.core.study import Study, remembered
+from learner.agreement.alpha import Level
+from learner.agreement.coefficients import COHEN_POWERS, LEVELS, estimate
+
+COLUMNS = [
+    "variable",
+    "coders",
+    "draw",
+    "category",
+    "statistic",
+    "value",
+    "low",
+    "high",
+    "items",
+    "level",
+    "reason",
+]
+LEVELS_OF: dict[str, tuple[Level, ...]] = {  # the first is the default
+    "nominal": ("nominal", "ordinal", "interval"),
+    "ordinal": ("ordinal", "interval", "nominal"),
+    "multi-label": ("masi", "jaccard", "nominal"),
+}
+UNWEIGHTED = ("percent_agreement", "cohen_kappa", "fleiss_kappa", "gwet_ac1")
+WEIGHTED = ("cohen_kappa_linear", "cohen_kappa_quadratic")
+MOST_PAIRED = 4  # up to this many coders, each pair gets rows of its own
+
+
+def level_of(variable: Variable, level: str | None = None) -> Level:
+    """The level of measurement asked for, by default that of the variable's kind."""
+    for offered in LEVELS_OF[variable.kind]:
+        if level in (None, offered):
+            return offered
+    raise UserError(
+        f"Alpha for the {variable.kind} variable {variable.name} has no level {level}; "
+        f"choose among: {', '.join(LEVELS_OF[variable.kind])}."
+    )
+
+
+def headline(study: Study, variable: Variable | None = None, level: str | None = None) -> pd.DataFrame:
+    """Alpha for all coders, experts and crowd, in that order, for one variable or for each."""
+    variables = [variable] if variable else coded_variables(study)
+    return _joined([alpha(study, each, group, None, level) for each in variables for group in GROUPS])
+
+
+def coded_variables(study: Study) -> list[Variable]:
+    return [variable for variable in codebook.current(study).variables if not variable.retired]
+
+
+@remembered
+def alpha(
+    study: Study,
+    variable: Variable,
+    coders: Coders = "all",
+    draw: str | None = None,
+    level: str | None = None,
+) -> pd.DataFrame:
+    """One row. With no `draw` it is the headline figure."""
+    return rows(scope(study, variable, draw), coders, ["alpha"], study.seed, level)
+
+
+@remembered
+def other_statistics(
+    study: Study,
+    variable: Variable,
+    coders: Coders = "all",
+    draw: str | None = None,
+    level: str | None = None,
+) -> pd.DataFrame:
+    """Percent agreement, the kappas, AC1, and alpha at the other levels that suit the variable."""
+    used = level_of(variable, level)
+    others = [f"alpha_{other}" for other in LEVELS_OF[variable.kind] if other != used]
+    if variable.multi:
+        names = ["percent_agreement", *others]
+    elif variable.kind == "ordinal" or used != "nominal":
+        names = [*UNWEIGHTED, *WEIGHTED, *others]
+    else:
+        names = [*UNWEIGHTED]
+    within = scope(study, variable, draw)
+    tables = [rows(within, coders, names, study.seed)]
+    cohen, people = [name for name in names if name in COHEN_POWERS], sorted(within.names(coders))
+    if cohen and 2 < len(people) <= MOST_PAIRED:
+        tables += [rows(within, pair, cohen, study.seed) for pair in combinations(people, 2)]
+    return _joined(tables)
+
+
+@remembered
+def by_category(
+    study: Study, variable: Variable, coders: Coders = "all", draw: str | None = None
+) -> pd.DataFrame:
+    """Each category against the rest: alpha, specific agreement and, if multi-label, the other statistics."""
+    within = scope(study, variable, draw)
+    names = ["alpha", "specific_agreement", *(UNWEIGHTED if variable.multi else ())]
+    return _joined([rows(within, coders, names, study.seed, "nominal", name) for name in variable.names])
+
+
+def apart(study: Study, variable: Variable, coders: Coders = "all", level: str | None = None) -> pd.DataFrame:
+    """Alpha for each draw that the headline leaves out or mixes."""
+    return _joined(
+        [alpha(study, variable, coders, draw, level) for draw in list(scopes(study, variable))[1:]]
+    )
+
+
+def side_by_side(
+    study: Study, variable: Variable, coders: Coders = "all", level: str | None = None
+) -> pd.DataFrame:
+    """Headline alpha of each group that has coded and of any chosen coders, then these coders' other draws."""
+    within = scope(study, variable)
+    mixed = within.names("expert") and within.names("crowd")
+    groups = dict.fromkeys([*(GROUPS if mixed else ()), coders])
+    return _joined(
+        [
+            *(alpha(study, variable, group, within.draw, level) for group in groups),
+            apart(study, variable, coders, level),
+        ]
+    )
+
+
+def report(
+    study: Study, variables: Sequence[Variable], coders: tuple[str, ...] = (), level: str | None = None
+) -> pd.DataFrame:
+    """Everything above, headline rows first: for the three groups, or for the chosen coders."""
+    groups: list[Coders] = [coders] if coders else list(GROUPS)
+    tables = [alpha(study, variable, group, None, level) for variable in variables for group in groups]
+    for variable in variables:
+        for group in groups:
+            if len(scope(study, variable).names(group)) > 1:
+                tables.append(other_statistics(study, variable, group, None, level))
+                tables.append(by_category(study, variable, group))
+        tables += [apart(study, variable, group, level) for group in groups]
+    return _joined(tables).drop_duplicates(ignore_index=True)
+
+
+def rows(
+    within: Scope,
+    coders: Coders,
+    statistics: Sequence[str],
+    seed: int,
+    level: str | None = None,
+    category: str = "",
+) -> pd.DataFrame:
+    """The named statistics of any scope; `alpha` stands for alpha at the level."""
+    ratings = within.of(coders)
+    if category:
+        ratings = ratings.binary(ratings.categories.index(category))
+    names = [f"alpha_{level_of(within.variable, level)}" if name == "alpha" else name for name in statistics]
+    table = pd.DataFrame([asdict(result) for result in estimate(ratings, names, seed)])
+    return table.assign(
+        variable=within.variable.name,
+        coders=coders if isinstance(coders, str) else ", ".join(coders),
+        draw=within.draw,
+        category=category,
+        statistic=list(statistics),
+        level=[LEVELS.get(name, "") for name in names],
+    )[COLUMNS]
+
+
+def _joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    filled = [table for table in tables if len(table)]
+    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=COLUMNS)

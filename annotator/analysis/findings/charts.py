@@ -1,0 +1,119 @@
+"""Charts of shares."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+
+from annotator.analysis.findings.grouping import NO_DATE
+from annotator.analysis.findings.periods import period_starts
+from annotator.analysis.findings.shares import CORRECTED, COUNTED, LABELS_ONLY
+from annotator.charts import colours
+from annotator.charts.parts import GREY, ORANGE, WIDTH
+from annotator.core.codebook import Variable
+
+MOST_GROUPS, MOST_PERIODS = 60, 1500
+_LOOKS = {CORRECTED: "circle", COUNTED: "diamond", LABELS_ONLY: "square"}
+_INKS = {COUNTED: ORANGE, LABELS_ONLY: GREY}
+_TIP = [
+    *("category", "group", "method"),
+    *(alt.Tooltip(name, type="quantitative", format=".1%") for name in ("share", "low", "high")),
+    *("items", "labels", "note"),
+]
+
+
+def largest_groups(
+    rows: pd.DataFrame, column: str = "group", size: str = "items", most: int = MOST_GROUPS
+) -> pd.DataFrame:
+    """The rows of as many groups as a chart can show."""
+    sizes = rows.drop_duplicates(column).set_index(column)[size]
+    return rows[rows[column].isin(sizes.nlargest(most).index)]
+
+
+def selected(rows: pd.DataFrame, methods: Sequence[str], category: str | None = None) -> pd.DataFrame:
+    """The rows of `shares` for these methods, and for one category or all."""
+    return rows[rows["method"].isin(methods) & (True if category is None else rows["category"] == category)]
+
+
+def _styles(rows: pd.DataFrame, ink: str) -> tuple[list[str], dict]:
+    methods = [method for method in _LOOKS if method in set(rows["method"])]
+    legend = alt.Legend(orient="top", title=None, symbolOpacity=1) if methods != [CORRECTED] else None
+    inks = alt.Scale(domain=methods, range=[_INKS.get(method, ink) for method in methods])
+    looks = alt.Scale(domain=methods, range=[_LOOKS[method] for method in methods])
+    return methods, {
+        "color": alt.Color("method:N", scale=inks, legend=legend),
+        "shape": alt.Shape("method:N", scale=looks, legend=legend),
+    }
+
+
+def _ink(rows: pd.DataFrame, variable: Variable) -> str:
+    """The category's own colour, unless methods must be told apart."""
+    alone = rows["category"].nunique() == 1 and rows["method"].nunique() == 1
+    return colours.colours(variable)[rows["category"].iloc[0]] if alone else colours.PALETTE[0]
+
+
+def dot_and_whisker(rows: pd.DataFrame, variable: Variable, along: str, title: str) -> alt.LayerChart:
+    """Rows of `shares`, a line for each `group` or `category`, sorted by the first method's share.
+
+    The thick whisker is the interval if open items are like the rest, and the thin one allows for any label.
+    """
+    rows = largest_groups(rows).drop(columns="extra_codings")
+    methods, style = _styles(rows, _ink(rows, variable))
+    leading = rows[rows["method"].isin(methods[:1])].sort_values("share", ascending=False, kind="stable")
+    base = alt.Chart(rows).encode(
+        y=alt.Y(
+            f"{along}:N", sort=leading[along].tolist(), title=None, axis=alt.Axis(labelLimit=260, grid=False)
+        ),
+        yOffset=alt.YOffset("method:N", sort=methods),
+        color=style["color"],
+        tooltip=_TIP,
+    )
+    axis = {
+        "title": title,
+        "axis": alt.Axis(format="%", grid=True, tickCount=8),
+        "scale": alt.Scale(domainMin=0),
+    }
+    if along == "category" and methods == [CORRECTED]:
+        base = base.encode(color=alt.Color("category:N", scale=colours.scale(variable), legend=None))
+    thin = base.mark_rule(strokeWidth=1).encode(x=alt.X("low:Q", **axis), x2="high:Q")
+    thick = base.transform_filter("isValid(datum.share)").mark_rule(strokeWidth=2.5)
+    dots = base.mark_point(filled=True, size=70, opacity=1).encode(x="share:Q", shape=style["shape"])
+    layers = alt.layer(thin, thick.encode(x="inner_low:Q", x2="inner_high:Q"), dots)
+    return layers.properties(width=WIDTH, height=alt.Step(12 + 10 * len(methods), **{"for": "position"}))
+
+
+def time_line(rows: pd.DataFrame, variable: Variable, title: str) -> alt.LayerChart:
+    """Rows of `shares` for one category by period, with the interval as a band."""
+    rows = (
+        rows.drop(columns="extra_codings").assign(start=period_starts(rows["group"])).dropna(subset="start")
+    )
+    rows = largest_groups(rows, most=MOST_PERIODS)
+    _, style = _styles(rows, _ink(rows, variable))
+    when = alt.X("start:T", title=None, scale=alt.Scale(type="utc"))
+    base = alt.Chart(rows.assign(start=rows["start"].dt.strftime("%Y-%m-%d"))).encode(
+        x=when, color=style["color"]
+    )
+    share = {"title": title, "axis": alt.Axis(format="%"), "scale": alt.Scale(domainMin=0)}
+    band = base.mark_area(opacity=0.16).encode(y=alt.Y("low:Q", **share), y2="high:Q")
+    dots = base.mark_point(filled=True, size=45, opacity=1).encode(
+        y="share:Q", shape=style["shape"], tooltip=_TIP
+    )
+    return alt.layer(band, base.mark_line().encode(y="share:Q"), dots).properties(width=WIDTH, height=380)
+
+
+def by_group(rows: pd.DataFrame, variable: Variable, period: str | None) -> alt.LayerChart:
+    """One category's rows of `shares`: a time line for periods, and dots for other groups."""
+    title = f"Share of {rows['category'].iloc[0]}"
+    return time_line(rows, variable, title) if period else dot_and_whisker(rows, variable, "group", title)
+
+
+def left_out(rows: pd.DataFrame, period: str | None) -> str:
+    """What `by_group` does not show of these rows."""
+    groups, most = rows["group"].nunique(), MOST_PERIODS if period else MOST_GROUPS
+    blank = rows.loc[(rows["method"] == CORRECTED) & rows["share"].isna(), "group"].nunique()
+    cases = {
+        f"The chart shows the {most:,} largest of {groups:,} groups; the table has them all.": groups > most,
+        f"{blank:,} of {groups:,} groups have no labelled item of the random sample, so no corrected share.": blank,
+        "Items without a date are in the table only.": period and (rows["group"] == NO_DATE).any(),
+    }
+    return " ".join(sentence for sentence, holds in cases.items() if holds)

@@ -1,0 +1,139 @@
+"""Each category's share of the corpus and of its groups, as tables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.grouping import WHOLE, Grouping, grouped
+from annotator.common.errors import UserError
+from annotator.core.study import Study, remembered
+from learner.estimates import shares as estimators
+from learner.estimates.difference import difference
+from learner.estimates.groups import Groups
+from learner.estimates.shares import Shares
+
+CORRECTED, COUNTED, LABELS_ONLY = "corrected", "classify-and-count", "labels-only"
+METHODS = {
+    CORRECTED: "The model's probabilities, corrected by its errors on the random sample. The one to report.",
+    COUNTED: "The share of predictions. It inherits the model's errors, and its interval ignores them.",
+    LABELS_ONLY: "The share in the random sample, without the model. Unbiased, but usually less precise.",
+}
+NO_SAMPLE = "no random sample"
+
+
+@dataclass(frozen=True)
+class Support:
+    """How many items there are of each kind."""
+
+    items: int
+    coded: int  # with a label, however they were drawn
+    sampled: int
+    open: int  # sampled, without a label or not yet reached
+    unreached: int  # imported after the last draw, without a label
+
+    @property
+    def labels(self) -> int:
+        return self.sampled - self.open
+
+
+def _kinds(basis: Basis) -> np.ndarray:
+    """Items x the fields of `Support`."""
+    e = basis.evidence
+    open, unreached = e.sampled & ~e.answered, (e.inclusion == 0) & ~e.labelled
+    return np.c_[np.ones_like(open), e.labelled, e.sampled, open, unreached]
+
+
+def support(basis: Basis) -> Support:
+    return Support(*_kinds(basis).sum(axis=0).tolist())
+
+
+@remembered
+def shares(study: Study, basis: Basis, grouping: Grouping = WHOLE) -> pd.DataFrame:
+    """A row for each method, group and category.
+
+    Columns: variable, category, group, method, share; low, high (the 95% interval, whatever open and
+    unreached items turn out to be); inner_low, inner_high (if they are like the labelled sample);
+    items, labels (of the random sample), open, unreached; extra_codings (what the model was worth);
+    note (why a share is undefined, or what it describes).
+    """
+    cut, names = grouped(study, grouping), basis.variable.names
+    counts = pd.DataFrame(cut.groups.sums(_kinds(basis)).astype(int), columns=list(Support.__annotations__))
+    counts["labels"] = counts["sampled"] - counts["open"]
+    group = np.repeat(np.arange(len(cut.names)), len(names))
+    tables = []
+    for method in METHODS:
+        found = _estimate(basis, cut.groups, method)
+        worth = np.full(len(group), np.nan)
+        if method == CORRECTED and basis.predicted is not None:
+            worth = estimators.extra_codings(basis.evidence, cut.groups).ravel().round()
+        columns = {
+            "variable": basis.variable.name,
+            "category": np.tile(np.array(names, dtype=object), len(cut.names)),
+            "group": np.array(cut.names, dtype=object)[group],
+            "method": method,
+            **{name: table.ravel() for name, table in vars(found).items()},
+            **{name: counts[name].to_numpy()[group] for name in ("items", "labels", "open", "unreached")},
+            "extra_codings": pd.array(worth, dtype="Int64"),
+            "note": _notes(basis, counts, method)[group],
+        }
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)
+
+
+def with_corpus(study: Study, basis: Basis, grouping: Grouping) -> pd.DataFrame:
+    """`shares` of the corpus, then of its groups."""
+    return pd.concat(
+        [shares(study, basis, each) for each in dict.fromkeys([WHOLE, grouping])], ignore_index=True
+    )
+
+
+def differences(study: Study, basis: Basis, grouping: Grouping, first: str, second: str) -> pd.DataFrame:
+    """The first group's corrected shares minus the second's, a row a category.
+
+    Columns: variable, category, first, second, difference, low, high, note.
+    """
+    cut = grouped(study, grouping)
+    pair = cut.number(first), cut.number(second)
+    if first == second:
+        raise UserError("A difference needs two different groups; choose another.")
+    gap, low, high = difference(_estimate(basis, cut.groups, CORRECTED), *pair)
+    note = np.where(np.isnan(gap), "a group has no labelled item of the random sample", "")
+    about = {
+        "variable": basis.variable.name,
+        "category": basis.variable.names,
+        "first": first,
+        "second": second,
+    }
+    return pd.DataFrame(about | {"difference": gap, "low": low, "high": high, "note": note})
+
+
+def _estimate(basis: Basis, groups: Groups, method: str) -> Shares:
+    evidence = basis.evidence
+    blank = np.full((groups.count, len(basis.variable.names)), np.nan)
+    if method == COUNTED and basis.predicted is not None:
+        return estimators.classify_and_count(basis.predicted, groups)
+    if method != COUNTED and evidence.sampled.any():
+        return (estimators.corrected if method == CORRECTED else estimators.labels_only)(evidence, groups)
+    coded = groups[evidence.labelled].means(evidence.labels[evidence.labelled])
+    return Shares(coded if method == LABELS_ONLY else blank, blank, blank, blank, blank)
+
+
+def _notes(basis: Basis, counts: pd.DataFrame, method: str) -> np.ndarray:
+    whole, unsampled = counts["coded"] == counts["items"], not basis.evidence.sampled.any()
+    if method == COUNTED:
+        cases = {"no model": basis.predicted is None}
+    elif unsampled and method == CORRECTED:
+        cases = {NO_SAMPLE: True}
+    else:
+        cases = {
+            "every item is coded": whole,
+            "no item is coded": unsampled & (counts["coded"] == 0),
+            f"{NO_SAMPLE}: describes the coded items alone": unsampled,
+            "no sampled item": counts["sampled"] == 0,
+            "no sampled item has a label yet": counts["labels"] == 0,
+            "widened for items without a label": counts["open"] + counts["unreached"] > 0,
+            "no model: rests on the labels alone": method == CORRECTED and basis.predicted is None,
+        }
+    return np.select([np.broadcast_to(case, len(counts)) for case in cases.values()], list(cases), "")

@@ -1,0 +1,139 @@
+"""The report's sections on how the study was made: codebook, sampling design, coders and software."""
+
+from dataclasses import asdict
+
+import pandas as pd
+
+from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.shares import support
+from annotator.analysis.report.blocks import Blocks, Heading, Table, Text, without_empty
+from annotator.coding.performance import performance
+from annotator.common.plurals import counted
+from annotator.common.versions import versions
+from annotator.core import codebook, codings, items, sample
+from annotator.core.codebook import Variable
+from annotator.core.labels import RULES, LabelRule
+from annotator.core.plan import Plan
+from annotator.core.study import Study
+from annotator.model.training.settings import Learning
+from annotator.transfer.exporting.aliases import aliases
+from db import sample as stored_sample
+
+
+def codebook_section(study: Study) -> Blocks:
+    book = codebook.current(study)
+    yield Heading("Codebook")
+    yield Text(f"Version {book.version}." if book.variables else "The study has no codebook yet.")
+    if book.instructions:
+        yield Text(book.instructions, "quoted")
+    for variable in book.asked:
+        rows = [
+            (c.name + " (retired)" * c.retired, c.definition, "\n".join(c.examples))
+            for c in variable.standing
+        ]
+        table = pd.DataFrame(rows, columns=["category", "definition", "examples"])
+        caption = f"Categories of {variable.name} ({variable.kind}). {variable.question}".strip()
+        if condition := book.condition(variable):
+            caption += (
+                f" Asked only where {condition[0].name} is {' or '.join(c.name for c in condition[1])}."
+            )
+        yield Table(caption, without_empty(table, "definition", "examples"))
+
+
+def sample_sentence(study: Study) -> str:
+    """How the random sample came about."""
+    if not (size := len(sample.members(study))):
+        return "No random sample was drawn."
+    strata, names = stored_sample.strata(study.db), items.columns(study)
+    columns = list(dict.fromkeys(names[each.position] for each in strata if each.position is not None))
+    chances = sample.inclusion_probabilities(study)
+    if chances.nunique() == 1:
+        sentence = f"A simple random sample held {counted(size, 'item')}"
+    else:
+        sentence = (
+            f"A random sample of {counted(size, 'item')}{', stratified by ' * bool(columns)}{' and '.join(columns)}, "
+            f"had inclusion probabilities from {chances.min():.3g} to {chances.max():.3g}"
+        )
+    declared = any(each.declared for each in strata)
+    return (
+        sentence + "; items imported as a random sample were declared so by the researchers" * declared + "."
+    )
+
+
+def sampling_section(study: Study, bases: list[Basis]) -> Blocks:
+    yield Heading("Sampling design")
+    reasons = pd.Series(items.exclusions(study), dtype="str").replace("", "no reason given").value_counts()
+    excluded = "; ".join(f"{count:,}: {reason}" for reason, count in reasons.head(10).items())
+    yield Text(
+        f"The corpus has {counted(len(items.corpus(study)), 'item')} "
+        f"from {counted(len(items.imports(study)), 'import')}"
+        + (f", after excluding {reasons.sum():,} ({excluded}). " if len(reasons) else ". ")
+        + sample_sentence(study)
+    )
+    if len(members := sample.members(study)):
+        chances = sample.inclusion_probabilities(study)
+        cells = chances.index.to_series().isin(members).groupby(chances).agg(items="size", sampled="sum")
+        yield Table("Items by their chance of being in the random sample.", cells.reset_index())
+    if bases:
+        rows = pd.DataFrame([{"variable": basis.variable.name} | asdict(support(basis)) for basis in bases])
+        yield Table(
+            "Items by variable. Coded items have a label; open ones are sampled and lack one or wait for "
+            "their turn; unreached ones were outside every draw.",
+            rows,
+        )
+
+
+def coders_section(study: Study, variables: list[Variable], named: bool) -> Blocks:
+    yield Heading("Coders")
+    if not variables:
+        yield Text("Nothing has been coded yet.")
+    else:
+        yield Text(
+            f"The rule for labels: {label_rule(study)}. A lead's decision in adjudication overrides it."
+        )
+    for variable in variables:
+        rows = codings.codings(study, variable)
+        counts = rows.groupby(["role", "draw"]).agg(
+            coders=("coder_id", "nunique"),
+            items=("item", "nunique"),
+            codings=("item", "size"),
+            blind=("blind", "sum"),
+        )
+        yield Table(
+            f"Codings of {variable.name}, by role and by why the item was handed out.", counts.reset_index()
+        )
+        people = performance(study, variable).query("items > 0")
+        people = people.assign(
+            coder=people["coder"] if named else people["coder"].map(aliases(study)),
+            set_aside=people["set_aside"].map({True: "yes", False: ""}),
+            seconds=people["seconds"].round().astype("Int64"),
+        )
+        shown = people[
+            ["coder", "role", "items", "passed", "seconds", "agreement", "test_accuracy", "set_aside"]
+        ]
+        yield Table(
+            f"Coders of {variable.name}. Passed counts skips and “unsure”, seconds is the median, and agreement "
+            "the share of pairs with another person that are alike.",
+            without_empty(shown, "seconds", "test_accuracy", "set_aside"),
+        )
+
+
+def label_rule(study: Study) -> str:
+    rule = RULES[study.load(LabelRule).rule]
+    return f"the {rule.removeprefix('The ')}" if rule.startswith("The ") else rule
+
+
+def software_section(study: Study) -> Blocks:
+    yield Heading("Versions and seed")
+    yield Text(f"The seed is {study.seed}. The same study file and versions give the same numbers.")
+    settings = asdict(study.load(Learning)) | asdict(study.load(Plan))
+    rows = [
+        (name.replace("_", " "), str(value))
+        for name, value in settings.items()
+        if value not in (None, "", {})
+    ]
+    yield Table(
+        "Settings of the model and the queue, as they now stand.",
+        pd.DataFrame(rows, columns=["setting", "value"]),
+    )
+    yield Table("Software.", pd.DataFrame(versions().items(), columns=["package", "version"]))

@@ -1,0 +1,111 @@
+"""Running a simulation, and summing up its learning curves."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.simulation.labelled import Labelled
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress, quiet
+from annotator.core.study import Study
+from annotator.model.training import training_corpus
+from annotator.model.training.settings import WORDS_ALONE, Learning
+from learner.classifiers.presets import PRESETS
+from learner.cycle import Recipe
+from learner.selection.strategies import STRATEGIES
+from learner.simulation import held_out, recipe_named, replay, tested
+
+COLUMNS = ["learner", "seed", "labels", "macro_f1", "accuracy"]
+# The networks take minutes a fit, and a simulation fits dozens of times.
+CLASSIFIERS = [name for name in PRESETS if not name.startswith("ptcn")]
+LEARNERS = [
+    "default",
+    "paper",
+    *(f"{c}:{s}" for c in CLASSIFIERS for s in STRATEGIES if (c, s) != ("default", "default")),
+]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`random_share` of the labels go to a random sample, as in a live study; the strategy gets the rest."""
+
+    learners: tuple[str, ...] = ("default",)
+    budget: int = 600
+    seeds: int = 3
+    random_share: float = 0.0
+    encoder: str = ""  # as in `Learning`
+
+    def recipes(self) -> dict[str, Recipe]:
+        if not self.learners:
+            raise UserError("No learner is chosen; choose at least one.")
+        try:
+            return {name: recipe_named(name) for name in self.learners}
+        except ValueError as error:
+            raise UserError(str(error)) from error
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """`rows` has `learner, seed, labels, macro_f1, accuracy`, a row every 20 labels."""
+
+    rows: pd.DataFrame
+    description: str
+    notes: tuple[str, ...]
+
+
+def simulate(labelled: Labelled, plan: Plan, progress: Progress = quiet) -> Simulation:
+    recipes = plan.recipes()
+    reads = any("default" in (recipe.classifier, recipe.strategy) for recipe in recipes.values())
+    corpus, encoder, problem = training_corpus.encoded(
+        labelled.texts,
+        plan.encoder if reads else WORDS_ALONE,
+        lambda fraction, message: progress(fraction / 4, message),
+    )
+    described = encoder.encode(training_corpus.descriptions(labelled.variable)) if encoder else None
+    truth = training_corpus.as_target(labelled.variable, np.arange(len(corpus)), labelled.y, described)
+    runs = [(name, seed) for name in recipes for seed in range(plan.seeds)]
+    rows = []
+    for done, (name, seed) in enumerate(runs):
+        test = held_out(labelled.texts, seed) if labelled.test is None else labelled.test
+        for known in replay(corpus, truth.subset(~test), recipes[name], seed, plan.budget, plan.random_share):
+            scores = tested(corpus, known, truth.subset(test), recipes[name], seed)
+            rows.append({"learner": name, "seed": seed, **scores})
+            fraction = (done + len(known.rows) / plan.budget) / len(runs)
+            progress((1 + 3 * fraction) / 4, f"{name}, seed {seed}: {len(known.rows):,} labels")
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    notes = [*labelled.notes, *([problem] if problem else [])]
+    if (reached := table.groupby(["learner", "seed"])["labels"].max().min()) < plan.budget:
+        notes.append(f"The different texts to pick from ran out at {reached:,} labels.")
+    return Simulation(table, _description(labelled, plan, test), tuple(notes))
+
+
+def job(study: Study, progress: Progress, labelled: Labelled, plan: Plan) -> Simulation:
+    """`simulate` with the study's encoder, for `jobs.start`."""
+    return simulate(labelled, replace(plan, encoder=study.load(Learning).encoder), progress)
+
+
+def bands(rows: pd.DataFrame, score: str = "macro_f1") -> pd.DataFrame:
+    """`learner, labels, mean, lowest, highest` over the seeds, at the label counts that all reached."""
+    table = rows.groupby(["learner", "labels"], sort=False)[score].agg(
+        mean="mean", lowest="min", highest="max", seeds="size"
+    )
+    return table[table.pop("seeds") == rows["seed"].nunique()].reset_index()
+
+
+def standings(rows: pd.DataFrame, score: str = "macro_f1") -> pd.DataFrame:
+    """Each learner's last row of `bands`, and `matched_at`: the labels that it needed to reach the final
+    score of the weakest learner."""
+    curves = bands(rows, score)
+    final = curves.groupby("learner", sort=False).tail(1)
+    matched = curves[curves["mean"] >= final["mean"].min()].groupby("learner")["labels"].min()
+    return final.assign(matched_at=final["learner"].map(matched)).reset_index(drop=True)
+
+
+def _description(labelled: Labelled, plan: Plan, test: np.ndarray) -> str:
+    tests = "held out afresh for each seed" if labelled.test is None else "of the test file"
+    drawn = f" {plan.random_share:.0%} of the labels went to a random sample." if plan.random_share else ""
+    return (
+        f"Picked from {(~test).sum():,} texts of {labelled.source}, in {labelled.y.shape[1]} categories, "
+        f"and scored on {test.sum():,} texts {tests}.{drawn}"
+    )

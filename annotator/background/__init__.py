@@ -1,1 +1,0 @@
-"""Work in other processes: the learning loop and long jobs. Fitting in a thread would stall the server."""

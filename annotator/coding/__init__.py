@@ -1,0 +1,1 @@
+"""Getting answers: the queue, crowd jobs, adjudication and browsing what was coded."""

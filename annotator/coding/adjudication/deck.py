@@ -1,0 +1,76 @@
+"""The adjudication deck. The page hands it the cards, so that storing a decision is as quick as an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from annotator.coding.adjudication import cases
+from annotator.coding.queue import answers, cards
+from annotator.coding.queue.answers import Answer
+from annotator.coding.queue.exchange import LARGEST_HAND, Reply, Request, store_each
+from annotator.common.errors import UserError
+from annotator.core import codebook, labels, rounds
+from annotator.core.codebook import Codebook, Variable
+from annotator.core.coders import Coder
+from annotator.core.study import Study
+from db import answers as stored_answers
+from db import codings, items
+
+LONGEST_HISTORY = 50  # how far back the deck can page
+
+
+@dataclass(frozen=True)
+class Worklist:
+    cards: list[dict[str, Any]]  # the next items of a list
+    more: int  # how many follow them
+    tables: dict[int, list[list[str]]]  # everyone's answers on those items and on the ones just decided
+
+
+def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered: Sequence[int]) -> Worklist:
+    """What is left of one of `cases.KINDS` for a lead who has just gone through the `answered` items."""
+    found = cases.cases(study, variable)[kind]
+    left = found[~found.isin(answered)].tolist()
+    round_id, upcoming = rounds.adjudication(study).id, left[:LARGEST_HAND]
+    decided = labels.decisions(study, variable)
+
+    def with_decision(card: dict[str, Any]) -> dict[str, Any]:
+        """If the lead's own decision sets the label, the deck needs it to undo a change."""
+        own = stored_answers.coded(study.db, round_id, card["item"], lead.id, variable.id)
+        if own is None or variable.label(own.value) != decided.get(card["item"]):
+            return card
+        values = {variable.id: [int(id) for id in own.value.split(",") if id]}
+        return card | {
+            "decided": {"state": "coded", "values": values, "version": own.version, "note": own.note}
+        }
+
+    return Worklist(
+        [with_decision(card) for card in cards.cards(study, [(round_id, item) for item in upcoming])],
+        len(left) - len(upcoming),
+        cases.side_by_side(study, variable, kind, [*upcoming, *answered[-LONGEST_HISTORY:]]),
+    )
+
+
+def _alone(book: Codebook, variable_id: int) -> Codebook:
+    return replace(
+        book, variables=tuple(replace(v, only_if=()) for v in book.variables if v.id == variable_id)
+    )
+
+
+def exchange(study: Study, lead: Coder, request: Request, variable_id: int) -> Reply:
+    """Store a lead's decisions on one variable. Call it inside a transaction."""
+    db, round_id = study.db, rounds.adjudication(study).id
+
+    def decide(answer: Answer) -> None:
+        if answer.round != round_id or items.row(db, answer.item) is None:
+            raise UserError("This item is not in the study any more.")
+        if not codings.has_answer(db, lead.id, answer.key):
+            book = _alone(codebook.version(study, answer.version), variable_id)
+            codings.add(db, answers.rows(book, lead, answer, "picked", blind=False))
+
+    refused, book = store_each(request, decide), codebook.current(study)
+    news = (
+        None
+        if book.version == request.version
+        else cards.questions(_alone(book, variable_id)) | {"changes": []}
+    )
+    return Reply("open", "", [], [], refused=refused, codebook=news)

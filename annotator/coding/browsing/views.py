@@ -1,0 +1,59 @@
+"""Items and their histories as tables for a lead."""
+
+from datetime import datetime
+
+import pandas as pd
+
+from annotator.coding.browsing.filters import predicted
+from annotator.core import codings, items, labels, rounds
+from annotator.core.codebook import Variable
+from annotator.core.codebook.model import label_text
+from annotator.core.study import Study
+from annotator.files.names import distinct
+
+
+def listed(study: Study, variable: Variable | None, chosen: pd.Index) -> pd.DataFrame:
+    """These items in this order, by `item`: id, text, label, codings, the model's prediction, the user's columns."""
+    table = items.table(study, chosen).loc[chosen]
+    ours, theirs = table[["id", "text"]], table.drop(columns=["id", "text"])
+    if variable:
+        found = labels.labels(study, variable).reindex(chosen)
+        ours = ours.assign(
+            label=found["label"].map(label_text).mask(found["source"] == "tie", "(tie)").astype("str"),
+            codings=found["codings"].fillna(0).astype(int),
+        )
+        if likely := predicted(study, variable, chosen):
+            guesses, index = labels.from_indicators(variable, likely.chosen), likely.probabilities.index
+            ours = ours.assign(prediction=pd.Series(list(map(label_text, guesses)), index, dtype="str"))
+            if not variable.multi:
+                ours = ours.assign(probability=pd.Series(likely.chance, index))
+    reasons = items.exclusions(study)
+    if chosen.isin(list(reasons)).any():
+        ours = ours.assign(excluded=chosen.map(reasons))
+    return ours.join(theirs.set_axis(distinct(theirs.columns, ours.columns), axis=1))
+
+
+def history(study: Study, item: int) -> pd.DataFrame:
+    """All that anyone has said about an item, oldest first."""
+    rows = codings.history(study, item)
+    rows = rows[rows["state"] != "inapplicable"]
+    status = pd.Series("", index=rows.index, dtype="str")
+    status = status.mask(rows["set_aside"], "set aside").mask(~rows["latest"], "no longer stands")
+    return pd.DataFrame(
+        {
+            "time": [f"{datetime.fromtimestamp(created):%Y-%m-%d %H:%M:%S}" for created in rows["created"]],
+            "coder": rows["coder"],
+            "role": rows["role"],
+            "variable": rows["variable"],
+            "answer": rows["label"]
+            .map(label_text)
+            .where(rows["state"] == "coded", "(" + rows["state"] + ")"),
+            "status": status,
+            "note": rows["note"],
+            "round": rows["round"].map({each.id: each.name for each in rounds.every(study)}),
+            "draw": rows["draw"],
+            "blind": rows["blind"],
+            "codebook": rows["version"],
+            "seconds": rows["seconds"],
+        }
+    )

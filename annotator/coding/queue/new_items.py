@@ -1,0 +1,74 @@
+"""Bringing a new item into the queue, from the random sample or from the model's ranking."""
+
+import functools
+import random
+from collections.abc import Iterator
+
+from annotator.core import plan as planning
+from annotator.core import rounds
+from annotator.core.coders import Coder
+from annotator.core.plan import Plan
+from annotator.core.study import Study
+from db import demand, items, sample, settings
+
+BLOCK = 20
+OWED = "random_turns_owed"
+MOST_OWED = 40  # A longer stand-in is not made up for, lest one draw have the queue to itself.
+
+
+@functools.lru_cache(maxsize=8)
+def _turns(seed: int, block: int) -> list[float]:
+    """Evenly spread numbers in a shuffled order: the random share is kept, and no position reveals the draw."""
+    shuffler = random.Random(f"{seed} {block}")
+    turns = [(turn + shuffler.random()) / BLOCK for turn in range(BLOCK)]
+    shuffler.shuffle(turns)
+    return turns
+
+
+def open_item(study: Study, plan: Plan, coder: Coder, ranking: Iterator[int]) -> int | None:
+    """Queue one more item of a draw that wants this coder. Call it inside a transaction.
+
+    Where one draw has nothing to give, as before the first ranking, the other steps in and later
+    gives those turns back.
+    """
+    db, current = study.db, rounds.current(study)
+    if current.kind == "pilot":  # Its items were chosen when it started.
+        return None
+    block, turn = divmod(demand.opened(db), BLOCK)
+    random_turn = _turns(study.seed, block)[turn] < plan.random_share
+    owed = settings.read(db, OWED) or 0
+    random_first = plan.random_share > 0 and (owed > 0 if owed else random_turn)
+    for draw in ("random", "active") if random_first else ("active", "random"):
+        if not plan.wants(draw, coder.expert):
+            continue
+        item = _next_random(study, plan) if draw == "random" else _next_active(study, current.id, ranking)
+        if item is not None:
+            planning.queue(study, [item], draw, current)
+            owed_now = owed + random_turn - (draw == "random") if 0 < plan.random_share < 1 else 0
+            if owed_now != owed and abs(owed_now) <= MOST_OWED:
+                settings.write(db, OWED, owed_now)
+            return item
+    return None
+
+
+def may_open_more(study: Study, plan: Plan, expert: bool) -> bool:
+    """Whether asking again could bring such a coder an item, say with the model's next ranking."""
+    drawing = plan.wants("active", expert) or (plan.wants("random", expert) and not _sample_full(study, plan))
+    current = rounds.current(study)
+    return drawing and current.kind != "pilot" and demand.any_unqueued(study.db, current.id)
+
+
+def _sample_full(study: Study, plan: Plan) -> bool:
+    return plan.sample_cap is not None and sample.size(study.db) >= plan.sample_cap
+
+
+def _next_random(study: Study, plan: Plan) -> int | None:
+    return None if _sample_full(study, plan) else sample.grow(study.db, items.last_id(study.db))
+
+
+def _next_active(study: Study, round_id: int, ranking: Iterator[int]) -> int | None:
+    for item in ranking:
+        found = items.row(study.db, item)
+        if found and demand.is_new(study.db, round_id, item, planning.digest(found[0])):
+            return item
+    return None

@@ -1,0 +1,1 @@
+"""A study and what it holds: items, the codebook, coders, codings, labels and the random sample."""

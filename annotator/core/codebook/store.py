@@ -1,0 +1,165 @@
+"""Saving a codebook as a new version, and reading versions back."""
+
+import dataclasses
+import functools
+import itertools
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from annotator.common.errors import UserError
+from annotator.common.plurals import counted
+from annotator.core.codebook.checks import check
+from annotator.core.codebook.model import Category, Codebook, Variable, folded
+from annotator.core.study import Study
+from db import codebook as stored
+from db import codings
+
+DEFAULT_KEYS = "1234567890abcdefghijklmnopqrstuvwxyz"
+Named = TypeVar("Named", Category, Variable)
+
+
+@functools.lru_cache(maxsize=32)
+def from_json(document: str) -> Codebook:
+    book = json.loads(document)
+    for entry in book["variables"]:
+        entry["only_if"] = tuple(entry["only_if"])
+        entry["categories"] = tuple(
+            Category(**c | {"examples": tuple(c["examples"])}) for c in entry["categories"]
+        )
+    return Codebook(**book | {"variables": tuple(Variable(**entry) for entry in book["variables"])})
+
+
+def to_json(book: Codebook) -> str:
+    return json.dumps(dataclasses.asdict(book), ensure_ascii=False)
+
+
+def version(study: Study, number: int) -> Codebook:
+    document = stored.document(study.db, number)
+    return Codebook() if document is None else from_json(document)
+
+
+def current(study: Study) -> Codebook:
+    return version(study, stored.newest(study.db))
+
+
+def variable(study: Study, name: str | None = None) -> Variable:
+    """The variable of that name, or the first one."""
+    book = current(study)
+    if not book.variables:
+        raise UserError("The study has no codebook yet; write one or load a template first.")
+    for candidate in (*book.asked, *book.variables):
+        if name is None or folded(candidate.name) == folded(name):
+            return candidate
+    raise UserError(
+        f"There is no variable {name}; the study has: {', '.join(v.name for v in book.variables)}."
+    )
+
+
+def save(study: Study, draft: Codebook) -> Codebook:
+    """Store the draft. It becomes a new version if it changes anything that coders see."""
+    with study.write() as db:
+        old, book = current(study), as_saved(study, draft)
+        if _for_coders(book) != _for_coders(old):
+            book = replace(book, version=old.version + 1)
+        if book != old:
+            stored.put(db, book.version, to_json(book))
+    return book
+
+
+def as_saved(study: Study, draft: Codebook) -> Codebook:
+    """What saving the draft would make of it, under the current version's number. Nothing is stored.
+
+    A new entry has the id 0, or a negative one if other entries refer to it. It takes the id of the saved
+    entry with its name, or a fresh one. What the draft leaves out is kept as retired if anyone may have
+    used it, so that no coding loses its meaning.
+    """
+    old = current(study)
+    if draft.version not in (0, old.version):
+        raise UserError("Someone changed the codebook while you were editing; reload it and try again.")
+    fresh = itertools.count(_highest_id(study) + 1)
+    used = codings.any_handed_out(study.db)
+    before = {entry.id: entry for entry in old.variables}
+    variables = []
+    given: dict[int, int] = {}
+    for entry in _identified(draft.variables, old.variables, fresh, used):
+        earlier = before.get(entry.id, replace(entry, categories=()))
+        categories = _identified(entry.categories, earlier.categories, fresh, used)
+        given |= {a.id: b.id for a, b in zip(entry.categories, categories, strict=False) if a.id < 0}
+        variables.append(replace(entry, categories=_keyed(categories)))
+    book = Codebook(draft.instructions.strip(), tuple(_relinked(v, given) for v in variables), old.version)
+    check(book)
+    for entry in book.variables:
+        if entry.id in before and before[entry.id].multi and not entry.multi:
+            _check_single_answers(study, entry)
+    return book
+
+
+def _for_coders(book: Codebook) -> Codebook:
+    return replace(book, variables=tuple(replace(each, of_interest=0) for each in book.variables))
+
+
+def _check_single_answers(study: Study, variable: Variable) -> None:
+    counts = codings.value_counts(study.db, variable.id)
+    if several := sum(count for value, count in counts.items() if not variable.fits(value)):
+        raise UserError(
+            f"{variable.name} must stay multi-label, because it has {counted(several, 'answer')} with several "
+            "categories or none. Add a new variable instead."
+        )
+
+
+def _highest_id(study: Study) -> int:
+    books = (version(study, number) for number in stored.dates(study.db))
+    return max((id for book in books for id in book.ids), default=0)
+
+
+def _is_merged(entry: Category | Variable) -> bool:
+    return isinstance(entry, Category) and entry.merged_into is not None
+
+
+def _identified(
+    drafts: Sequence[Named], old: Sequence[Named], fresh: Iterator[int], keep: bool
+) -> list[Named]:
+    """The drafts with their permanent ids, and after them the old entries that must be kept."""
+    claimed = {entry.id for entry in drafts}
+    unclaimed: dict[str, list[Named]] = {}
+    for entry in old:
+        if entry.id not in claimed:
+            unclaimed.setdefault(folded(entry.name), []).append(entry)
+
+    def id_of(draft: Named) -> int:
+        if draft.id > 0:
+            return draft.id
+        # A category can take the name of one that was merged into it.
+        namesakes = unclaimed.get(folded(draft.name), [])
+        namesakes.sort(key=lambda entry: _is_merged(entry) != _is_merged(draft))
+        return namesakes.pop(0).id if namesakes else next(fresh)
+
+    entries = [replace(entry, name=entry.name.strip(), id=id_of(entry)) for entry in drafts]
+    present = {entry.id for entry in entries}
+    left_out = [entry for entry in old if keep and entry.id not in present]
+    return entries + [entry if _is_merged(entry) else replace(entry, retired=True) for entry in left_out]
+
+
+def _relinked(variable: Variable, given: dict[int, int]) -> Variable:
+    """The variable with its references to new categories changed to the ids that those were given."""
+    return replace(
+        variable,
+        only_if=tuple(given.get(id, id) for id in variable.only_if),
+        of_interest=given.get(variable.of_interest, variable.of_interest),
+        categories=tuple(
+            replace(c, merged_into=given[c.merged_into]) if c.merged_into in given else c
+            for c in variable.categories
+        ),
+    )
+
+
+def _keyed(categories: Sequence[Category]) -> tuple[Category, ...]:
+    """Give each offered category without a key the first free one; the others hold none."""
+    keys = [None if c.retired or c.merged_into else c.key.strip().lower() for c in categories]
+    free = (key for key in DEFAULT_KEYS if key not in keys)
+    return tuple(
+        replace(category, key="" if key is None else key or next(free, ""))
+        for category, key in zip(categories, keys, strict=True)
+    )

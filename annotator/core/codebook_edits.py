@@ -1,0 +1,104 @@
+"""Changes to a codebook in use. Each is a new version, and an earlier version can be brought back."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from annotator.common.errors import UserError
+from annotator.core import codings, labels, plan, rounds
+from annotator.core.codebook import store
+from annotator.core.codebook.changes import changes
+from annotator.core.codebook.model import Category, Codebook, Variable, folded
+from annotator.core.study import Study
+from db import codebook as stored
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    saved: datetime
+    changes: list[str]
+
+
+def start(study: Study, name: str, categories: str, kind: str = "nominal") -> Codebook:
+    """A first codebook of one variable, from category names on lines of their own or between commas."""
+    lines = categories.strip().splitlines()
+    names = [each.strip() for each in (lines if len(lines) > 1 else categories.split(",")) if each.strip()]
+    if len(names) < 2:
+        raise UserError("Name at least two categories, each on its own line.")
+    return store.save(
+        study, Codebook("", (Variable(name.strip() or "label", kind, tuple(map(Category, names))),))
+    )
+
+
+def with_variable(book: Codebook, changed: Variable) -> Codebook:
+    return replace(
+        book, variables=tuple(changed if each.id == changed.id else each for each in book.variables)
+    )
+
+
+def extended(book: Codebook, addition: Codebook) -> Codebook:
+    """The codebook with the variables of a template or file after its own, and both their instructions."""
+    own = {folded(variable.name) for variable in book.asked}
+    if taken := [variable.name for variable in addition.variables if folded(variable.name) in own]:
+        raise UserError(f"The codebook has a variable {taken[0]} already; rename it first, or replace it.")
+    added = {folded(variable.name) for variable in addition.variables}
+    kept = (variable for variable in book.variables if folded(variable.name) not in added)
+    instructions = "\n\n".join(dict.fromkeys(filter(None, (book.instructions, addition.instructions))))
+    return Codebook(instructions, (*kept, *addition.variables), book.version)
+
+
+def merge(study: Study, variable: Variable, category: Category, into: Category | None) -> Codebook:
+    """Count a category's codings for another one; with None, undo that."""
+    book = store.current(study)
+    now = book.variable(variable.id)
+    merged = tuple(
+        replace(c, merged_into=into.id if into else None) if c.id == category.id else c
+        for c in now.categories
+    )
+    return store.save(study, with_variable(book, replace(now, categories=merged)))
+
+
+def set_category_of_interest(study: Study, variable: Variable, name: str) -> Codebook:
+    """Remember which category ratios are about. Coders never see this, so it makes no new version."""
+    book = store.current(study)
+    now = book.variable(variable.id)
+    return store.save(study, with_variable(book, replace(now, of_interest=now.category(name).id)))
+
+
+def restore(study: Study, number: int) -> Codebook:
+    """Make an earlier version the newest. Categories added since are retired, and keep their codings."""
+    return store.save(study, replace(store.version(study, number), version=0))
+
+
+def history(study: Study) -> list[Version]:
+    """Every version, the newest first."""
+    return [
+        Version(
+            number,
+            datetime.fromtimestamp(saved),
+            changes(store.version(study, number - 1), store.version(study, number)),
+        )
+        for number, saved in reversed(stored.dates(study.db).items())
+    ]
+
+
+def affected(study: Study, variable: Variable, category: Category | None) -> list[int]:
+    """The items that anyone put in this category; with None, the coded items without an answer on the variable."""
+    if category is None:
+        coded = {
+            item for other in store.current(study).variables for item in codings.codings(study, other)["item"]
+        }
+        return sorted(coded - set(codings.answers(study, variable)["item"]))
+    rows, settled = codings.codings(study, variable), labels.settled(study, variable)
+    column = variable.names.index(category.name)
+    chosen = rows["item"][labels.indicators(variable, rows["label"])[:, column]]
+    return sorted({*chosen, *settled.index[labels.indicators(variable, settled)[:, column]]})
+
+
+def send_again(study: Study, variable: Variable, category: Category | None) -> int:
+    """Open a recoding round for the affected items. Returns how many there are."""
+    if items := affected(study, variable, category):
+        with study.write():
+            recoding = plan.recode(study, f"Recoding of {(category or variable).name}", items)
+            rounds.set_subject(study, recoding, variable.id)
+    return len(items)

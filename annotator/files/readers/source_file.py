@@ -1,0 +1,42 @@
+"""What every reader is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from annotator.common.errors import UserError
+from annotator.files.decoding import encoding_of
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    sheet: str | None = None
+    encoding: str | None = None
+    rows: int = 20_000
+    on_bad_row: Callable[[int, str], None] | None = None
+    any_size: bool = False
+
+    def bad_row(self, row: int, reason: str) -> None:
+        """Report a row that cannot be read. Where nobody keeps account of such rows, refuse the file."""
+        if self.on_bad_row is None:
+            raise UserError(f"Row {row} of {self.path.name} {reason}; correct or remove it.")
+        self.on_bad_row(row, reason)
+
+    def open_text(self) -> TextIO:
+        encoding = self.encoding or encoding_of(self.path.open("rb"), self.path.name)
+        try:
+            return self.path.open(encoding=encoding, newline="")
+        except LookupError:
+            raise UserError(f"There is no encoding “{encoding}”; try utf-8 or cp1252.") from None
+
+    def choose_sheet(self, sheets: list[str]) -> str:
+        """The sheet that was asked for, or else the first."""
+        if not sheets:
+            raise UserError(f"{self.path.name} holds no table; choose another file.")
+        wanted = (self.sheet or sheets[0]).strip().casefold()
+        for sheet in sheets:
+            if sheet.strip().casefold() == wanted:
+                return sheet
+        raise UserError(f"{self.path.name} has no sheet “{self.sheet}”; choose one of {', '.join(sheets)}.")

@@ -1,0 +1,1 @@
+"""How good the classifier is, and why it predicts what it does."""

@@ -1,0 +1,69 @@
+"""The items that a model's scores rest on: the random sample where there is one."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from annotator.common.plurals import counted
+from annotator.core import items, labels, sample
+from annotator.core.codebook import Variable
+from annotator.core.study import Study, remembered
+from learner.estimates.evidence import Evidence
+from learner.estimates.groups import Groups
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    items: pd.Index
+    truth: np.ndarray  # items x categories
+    weights: np.ndarray  # inverse inclusion probabilities
+    random: bool  # whether the items are the random sample's, not all labelled ones
+    open: int = 0  # sampled items that have no label yet, or are `sample.early`
+    open_share: float = 0.0  # of the sample's weight
+    unreached: int = 0  # items imported since the last draw, or outside every stratum
+
+    def among(self, others: pd.Index) -> "Basis":
+        kept = self.items.isin(others)
+        return replace(self, items=self.items[kept], truth=self.truth[kept], weights=self.weights[kept])
+
+    @property
+    def description(self) -> str:
+        count = counted(len(self.items), "item")
+        if not self.random:
+            return (
+                f"Cross-fitted on all labelled items ({count}). No random sample has been coded, "
+                "so these scores describe those items and not the corpus."
+            )
+        weighted = ", weighted by their inclusion probabilities" if np.ptp(self.weights) > 1e-9 else ""
+        outside = f" They say nothing of the {self.unreached:,} items that no draw could reach."
+        return f"Cross-fitted on {count} of the random sample{weighted}." + outside * bool(self.unreached)
+
+
+@remembered
+def readable_labels(study: Study, variable: Variable) -> pd.Series:
+    """The labels of items that have a text, by `item`: the ones that a model learns from."""
+    known = labels.settled(study, variable)
+    return known[np.array([bool(text.strip()) for text in items.texts(study, known.index)], dtype=bool)]
+
+
+@remembered
+def basis(study: Study, variable: Variable) -> Basis:
+    known = readable_labels(study, variable)
+    members = sample.members(study).difference(labels.ruled_out(study, variable))
+    members = members[members.isin(known.index) | ~members.isin(labels.settled(study, variable).index)]
+    done = members.isin(known.index) & ~members.isin(sample.early(study))
+    if not done.any():
+        return Basis(known.index, labels.indicators(variable, known), np.ones(len(known)), random=False)
+    chances = sample.inclusion_probabilities(study)
+    inclusion, truth = chances[members].to_numpy(), labels.indicators(variable, known.reindex(members))
+    evidence = Evidence(truth, done, np.ones_like(done), inclusion, np.zeros(truth.shape))
+    return Basis(
+        members[done],
+        truth[done],
+        evidence.weights(Groups.whole(len(members))),
+        random=True,
+        open=int((~done).sum()),
+        open_share=float(np.average(~done, weights=1 / inclusion)),
+        unreached=int((chances == 0).sum()),
+    )

@@ -1,0 +1,91 @@
+"""Whether to keep coding: the learning curve, and what more labels would bring."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from annotator.common.progress import Progress
+from annotator.core import codings, items
+from annotator.core.codebook import Variable
+from annotator.core.labels import stamp
+from annotator.core.study import Study
+from annotator.model.evaluation.scored_items import basis, readable_labels
+from annotator.model.training.settings import Learning
+from annotator.runtime import jobs
+
+if TYPE_CHECKING:
+    from learner.stopping import Forecast
+
+RENEWED_AFTER = 20  # labels, or a twentieth of them if that is more
+VERDICTS = {
+    "keep coding": "Keep coding.",
+    "stop": "More labels will add little to the model.",
+    "too early": "Too early to say.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    variable: Variable
+    curve: pd.DataFrame  # as `learner.stopping.learning_curve`
+    forecast: "Forecast"
+    caveats: list[str]
+    labels: int
+    stamp: str
+
+    @property
+    def advice(self) -> str:
+        return f"{VERDICTS[self.forecast.verdict]} {self.forecast.reason}"
+
+
+def outlook(study: Study, progress: Progress, variable: Variable) -> Outlook:
+    """Always of the default learner, for which the forecast was checked and whose many refits are quick."""
+    from annotator.model.evaluation.task import task
+    from learner import stopping
+    from learner.task import Recipe
+
+    on, mark = basis(study, variable), stamp(study, variable)
+    held, target = task(study, variable, True, progress)
+    target = target.subset(coding_order(study, variable, held.items[target.rows]))
+    weights = pd.Series(on.weights, on.items).reindex(held.items[target.rows], fill_value=0).to_numpy()
+    curve = stopping.learning_curve(held.corpus, target, Recipe(), study.seed, weights, progress)
+    forecast = stopping.forecast(held.corpus, target, Recipe(), study.seed)
+    caveats = [held.problem]
+    if forecast.scarce:
+        scarce = ", ".join(variable.names[column] for column in forecast.scarce)
+        caveats.append(
+            f"The forecast knows little about categories with under {stopping.SCARCE} labels: {scarce}."
+        )
+    if forecast.verdict == "stop":
+        caveats.append("Coding more of the random sample still narrows the intervals of your findings.")
+    if study.load(Learning).classifier != "default":
+        caveats.append(
+            "The curve and the forecast are those of the default learner, not of the study's model."
+        )
+    return Outlook(variable, curve, forecast, list(filter(None, caveats)), len(target.rows), mark)
+
+
+def coding_order(study: Study, variable: Variable, labelled: pd.Index) -> np.ndarray:
+    """Positions in `labelled`, in the order in which the items were first coded.
+
+    Imported ones are shuffled among themselves: a file sorted by category would fake a steep curve.
+    """
+    first = codings.standing(study, variable).drop_duplicates("item")
+    first = first[first["item"].isin(labelled)]
+    order, imported = first["item"].to_numpy(copy=True), (first["draw"] == "imported").to_numpy()
+    order[imported] = np.random.default_rng(study.seed).permutation(np.sort(order[imported]))
+    return labelled.get_indexer(order)
+
+
+def keep_fresh(study: Study, variable: Variable, force: bool = False) -> str:
+    """Start the outlook's job if there is none or the labels have moved on, and return the job's name."""
+    name = f"outlook {variable.id} {variable.names} {items.mark(study)} {study.load(Learning)}"
+    job, count = jobs.status(study, name), len(readable_labels(study, variable))
+    outgrown = (
+        job and job.state == "done" and abs(count - job.result.labels) >= max(RENEWED_AFTER, count / 20)
+    )
+    if force or job is None or outgrown:
+        jobs.start(study, name, outlook, variable=variable)
+    return name

@@ -1,0 +1,1 @@
+"""Fitting the classifier to a study's labels, for the ranking and for predictions."""

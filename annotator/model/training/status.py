@@ -1,0 +1,22 @@
+"""What the worker is doing, for the pages."""
+
+from dataclasses import dataclass
+
+from annotator.core import cache
+from annotator.core.study import Study
+
+
+@dataclass(frozen=True)
+class Status:
+    read: float = 0.0  # the share of texts that the encoder has read
+    labels: int | None = None  # how many the newest ranking rests on
+    no_encoder: str = ""  # why the model runs on words alone, if that was not chosen
+    failure: str = ""
+
+
+def status(study: Study) -> Status:
+    return cache.read(cache.folder(study) / "status") or Status()
+
+
+def publish(study: Study, status: Status) -> None:
+    cache.write(cache.folder(study) / "status", status)

@@ -1,0 +1,39 @@
+"""One turn of the learning cycle on a study."""
+
+import numpy as np
+
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress, quiet
+from annotator.core import codebook, items, labels, rounds
+from annotator.core.study import Study
+from annotator.model.training import ranking, training_corpus
+from annotator.model.training.predictions import Predictions, predictions
+from annotator.model.training.training_corpus import Material
+from db import demand
+from learner import cycle
+
+
+def rank(study: Study, held: Material) -> tuple[list[int], int]:
+    """The items to code next, best first, and how many labelled items that rests on."""
+    targets = [training_corpus.target(study, variable, held) for variable in codebook.current(study).asked]
+    taken = [
+        *demand.queued_items(study.db, rounds.current(study).id),
+        *rounds.piloted(study),
+        *items.exclusions(study),
+    ]
+    free = held.has_text & ~held.items.isin(taken)
+    for target in targets:
+        free[target.rows] = False
+    rows = cycle.rank(held.corpus, targets, np.flatnonzero(free), training_corpus.recipe(study), study.seed)
+    return held.items[rows].tolist(), max((len(target.rows) for target in targets), default=0)
+
+
+def train(study: Study, progress: Progress = quiet) -> dict[str, Predictions]:
+    """Rank, and predict every variable that has labels, as the server's worker does."""
+    codebook.variable(study)
+    coded = labels.labelled_variables(study)
+    if not coded:
+        raise UserError("No item has a label yet; code some items or import codings first.")
+    found = {variable.name: predictions(study, variable, progress) for variable in coded}
+    ranking.publish(study, rank(study, training_corpus.material(study, progress))[0])
+    return found

@@ -1,0 +1,59 @@
+"""The labels export: a row for each item, with people's final answers and never a prediction."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from annotator.core import items, labels, sample
+from annotator.core.codebook import Variable
+from annotator.core.study import Study
+from annotator.files import names
+from annotator.transfer.exporting.joining import beside, item_pieces, label_column
+
+ITEM_COLUMNS = ("id", "text", "sampled", "inclusion_probability", "excluded")
+
+
+def label_rows(study: Study, variables: Sequence[Variable]) -> Iterator[pd.DataFrame]:
+    titles = names.distinct((variable.name for variable in variables), ITEM_COLUMNS)
+    found = [labels.labels(study, variable) for variable in variables]
+    design = Design(study)
+    for piece in item_pieces(study):
+        first, details = [], []
+        for title, variable, rows in zip(titles, variables, found, strict=True):
+            label, *others = _columns(title, variable, rows.reindex(piece.index))
+            first.append(label)
+            details += others
+        ours = pd.concat([piece[["id", "text"]], *first, *details, design.columns(piece.index)], axis=1)
+        yield beside(ours.set_axis(names.distinct(ours.columns), axis=1), piece)
+
+
+def _columns(title: str, variable: Variable, rows: pd.DataFrame) -> list[pd.Series]:
+    columns = {
+        title: label_column(rows["label"], [variable]),
+        f"{title}_source": rows["source"].astype("str"),
+        f"{title}_codings": rows["codings"].fillna(0).astype(int),
+        f"{title}_agreement": rows["agreement"].astype(float),
+    }
+    if variable.multi:
+        for name, chosen in zip(variable.names, labels.indicators(variable, rows["label"]).T, strict=True):
+            columns[f"{title}: {name}"] = pd.Series(chosen, rows.index, "Int64").where(rows["label"].notna())
+    return [column.rename(name) for name, column in columns.items()]
+
+
+class Design:
+    """Each item's place in the sample, read once for all pieces."""
+
+    def __init__(self, study: Study) -> None:
+        self._members = sample.members(study)
+        self._chances = sample.inclusion_probabilities(study)
+        self._excluded = list(items.exclusions(study))
+
+    def columns(self, index: pd.Index) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "sampled": index.isin(self._members).astype(int),
+                "inclusion_probability": self._chances.reindex(index),
+                "excluded": index.isin(self._excluded).astype(int),
+            },
+            index=index,
+        )

@@ -1,0 +1,38 @@
+"""Intercoder's own exports of labels, predictions and history. Codings and items are plain tables."""
+
+from itertools import takewhile
+
+import pandas as pd
+
+from annotator.common.errors import UserError
+from annotator.transfer.importing.layout import Layout, ToolExport
+
+_DESIGN = ("sampled", "inclusion_probability", "excluded")
+_OF_A_LABEL = ("_source", "_codings", "_agreement", ": ")
+
+
+def convert(table: pd.DataFrame) -> ToolExport | None:
+    present = set(table.columns)
+    if {"item_id", "coder", "state", "latest", "round"} <= present:
+        raise UserError(
+            "A history also holds changed and practice answers; import the codings export instead."
+        )
+    # The columns after the text are the user's, and may have any name.
+    ours = list(takewhile(lambda name: name != "text", table.columns))
+    if {"id", "variable", "label", "source"} <= set(ours) and (table["source"] == "model").all():
+        text = "text" if "text" in present else None
+        items = table[["id", *table.columns[len(ours) :]]]
+        # Under the role `model`, they can never be taken for people's labels.
+        codings = table.filter(["id", "text", "variable", "label"])
+        codings = codings.assign(coder="Intercoder's model", role="model")
+        return ToolExport(
+            "Intercoder", codings, Layout("long", ("label",), "id", text, "coder"), items, "id", text
+        )
+    variables = tuple(name for name in table.columns if {f"{name}_source", f"{name}_agreement"} <= present)
+    if variables and {"id", "text", *_DESIGN} <= present:
+        derived = tuple(name + suffix for name in variables for suffix in _OF_A_LABEL)
+        codings = table[
+            [name for name in table.columns if name not in _DESIGN and not name.startswith(derived)]
+        ]
+        return ToolExport("Intercoder", codings, Layout("long", variables, "id", "text"), table, "id", "text")
+    return None

@@ -1,0 +1,105 @@
+"""Where pieces are predicted: on this machine's cores or on a Dask cluster. Both run `Predictor.rows`."""
+
+import multiprocessing
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import pandas as pd
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from annotator.common.errors import UserError
+from annotator.transfer.new_texts.predictor import Predictor
+
+Key = TypeVar("Key")
+CONNECT_SECONDS = 15
+_in_this_process: Predictor
+
+
+@dataclass(frozen=True)
+class Engine:
+    start: Callable[[pd.DataFrame], Callable[[], pd.DataFrame]]  # gives what waits for the piece's rows
+    slots: Callable[[], int]
+
+    def map(self, pieces: Iterable[tuple[Key, pd.DataFrame]]) -> Iterator[tuple[Key, pd.DataFrame]]:
+        """The pieces' rows in order. Only two pieces for each slot are ever in memory."""
+        running: deque[tuple[Key, Callable[[], pd.DataFrame]]] = deque()
+        for key, piece in pieces:
+            running.append((key, self.start(piece)))
+            while len(running) >= 2 * self.slots():
+                done, result = running.popleft()
+                yield done, result()
+        for done, result in running:
+            yield done, result()
+
+
+def _prepare(predictor: Predictor) -> None:
+    global _in_this_process
+    _in_this_process = predictor
+    threadpool_limits(1)
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _rows(piece: pd.DataFrame) -> pd.DataFrame:
+    return _in_this_process.rows(piece)
+
+
+@contextmanager
+def local(predictor: Predictor, cores: int | None = None) -> Iterator[Engine]:
+    """A process for each core. With one, this process does the work."""
+    count = cores or cpu_count()
+    if count == 1:
+        with threadpool_limits(1):
+            yield Engine(lambda piece: lambda: predictor.rows(piece), lambda: 1)
+        return
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare, (predictor,))
+    try:
+        yield Engine(lambda piece: pool.submit(_rows, piece).result, lambda: count)
+    except BrokenExecutor:
+        raise UserError(
+            "A process ended midway, perhaps for lack of memory; try again with fewer --cores."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+@contextmanager
+def cluster(predictor: Predictor, address: str) -> Iterator[Engine]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UserError('A cluster needs the `cluster` extra: install Intercoder as ".[cluster]".') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise UserError(
+            f"No Dask scheduler answers at {address}; check that it runs, and its address."
+        ) from None
+    with client:
+        # A task's result is made again when its worker dies; scattered data would be lost.
+        shared = client.submit(_same, predictor, pure=False)
+        try:
+            yield Engine(
+                lambda piece: client.submit(Predictor.rows, shared, piece, pure=False).result,
+                lambda: max(1, sum(client.nthreads().values())),
+            )
+        except KilledWorker:
+            raise UserError(
+                "Workers keep dying; check that they have this Intercoder and enough memory."
+            ) from None

@@ -1,0 +1,1 @@
+"""Intercoder from Python."""

@@ -1,0 +1,3 @@
+from intercoder.cli import main
+
+main(prog_name="intercoder")

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import click
+
+from intercoder.cli.output import study_argument
+
+
+@click.command()
+@study_argument
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A new file to write.")
+@click.option("--snapshot", metavar="NAME", help="Keep it as a named, read-only snapshot.")
+def backup(study_path: Path, output: Path | None, snapshot: str | None) -> None:
+    """Copy a study, also while people code, and print where the copy is."""
+    from annotator.core.study import Study
+    from annotator.transfer.backups import snapshots, taking
+
+    if output and snapshot is not None:
+        raise click.ClickException("A snapshot stays with the study's backups; leave out --output.")
+    with Study.open(study_path) as study:
+        click.echo(taking.take(study, target=output) if snapshot is None else snapshots.keep(study, snapshot))

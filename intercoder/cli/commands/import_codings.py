@@ -1,0 +1,81 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from intercoder.cli import receipts
+from intercoder.cli.output import study_argument
+
+
+def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if any("=" not in value for value in values):
+        raise click.BadParameter(f"write it as {option.metavar}.")
+    return dict(value.rsplit("=", 1) for value in values)
+
+
+@click.command("import-codings")
+@study_argument
+@receipts.files_argument
+@click.option(
+    "--variable", metavar="NAME", help="The variable coded. A column of this name holds the labels."
+)
+@click.option(
+    "--random-sample", is_flag=True, help="The coded items are a simple random sample of the study's."
+)
+@click.option(
+    "--shape", type=click.Choice(["long", "wide", "indicators", "by-coder"]), help="Proposed if not given."
+)
+@click.option(
+    "--column", "answers", metavar="COL", multiple=True, help="A column with answers; repeat for each."
+)
+@click.option("--id", metavar="COL", help="The column of item ids.")
+@click.option("--text", metavar="COL", help='The column of texts; "" for none.')
+@click.option("--coder-column", metavar="COL", help="The column that names the coder.")
+@click.option(
+    "--coder", metavar="NAME", help="Who coded a file that names nobody. The file's name by default."
+)
+@click.option(
+    "--role",
+    type=click.Choice(["lead", "expert", "crowd", "model"]),
+    default="crowd",
+    help="The role of new coders for whom the file has none.",
+)
+@click.option(
+    "--role-of", "roles", metavar="CODER=ROLE", multiple=True, callback=_pairs, help="One coder's role."
+)
+@click.option(
+    "--map-coder", "coders", metavar="OLD=NEW", multiple=True, callback=_pairs, help="Rename a coder."
+)
+@click.option(
+    "--map-category",
+    "categories",
+    metavar="OLD=NEW",
+    multiple=True,
+    callback=_pairs,
+    help="Rename a category; OLD= reads it as no answer.",
+)
+@click.option("--add-categories", is_flag=True, help="Add categories that the codebook's variable lacks.")
+@receipts.sheet_option
+@receipts.encoding_option
+@receipts.left_out_option
+def import_codings(study_path: Path, files: tuple[Path, ...], left_out: Path | None, **options: Any) -> None:
+    """Add codings from a table or another tool's export, creating the study if it is absent."""
+    from annotator.core import codebook
+    from annotator.core.study import Study
+    from annotator.files.writing import check_apart
+    from annotator.transfer.importing import codings
+    from annotator.transfer.importing.coding_file import open_codings
+    from annotator.transfer.importing.prepared import Choices
+    from annotator.transfer.importing.uploads import Uploads
+
+    reading = {name: options.pop(name) for name in ("sheet", "encoding")}
+    layout = {name: options.pop(name) for name in ("shape", "answers", "id", "text")}
+    layout |= {"coder": options.pop("coder_column"), "variable": options["variable"]}
+    check_apart(left_out, [study_path, *files])
+    uploads = Uploads(files)
+    with Study.changing(study_path) as study:
+        book = codebook.current(study)
+        opened = [open_codings(path, book, **reading).arranged(book, **layout) for path in uploads.paths]
+        done = codings.import_codings(study, [(file, Choices(**options)) for file in opened])
+        receipts.save_left_out(done, left_out)
+    receipts.print_receipts(done)

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from intercoder.cli.output import study_argument
+
+
+@click.command()
+@study_argument
+@click.argument("name")
+@click.option("--role", type=click.Choice(["lead", "expert", "crowd"]), required=True)
+@click.option(
+    "--base-url", default="http://localhost:8501", show_default=True, help="Where coders reach the server."
+)
+def invite(study_path: Path, name: str, role: str, base_url: str) -> None:
+    """Print a coder's personal link. It replaces their earlier one."""
+    from annotator.core import coders
+    from annotator.core.study import Study
+
+    with Study.open(study_path) as study:
+        click.echo(coders.link(study, coders.invite(study, name, role), base_url))

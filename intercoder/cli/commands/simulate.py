@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import click
+
+from intercoder.cli.output import Ticker, format_option, note, print_rows
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--test", type=FILE, help="Labelled texts to score on; by default 30% of FILE.")
+@click.option(
+    "--learner",
+    "learners",
+    metavar="NAME",
+    multiple=True,
+    default=["default"],
+    help="default, paper, or CLASSIFIER:STRATEGY such as svm:margin. Repeat it to compare.",
+)
+@click.option("--budget", type=click.IntRange(1), default=600, show_default=True, help="Labels to spend.")
+@click.option("--seeds", type=click.IntRange(1, 100), default=3, show_default=True, help="Runs of each.")
+@click.option(
+    "--random-share",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    help="Of the labels, to go to a random sample; 0.25 in a live study.",
+)
+@click.option("--text", metavar="COL", help="The column of texts; by default text.")
+@click.option("--label", metavar="COL", help="The column of labels; by default label.")
+@click.option("--separator", metavar="SIGN", help="What parts the categories of a multi-label cell.")
+@click.option(
+    "--encoder", metavar="NAME", default="", help="A model's name or folder, or none for words alone."
+)
+@format_option
+def simulate(
+    file: Path,
+    test: Path | None,
+    learners: tuple[str, ...],
+    budget: int,
+    seeds: int,
+    random_share: float,
+    text: str | None,
+    label: str | None,
+    separator: str | None,
+    encoder: str,
+    style: str,
+) -> None:
+    """Replay a labelled file to see how many labels a learner needs."""
+    from annotator.analysis.simulation import curves, labelled
+
+    plan = curves.Plan(learners, budget, seeds, random_share, encoder)
+    plan.recipes()
+    found = curves.simulate(
+        labelled.of_files(file, test, labelled.Columns(text, label, separator or None)), plan, Ticker()
+    )
+    print_rows(found.rows, style)
+    for line in (found.description, *found.notes):
+        note(line)
+    for row in curves.standings(found.rows).itertuples():
+        spread = f" ({row.lowest:.3f} to {row.highest:.3f} over the seeds)" if seeds > 1 else ""
+        note(f"{row.learner}: macro-F1 {row.mean:.3f} at {row.labels:,} labels{spread}.")

@@ -1,0 +1,1 @@
+"""The classifier's scores, settings and predictions."""

@@ -1,0 +1,98 @@
+"""All classifiers on the same folds, and adopting one."""
+
+import streamlit as st
+
+from annotator.core.codebook import Variable
+from annotator.core.study import Study
+from annotator.model import choice
+from annotator.model.evaluation import charts, contest
+from annotator.model.evaluation.contest import Contest
+from annotator.model.training.settings import Learning
+from annotator.runtime import jobs
+from pages.classifier.model_tabs import controls
+from pages.common import widgets
+from pages.common.widgets import plain
+
+PAPER, F1 = "Weighted mean", "F1"
+
+
+def draw(study: Study, variable: Variable) -> None:
+    name = f"contest {variable.id}"
+    last = job.arguments if (job := jobs.status(study, name)) else {}
+    st.caption(
+        "Would another classifier do better? Each learns from the same labels and is scored on the same items."
+    )
+    with st.form("contest"):
+        entered = last.get("classifiers", choice.CONTESTANTS)
+        classifiers = st.pills(
+            "Classifiers",
+            choice.classifiers(),
+            selection_mode="multi",
+            default=entered,
+            format_func=choice.title,
+        )
+        group = controls.group_column(study, "contest group", last.get("group"))
+        with st.expander("How the papers' classifiers read a text"):
+            reading = controls.preprocessing(last.get("reading") or choice.preprocessing(study), "contest")
+        if st.form_submit_button("Run the contest", type="primary"):
+            jobs.start(
+                study,
+                name,
+                contest.run,
+                variable=variable,
+                classifiers=classifiers,
+                reading=reading,
+                group=group,
+            )
+    if found := widgets.job_result(study, name):
+        controls.out_of_date(study, variable, found.stamp)
+        _standings(study, found)
+
+
+def _standings(study: Study, found: Contest) -> None:
+    st.subheader("Standings")
+    if found.no_encoder:
+        st.warning(plain(found.no_encoder))
+    weights, category = _criterion(found)
+    table = contest.ranking(found, weights, category)
+    st.markdown(f"**{plain(contest.verdict(table))}**")
+    folds = f" Items with the same {found.group} shared a fold." if found.group else ""
+    luck = " The winner's score is a little high, since it was picked for it."
+    st.caption(plain(found.basis.description + folds + luck))
+    widgets.chart(charts.ranking(table, PAPER if weights else F1), "contest", table)
+    shown = table.assign(classifier=table["classifier"].map(choice.title))
+    widgets.table(
+        shown.rename(columns={"behind": "clearly behind", "f1": "F1"}), "standings", height="content"
+    )
+    _adopt(study, found, table["classifier"].tolist())
+
+
+def _criterion(found: Contest) -> tuple[list[float] | None, str | None]:
+    with st.container(horizontal=True, gap="medium"):
+        paper = "The delegation paper ranks by the mean of accuracy, sensitivity and specificity."
+        by = st.segmented_control("Rank by", [PAPER, F1], default=PAPER, required=True, help=paper)
+        options = list(dict.fromkeys([found.usual_category or "", *found.labelled]))
+        category = st.selectbox(
+            "Category against the rest", options, format_func=lambda name: name or "Mean of all", width=200
+        )
+        if by == F1:
+            return None, category or None
+        measures = ("Accuracy", "Sensitivity", "Specificity")
+        weights = [
+            st.number_input(f"{name} weight", 0.0, value=1.0, step=0.5, width=125) for name in measures
+        ]
+    return weights, category or None
+
+
+def _adopt(study: Study, found: Contest, order: list[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox("Classifier to adopt", order, format_func=choice.title, width=280)
+        in_use = chosen == study.load(Learning).classifier and found.reading == choice.preprocessing(study)
+        label = "Adopt the winner" if chosen == order[0] else "Adopt it"
+        if st.button(label, disabled=in_use):
+            choice.adopt(study, chosen, found.reading)
+            st.rerun()
+    if in_use:
+        st.success(f"The study's model is: {choice.title(chosen)}.")
+    else:
+        st.caption("It will then pick what to code next and make the predictions, for every variable.")

@@ -1,0 +1,57 @@
+"""What several tabs of the Model page draw."""
+
+import streamlit as st
+
+from annotator.core import items
+from annotator.core.codebook import Variable
+from annotator.core.labels import stamp
+from annotator.core.study import Study
+from annotator.model import choice
+from annotator.model.choice import Preprocessing
+
+LANGUAGES = {"auto": "Recognise from the texts", "none": "None: no stop words, no stems"}
+
+
+def group_column(study: Study, key: str, chosen: str | None = None) -> str | None:
+    options = ["", *items.columns(study)]
+    if len(options) == 1:
+        return None
+    return (
+        st.selectbox(
+            "Keep together in one fold",
+            options,
+            options.index(chosen) if chosen in options else 0,
+            format_func=lambda name: f"Items with the same {name}" if name else "Equal texts only",
+            help="Grouping by law, say, shows how the model does on laws that it has not seen.",
+            key=key,
+            width=320,
+        )
+        or None
+    )
+
+
+def preprocessing(now: Preprocessing, key: str) -> Preprocessing:
+    with st.container(horizontal=True, gap="medium"):
+        language = st.selectbox(
+            "Language",
+            choice.LANGUAGES,
+            choice.LANGUAGES.index(now.language),
+            format_func=lambda name: LANGUAGES.get(name, name.title()),
+            key=f"{key} language",
+        )
+        ngrams = st.number_input(
+            "Longest phrase, in words", 1, max(3, now.ngrams), now.ngrams, key=f"{key} n"
+        )
+        least = st.number_input("Fewest items with a term", 1, value=now.min_documents, key=f"{key} least")
+        most = st.number_input("Most terms", 1, value=now.max_terms, step=1000, key=f"{key} most")
+    with st.container(horizontal=True, gap="medium"):
+        kept = "Modals and negations, such as may, shall and not, are always kept."
+        stop_words = st.checkbox("Drop stop words", now.stop_words, help=kept, key=f"{key} stop")
+        stem = st.checkbox("Stem words", now.stem, key=f"{key} stem")
+        tfidf = st.checkbox("TF-IDF in place of counts", now.tfidf, key=f"{key} tfidf")
+    return Preprocessing(language, stop_words, stem, ngrams, tfidf, least, most)
+
+
+def out_of_date(study: Study, variable: Variable, then: str) -> None:
+    if stamp(study, variable) != then:
+        st.warning("The labels have changed since this ran. Run it again to use them.")

@@ -1,0 +1,63 @@
+"""The words that drove one item's prediction."""
+
+import streamlit as st
+
+from annotator.core.codebook import Variable
+from annotator.core.study import Study
+from annotator.model.evaluation import explanation, scores
+from annotator.model.evaluation import explanation_charts as charts
+from annotator.model.evaluation.explanation import Drivers
+from annotator.model.training.settings import Learning
+from annotator.runtime import jobs
+from pages.classifier.model_tabs import controls
+from pages.common import widgets
+from pages.common.widgets import plain
+
+
+def draw(study: Study, variable: Variable) -> None:
+    name = f"drivers {variable.id} {study.load(Learning)}"
+    top = st.container()
+    picked = _mistakes(study, variable)
+    with top:
+        with st.form("explain", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+            typed = st.text_input("Item id", width=320).strip()
+            asked = st.form_submit_button("Explain", type="primary")
+        newly_picked = picked if picked != st.session_state.get("explained mistake") else None
+        st.session_state["explained mistake"] = picked
+        if id := typed if asked else newly_picked:
+            jobs.start(study, name, explanation.drivers, variable=variable, id=id)
+        if found := widgets.job_result(study, name):
+            controls.out_of_date(study, variable, found.stamp)
+            _drivers(found)
+
+
+def _mistakes(study: Study, variable: Variable) -> str | None:
+    """The id of the row that the lead has selected."""
+    if (scored := scores.headline(study, variable)) is None or (rows := scores.mistakes(study, scored)).empty:
+        return None
+    st.subheader("The model's most confident mistakes")
+    st.caption("Select a row to explain it. Some of these may be slips in the coding, not in the model.")
+    wide = {"text": st.column_config.TextColumn(width=330), "id": {"width": 110}}
+    table = widgets.table(
+        rows, "mistakes", on_select="rerun", selection_mode="single-row", column_config=wide
+    )
+    return next(iter(rows["id"].iloc[table.selection.rows]), None)
+
+
+def _drivers(found: Drivers) -> None:
+    st.subheader(plain(f"Item {found.id}"), anchor=False)
+    likeliest = found.probabilities.sort_values(ascending=False, kind="stable")
+    category = st.selectbox(
+        "The model's probability of",
+        likeliest.index,
+        format_func=lambda name: f"{name}: {likeliest[name]:.0%}",
+        key=f"explained category {found.id}",
+        width=320,
+    )
+    st.html(charts.highlighted(found.text, found.words[category]))
+    unseen = " The model shown is the one that did not see this item's label." if found.labelled else ""
+    st.caption(f"Blue words push towards the category and orange ones away from it.{unseen}")
+    if len(rows := found.strongest(category)):
+        widgets.chart(charts.terms(rows, "fall in log odds when it is left out"), "drivers", rows)
+    else:
+        st.info("No single word of this text changes the prediction.")

@@ -1,0 +1,62 @@
+"""Should I keep coding?"""
+
+import pandas as pd
+import streamlit as st
+
+from annotator.core.codebook import Variable
+from annotator.core.labels import stamp
+from annotator.core.study import Study
+from annotator.model.evaluation import charts, stopping
+from annotator.model.evaluation.stopping import Outlook
+from annotator.runtime import jobs
+from pages.common import frame, widgets
+from pages.common.widgets import plain
+
+
+def draw(study: Study, variable: Variable) -> None:
+    name = stopping.keep_fresh(study, variable)
+    found, job = widgets.job_result(study, name), jobs.status(study, name)
+    if found:
+        _advice(found)
+        _curves(found.curve)
+    current = found and found.stamp == stamp(study, variable)
+    if job and job.state != "running" and not current and st.button("Update with the newest labels"):
+        stopping.keep_fresh(study, variable, force=True)
+        st.rerun()
+
+
+def _advice(found: Outlook) -> None:
+    st.markdown(f"**{plain(found.advice)}**")
+    st.caption(plain(" ".join([f"From {found.labels:,} labels.", *found.caveats])))
+    forecast = found.forecast
+    if pd.isna(forecast.gain):
+        return
+    left, right = st.columns(2, gap="large")
+    left.metric("Macro-F1 from 100 more labels", f"{forecast.gain:+.3f}")
+    left.caption(f"Eight times in ten, between {forecast.low:+.3f} and {forecast.high:+.3f}.")
+    right.metric("Stability", f"{forecast.stability:.3f}")
+    right.caption("At 1, the second half of the labels changed no prediction.")
+
+
+def _curves(curve: pd.DataFrame) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Learning curve")
+        if curve["macro_f1"].isna().all():
+            message = "The curve is scored on the random sample, and none of its items has a label yet."
+            frame.first(message, "team", "Draw a random sample")
+        else:
+            widgets.chart(charts.learning_curve(curve), "learning-curve", curve)
+            st.caption(
+                f"The model as it was after its first labels, always scored out of fold on the same "
+                f"{curve['items'].iloc[0]:,} random items. The band is the 95% interval."
+            )
+    with right:
+        st.subheader("Stability of the predictions")
+        if curve["stability"].isna().all():
+            st.info("Stability is measured on unlabelled items, and there are none.")
+        else:
+            widgets.chart(charts.stability(curve), "stability", curve)
+            st.caption(
+                "How well the predictions for unlabelled items match those from half the labels, as macro-F1."
+            )

@@ -1,0 +1,99 @@
+"""The words of each category, a classifier's top terms, and XGBoost's rounds and trees."""
+
+import pandas as pd
+import streamlit as st
+
+from annotator.core.codebook import Variable
+from annotator.core.study import Study
+from annotator.model import choice
+from annotator.model.evaluation import explanation, wording
+from annotator.model.evaluation import explanation_charts as charts
+from annotator.model.evaluation.explanation import EXPLAINED, TopTerms
+from annotator.model.training.settings import Learning
+from annotator.runtime import jobs
+from pages.classifier.model_tabs import controls
+from pages.common import widgets
+from pages.common.widgets import plain
+
+SHOWN = 20
+
+
+def draw(study: Study, variable: Variable) -> None:
+    _top_terms(study, variable)
+    st.subheader("Commonest words by category")
+    counts = explanation.word_counts(study, variable)
+    if counts.empty:
+        st.info("The labelled items have no words to count.")
+        return
+    st.caption("Uses in all labelled items. Words with one stem count together, under the commonest of them.")
+    widgets.chart(charts.word_counts(counts, variable), "word-counts", counts, width="content")
+
+
+def _top_terms(study: Study, variable: Variable) -> None:
+    st.subheader("Top terms")
+    name = f"terms {variable.id}"
+    last = job.arguments if (job := jobs.status(study, name)) else {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        category = st.selectbox(
+            "Category against the rest",
+            variable.names,
+            _position(variable.names, last.get("category")),
+            key="terms category",
+            width=260,
+        )
+        classifier = st.selectbox(
+            "Classifier",
+            EXPLAINED,
+            _position(list(EXPLAINED), last.get("classifier", study.load(Learning).classifier)),
+            format_func=choice.title,
+            help="XGBoost also shows its error by round and its trees; the Bayesian models add intervals.",
+            key="terms classifier",
+            width=260,
+        )
+        if st.button("Find the top terms", type="primary"):
+            jobs.start(
+                study,
+                name,
+                explanation.top_terms,
+                variable=variable,
+                category=category,
+                classifier=classifier,
+            )
+    if found := widgets.job_result(study, name):
+        controls.out_of_date(study, variable, found.stamp)
+        _terms(found)
+
+
+def _position(options: list[str], chosen: str | None) -> int:
+    return options.index(chosen) if chosen in options else 0
+
+
+def _terms(found: TopTerms) -> None:
+    terms = found.terms
+    st.markdown(f"**{plain(f'{choice.title(found.classifier)}: {found.category} against the rest')}**")
+    if terms.table.empty:
+        st.info("This classifier found no term worth using. Code more items, or try another classifier.")
+        return
+    st.caption(f"{wording.MEASURES[terms.measure]} Fitted to all {found.labels:,} labels.")
+    widgets.chart(charts.terms(terms.table.head(SHOWN), terms.measure), "top-terms", terms.table)
+    if convergence := found.convergence:
+        (st.caption if convergence[0] else st.warning)(convergence[1])
+        with st.expander("Every term, with its interval and R-hat"):
+            widgets.table(terms.table, "posterior")
+    if terms.rounds is not None and len(terms.rounds):
+        st.subheader("Error by round")
+        st.caption(
+            "Means of five folds. A widening gap is overfitting. The dashed line marks the round with the "
+            "lowest held-out log loss, where the model stops."
+        )
+        widgets.chart(charts.rounds(terms.rounds), "rounds", terms.rounds)
+    if terms.trees is not None:
+        _tree(terms.trees)
+
+
+def _tree(trees: pd.DataFrame) -> None:
+    st.subheader("One tree")
+    st.caption("Read from the left. The leaf that a text reaches is added to the log odds of the category.")
+    count = int(trees["tree"].max())
+    nodes = trees[trees["tree"] == st.number_input(f"Tree, of {count}", 1, count, width=160)]
+    widgets.chart(charts.tree(nodes), "tree", nodes)

@@ -1,0 +1,110 @@
+"""Apply the model to new files, and check it on a random sample of them."""
+
+import streamlit as st
+
+from annotator.common.progress import quiet
+from annotator.core import labels, sample
+from annotator.core.codebook import Variable
+from annotator.core.study import Study
+from annotator.files.writing import FORMATS
+from annotator.model import validation
+from annotator.runtime import jobs
+from annotator.transfer.new_texts import uploads
+from pages.common import frame, widgets
+from pages.common.frame import lead_page
+from pages.common.widgets import plain
+from pages.texts import upload
+
+
+def _predict(study: Study) -> None:
+    if (files := upload.uploaded()) is None:
+        return
+    importer = upload.preview(files, study, items_only=True)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        extension = st.selectbox("Predictions as", FORMATS, format_func=FORMATS.__getitem__, width=180)
+        predicting = st.button("Predict", type="primary", help="The study does not change.")
+        adding = not study.snapshot.name and st.button("Add to the study, to validate")
+    if predicting:
+        with st.spinner("Reading"):
+            receipts = uploads.start(study, importer, extension, quiet)
+        st.session_state["receipts"] = [receipt for receipt in receipts if receipt.left_out]
+        st.rerun()
+    if adding:
+        upload.import_now(importer, study)
+
+
+def _predictions(study: Study, variable: Variable) -> None:
+    widgets.job_result(study, uploads.JOB)
+    if (found := uploads.latest(study)) is None:
+        return
+    st.write(
+        f"Predictions for {found.texts:,} texts from {plain(', '.join(found.sources))}. "
+        "They are the model's answers, not people's labels."
+    )
+    if found.no_encoder:
+        st.warning(plain(found.no_encoder))
+    st.dataframe(
+        found.head[found.head["variable"] == variable.name],
+        hide_index=True,
+        height=250,
+        placeholder="",
+        column_order=["text", "label", "probability", "id"],
+        column_config={
+            "text": {"width": 480},
+            "label": "prediction",
+            "probability": st.column_config.NumberColumn(format="%.2f"),
+        },
+    )
+    widgets.download("Download the predictions", found.file.name, lambda: found.file, type="primary")
+
+
+def _validate(study: Study, variable: Variable) -> None:
+    if not (batches := validation.later_imports(study)):
+        st.caption(
+            "Add new texts to the study above. You can then code a random sample of them and compare the scores."
+        )
+        return
+    batch = st.selectbox(
+        "New items", batches, format_func=lambda each: f"{each.source} ({each.size:,} items)"
+    )
+    drawn, done = validation.sampled(study, variable, batch)
+    st.write(f"{drawn:,} of them are in the random sample, and {done:,} of those have a label.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if left := batch.size - drawn:
+            more = st.number_input("Items to draw", 1, left, min(100, left), width=180)
+            if st.button(
+                "Draw and queue more" if drawn else "Draw and queue them",
+                type="secondary" if drawn else "primary",
+            ):
+                sample.draw(study, more, batch)
+                st.rerun()
+        job = f"validation {batch.id} {variable.id}"
+        if st.button("Compare the scores", disabled=not done, type="primary" if done else "secondary"):
+            jobs.start(study, job, validation.validate, variable=variable, batch=batch)
+    if drawn > done and not study.snapshot.name:
+        frame.link("code", "Code them")
+    if found := widgets.job_result(study, job):
+        st.markdown(f"**{plain(found.verdict)}**")
+        widgets.table(found.table, "validation")
+        st.caption(
+            "No item is scored by a model that saw its label. The study's model already learns from the new labels."
+        )
+
+
+@lead_page
+def show(study: Study) -> None:
+    st.title("New texts")
+    if (variable := widgets.choose_variable(study)) is None:
+        return
+    if labels.settled(study, variable).empty:
+        message = "Once items are coded, the model can be applied here to later laws, tweets or bills."
+        frame.first(message, "code", "Start coding")
+        return
+    upload.show_receipts()
+    st.subheader("Apply the model")
+    st.write("Upload later laws, tweets or bills, and download the model's answer for each.")
+    with frame.errors():
+        _predict(study)
+    _predictions(study, variable)
+    st.subheader("Does it hold on them?")
+    _validate(study, variable)

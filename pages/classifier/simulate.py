@@ -1,0 +1,123 @@
+"""Learning curves from replaying labelled texts."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from annotator.analysis.simulation import charts, curves, labelled
+from annotator.analysis.simulation.labelled import Labelled
+from annotator.core import labels
+from annotator.core.study import About, Study
+from annotator.runtime import jobs
+from annotator.transfer.importing.uploads import Uploads
+from pages.common import frame, widgets
+from pages.common.frame import lead_page
+from pages.common.widgets import plain
+
+JOB = "simulation"
+STUDY, FILE = "This study's labels", "A labelled file"
+SAMPLE = curves.Plan(("default", "paper"), 100, 1)  # short, since the sample study runs it unasked
+SCORES = {"Macro-F1": "macro_f1", "Accuracy": "accuracy"}
+
+
+@lead_page
+def show(study: Study) -> None:
+    st.title("Simulation")
+    st.caption(
+        "How many labels would a learner need? Texts that have labels are handed out as if they had none, "
+        "and each label is revealed once its text is picked. The study is not changed."
+    )
+    with frame.errors():
+        source = st.radio("Replay", [STUDY, FILE], horizontal=True)
+        if read := _own_labels(study) if source == STUDY else _file():
+            if study.load(About).made_up and jobs.status(study, JOB) is None:
+                jobs.start(study, JOB, curves.job, labelled=read(), plan=SAMPLE)
+            _form(study, read)
+    if found := widgets.job_result(study, JOB):
+        _results(found)
+
+
+def _own_labels(study: Study) -> Callable[[], Labelled] | None:
+    if (variable := widgets.choose_variable(study)) is None:
+        return None
+    if labels.settled(study, variable).empty:
+        frame.first("The study has no labels to replay yet.", "code", "Start coding")
+        return None
+    st.caption("Items that the model chose are harder than most, so scores on them run low.")
+    return partial(labelled.of_study, study, variable)
+
+
+def _file() -> Callable[[], Labelled] | None:
+    left, right = st.columns(2)
+    main = left.file_uploader("Labelled texts", help="Any table with a column of texts and one of labels.")
+    test = right.file_uploader("Texts to score on (optional)", help="Without them, 30% are held out.")
+    if not main:
+        return None
+    files = [file for file in (main, test) if file]
+    ids = [file.file_id for file in files]
+    if st.session_state.get("simulation uploads", (None,))[0] != ids:
+        st.session_state["simulation uploads"] = ids, (uploads := Uploads())
+        for file in files:
+            uploads.add(file.name, file.getbuffer())
+    uploads = st.session_state["simulation uploads"][1]
+    names, proposed = uploads.read(labelled.proposal, uploads.paths[0])
+    with st.container(horizontal=True):
+        text, label = (
+            st.selectbox(title, names, names.index(name) if name else None, width=240)
+            for title, name in (("Text column", proposed.text), ("Label column", proposed.label))
+        )
+        separator = st.text_input("Separator", help="Only if a cell can hold several categories.", width=120)
+    chosen = labelled.Columns(text, label, separator or None)
+    return partial(labelled.of_files, uploads.paths[0], uploads.paths[1] if test else None, chosen)
+
+
+def _form(study: Study, read: Callable[[], Labelled]) -> None:
+    last = (
+        job.arguments["plan"] if (job := jobs.status(study, JOB)) else curves.Plan(("default", "paper"), 300)
+    )
+    with st.form("simulation"):
+        learners = st.multiselect(
+            "Learners",
+            curves.LEARNERS,
+            last.learners,
+            help="paper is XGBoost on word counts of random items. The others are classifier:strategy.",
+        )
+        with st.container(horizontal=True):
+            budget = st.number_input("Labels to spend", 20, 10_000, last.budget, 20, width=180)
+            seeds = st.number_input("Runs of each", 1, 100, last.seeds, width=180)
+            share = st.number_input(
+                "Share drawn at random",
+                0.0,
+                1.0,
+                last.random_share,
+                0.05,
+                help="A live study spends 0.25 of its labels on the random sample, by default.",
+                width=200,
+            )
+        if st.form_submit_button("Run the simulation", type="primary"):
+            plan = curves.Plan(tuple(learners), budget, seeds, share)
+            plan.recipes()
+            jobs.start(study, JOB, curves.job, labelled=read(), plan=plan)
+
+
+def _results(found: curves.Simulation) -> None:
+    st.subheader("Learning curves")
+    for note in found.notes:
+        st.info(plain(note))
+    title = st.radio("Score", list(SCORES), horizontal=True, label_visibility="collapsed")
+    bands = curves.bands(found.rows, SCORES[title])
+    widgets.chart(charts.learning_curves(bands, title), "learning-curves", found.rows)
+    st.caption(
+        f"{plain(found.description)} A line is the mean of the runs, and its band spans the lowest to the "
+        "highest. Macro-F1 counts every category alike, however rare; 1 is perfect."
+    )
+    headings = {
+        "learner": "Learner",
+        "labels": "Labels",
+        "mean": st.column_config.NumberColumn(title, format="%.3f"),
+        "lowest": st.column_config.NumberColumn("Lowest run", format="%.3f"),
+        "highest": st.column_config.NumberColumn("Highest run", format="%.3f"),
+        "matched_at": "Labels to match the weakest",
+    }
+    widgets.table(curves.standings(found.rows, SCORES[title]), "simulation", column_config=headings)

@@ -1,0 +1,1 @@
+"""Everyone who codes: the team and crowd jobs."""

@@ -1,0 +1,49 @@
+"""The Crowd page's payment sheet, and what a lead can do for one worker."""
+
+import time
+
+import streamlit as st
+
+from annotator.coding.crowd import erasure, payment, workers
+from annotator.coding.crowd.jobs import Job
+from annotator.core import coders
+from annotator.core.study import Study
+from pages.coders.team_people import show_link, token_for
+from pages.common import frame, widgets
+from pages.common.text import plain
+
+
+def draw(study: Study, job: Job) -> None:
+    sheet = payment.sheet(study, job, time.time())
+    if sheet.empty:
+        st.info(
+            "Nobody has started yet. To try the path yourself, open the link, and erase that worker afterwards."
+        )
+        return
+    st.caption(
+        "Accuracy is the share of test questions answered as the experts did. Workers' ids are on this sheet "
+        "alone: everywhere else they go by the coder's name."
+    )
+    heads = {"minutes": "minutes", "minutes_on_items": "on items"}
+    tenths = {name: st.column_config.NumberColumn(head, format="%.1f") for name, head in heads.items()}
+    widgets.table(sheet, "payment-sheet", column_config=tenths)
+    names = erasure.participants(study)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    chosen = row.selectbox(
+        "Worker", sheet.index.tolist(), None, names.__getitem__, placeholder="Choose a worker", width=400
+    )
+    if chosen and (coder := coders.numbered(study, chosen)) and (worker := workers.of(study, coder)):
+        with frame.errors():
+            if row.button(
+                "Let back in", help="A personal link that takes them to where they were, in any browser."
+            ):
+                workers.let_back_in(study, coder, token_for(worker.platform_id, renew=True))
+            if worker.ending in ("failed", "stopped") and row.button("Overrule the tests"):
+                workers.overrule(study, coder)
+                st.success(f"{plain(worker.platform_id)} can go on after a reload, and their codings count.")
+        if st.session_state.get("new link", ("",))[0] == worker.platform_id:
+            show_link(study)
+    answers = payment.background(study, job)
+    if len(answers):
+        with st.expander("Answers to the background questions"):
+            widgets.table(answers, "background")

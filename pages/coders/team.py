@@ -1,0 +1,42 @@
+"""The team: personal links, who codes what, and rounds."""
+
+import streamlit as st
+
+from annotator.core import plan
+from annotator.core.plan import Plan
+from annotator.core.study import Study
+from pages.coders import team_people, team_plan, team_rounds
+from pages.common.frame import lead_page
+
+STATES = {"open": "Open", "paused": "Paused", "closed": "Closed"}
+EFFECTS = {
+    "paused": "Coding is paused. Coders' screens wait, and go on by themselves when you open it again.",
+    "closed": "Coding is closed. Coders are thanked, and crowd workers get their completion code.",
+}
+
+
+def _state(study: Study) -> str:
+    state = study.load(Plan).state
+    key = f"state {state}"  # A change by another lead makes a new control, and is not undone by this one.
+    chosen = st.segmented_control(
+        "Coding is", list(STATES), default=state, format_func=STATES.__getitem__, key=key
+    )
+    if chosen and chosen != state:
+        plan.set_state(study, chosen)
+        st.rerun()
+    return state
+
+
+@lead_page
+def show(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Team", width="stretch")
+        state = _state(study)
+    if state in EFFECTS:
+        st.warning(EFFECTS[state])
+    st.subheader("Coders")
+    team_people.draw(study)
+    st.subheader("Who codes what")
+    team_plan.draw(study)
+    st.subheader("Rounds")
+    team_rounds.draw(study)

@@ -1,0 +1,103 @@
+"""What surrounds every page: who is asking, the role check, and the one place where errors are shown."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from annotator.common.errors import UserError
+from annotator.core.study import StorageError, Study, storage_message
+from annotator.server import visit
+from annotator.server.guard import base_path
+from annotator.server.visit import Visit
+from annotator.server.workspace import served
+from pages.common.text import plain
+
+NO_ACCESS = "Open the link that you were given to sign in. If it no longer works, ask the study's lead."
+
+
+def visitor() -> Visit:
+    """Checked afresh on each call, so that a revoked link stops at once."""
+    chosen = st.session_state.setdefault(
+        "address", {name: st.query_params.get(name, "") for name in ("study", "coder")}
+    )
+    return visit.visit(served(), st.context.cookies, chosen["study"], chosen["coder"])
+
+
+def keep_address() -> None:
+    """Streamlit drops the query on each change of page; a reload needs it."""
+    for name, value in st.session_state["address"].items():
+        if value and st.query_params.get(name) != value:
+            st.query_params[name] = value
+
+
+def open_study(name: str, page: str = "overview") -> None:
+    """Switch this tab to a study, and forget what was chosen on the last one's pages."""
+    receipts = st.session_state.get("receipts")  # A new study's import is accounted for on its first page.
+    st.session_state.clear()
+    if receipts:
+        st.session_state["receipts"] = receipts
+    st.session_state["address"] = {"study": name, "coder": ""}
+    go(page)
+
+
+def go(page: str) -> None:
+    """Switch to the page whose module has this name."""
+    st.session_state["going_to"] = page
+    st.rerun()
+
+
+def link(page: str, label: str) -> None:
+    """A link to the page whose module has this name, unless this is a snapshot and has no such page."""
+    if target := st.session_state["pages"].get(page):
+        st.page_link(target, label=label, icon=target.icon)
+
+
+def first(message: str, page: str, label: str) -> None:
+    """What a page with nothing to show says: what is missing, and where to get it."""
+    st.info(message)
+    link(page, label)
+
+
+def base_url() -> str:
+    """The app's address as this browser sees it."""
+    parts = urlsplit(st.context.url or "")
+    return f"{parts.scheme}://{parts.netloc}{base_path()}"
+
+
+@contextmanager
+def errors() -> Iterator[None]:
+    """Show a user's mistake in place, and go on with the rest of the page."""
+    try:
+        yield
+    except UserError as error:
+        st.error(plain(str(error)))
+    except StorageError as error:
+        st.error(plain(storage_message(error)))
+
+
+def lead_page(show: Callable[[Study], None]) -> Callable[[], None]:
+    @functools.wraps(show)
+    def checked() -> None:
+        here = visitor()
+        if not here.leads or here.study is None:
+            st.info(NO_ACCESS)
+            return
+        with errors(), here.study.reading():
+            show(here.study)
+
+    return checked
+
+
+def lead_fragment(draw: Callable[[], None], every: float | None = None) -> None:
+    """Draw part of a lead's page that reruns alone, by itself if `every` gives the seconds."""
+
+    def checked() -> None:
+        if not visitor().leads:
+            st.rerun()
+        with errors():
+            draw()
+
+    st.fragment(checked, run_every=every)()

@@ -1,0 +1,142 @@
+"""Parts that several pages draw. Users' words go through `plain` wherever Markdown is read."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from annotator.charts import image_files
+from annotator.core import codebook, items
+from annotator.core.codebook import Variable
+from annotator.core.study import Study
+from annotator.model.training import predictions
+from annotator.model.training.predictions import Predictions
+from annotator.model.training.status import status
+from annotator.runtime import jobs
+from annotator.server import downloads
+from pages.common import frame
+from pages.common.text import plain
+
+__all__ = [
+    "chart",
+    "choose_variable",
+    "download",
+    "job_result",
+    "model_status",
+    "plain",
+    "table",
+    "with_predictions",
+]
+
+
+def download(label: str, name: str, make: Callable[[], downloads.Content], **options: Any) -> None:
+    """A button whose file is made only when it is clicked, and goes only to a lead of this study."""
+    options = {"key": f"download {name}", "icon": ":material/download:", "on_click": "ignore"} | options
+    here = frame.visitor()
+    st.download_button(
+        label, downloads.ticketed(here.original or here.study, make), file_name=name, **options
+    )
+
+
+def _save_as(name: str, rows: pd.DataFrame, **images: Callable[[], downloads.Content]) -> None:
+    def csv() -> bytes:
+        from annotator.files.writing import table_bytes
+
+        return table_bytes(rows, "csv")
+
+    with st.container(horizontal=True, horizontal_alignment="right", key=f"save as {name}"):
+        for kind, make in (images | {"csv": csv}).items():
+            download(kind.upper(), f"{name}.{kind}", make, type="tertiary")
+
+
+def table(rows: pd.DataFrame, name: str, **options: Any) -> Any:
+    """`st.dataframe` with headings in words, three decimals, empty cells where undefined, and a CSV download.
+
+    `name` is the file's, and unique on the page. The index is neither shown nor saved.
+    """
+    columns: dict[Any, Any] = {column: str(column).replace("_", " ") for column in rows}
+    for column in rows.select_dtypes("float"):
+        columns[column] = st.column_config.NumberColumn(columns[column], format="%.3f")
+    options["column_config"] = columns | options.get("column_config", {})
+    options.setdefault("hide_index", True)
+    shown = st.dataframe(rows, placeholder="", **options)
+    _save_as(name, rows)
+    return shown
+
+
+def chart(figure: Any, name: str, rows: pd.DataFrame, **options: Any) -> Any:
+    """An Altair chart that can be saved as PNG or SVG, and its `rows` as CSV. `name` is unique on the page."""
+    options.setdefault("width", "stretch")
+    shown = st.altair_chart(figure, **options)
+    _save_as(name, rows, png=lambda: image_files.png(figure), svg=lambda: image_files.svg(figure))
+    return shown
+
+
+def choose_variable(study: Study) -> Variable | None:
+    """The variable to look at, the same from page to page. None, with what to do, if there is no codebook."""
+    variables = {variable.name: variable for variable in codebook.current(study).asked}
+    if not variables:
+        frame.first("This page needs a codebook first.", "codebook", "Write the codebook")
+        return None
+    names = list(variables)
+    name = st.session_state.get("variable")
+    name = name if name in names else names[0]
+    if len(names) > 1:
+        if st.session_state.get("variable box") not in names:
+            st.session_state["variable box"] = name
+        name = st.selectbox("Variable", names, key="variable box", width=320)
+    st.session_state["variable"] = name
+    return variables[name]
+
+
+def job_result(study: Study, name: str) -> Any:
+    """The result of the job started under `name`, or None while it draws progress, a failure or nothing."""
+    job = jobs.status(study, name)
+    if job is None:
+        return None
+
+    def running() -> None:
+        now = jobs.status(study, name)
+        if now is None or now.state != "running":
+            st.rerun()
+        st.progress(now.fraction, plain(now.message))
+        if st.button("Cancel", key=f"cancel {name}"):
+            jobs.cancel(study, name)
+            st.rerun()
+
+    if job.state == "running":
+        frame.lead_fragment(running, every=0.5)
+    elif job.state == "failed":
+        st.error(plain(job.message))
+    elif job.state == "cancelled":
+        st.caption("Cancelled.")
+    return job.result
+
+
+def model_status(study: Study) -> None:
+    """The encoder's progress, and anything that keeps the model from doing its best."""
+    now = status(study)
+    if now.failure:
+        st.error(plain(f"The model could not be fitted: {now.failure}"))
+    elif now.read < 1 and items.count(study):
+        st.progress(now.read, "The model is reading the texts. Coding can go on meanwhile.")
+    if now.no_encoder:
+        st.warning(plain(f"{now.no_encoder} The model runs on words alone."))
+
+
+def with_predictions(study: Study, variable: Variable) -> Predictions | None:
+    """The newest predictions; or None, while it says what they wait for and reruns the page when they come."""
+    if found := predictions.latest(study, variable):
+        return found
+
+    def waiting() -> None:
+        if predictions.latest(study, variable):
+            st.rerun()
+        st.info(
+            "The model has made no predictions yet. They appear here shortly after the first items are coded."
+        )
+        model_status(study)
+
+    frame.lead_fragment(waiting, every=1)
+    return None

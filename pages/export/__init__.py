@@ -1,0 +1,1 @@
+"""Data, the report and backups."""

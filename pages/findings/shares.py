@@ -1,0 +1,184 @@
+"""Each category's share of the corpus and of its groups."""
+
+import pandas as pd
+import streamlit as st
+
+from annotator.analysis.findings import charts, planning, shares, wording
+from annotator.analysis.findings.evidence import Basis, latest_basis
+from annotator.analysis.findings.grouping import Grouping, grouped, suggested_column
+from annotator.analysis.findings.regression_export import regression_table
+from annotator.analysis.findings.shares import CORRECTED, COUNTED, LABELS_ONLY, METHODS
+from annotator.coding.adjudication import cases
+from annotator.common.plurals import counted
+from annotator.core import items
+from annotator.core.study import Study
+from annotator.files.writing import table_bytes
+from pages.common import frame, widgets
+from pages.common.frame import lead_page
+from pages.common.widgets import plain
+from pages.findings.grouping import choose_grouping
+
+FEW_OPEN = 10
+SHOWN = [
+    "category",
+    "group",
+    "method",
+    "share",
+    "low",
+    "high",
+    "items",
+    "labels",
+    "open",
+    "extra_codings",
+    "note",
+]
+
+
+@lead_page
+def show(study: Study) -> None:
+    st.title("Findings")
+    if (variable := widgets.choose_variable(study)) is None:
+        return
+    basis = latest_basis(study, variable)
+    if drawn := st.session_state.pop("drawn", ""):
+        st.success(drawn)
+    if shares.support(basis).coded:
+        if basis.predicted is None:
+            widgets.with_predictions(study, variable)
+        _state(study, basis)
+        methods = _corpus(study, basis)
+        with frame.errors():
+            _groups(study, basis, methods)
+    else:
+        frame.first("Code some items first. Each category's share then appears here.", "code", "Code")
+        _offer_draw(study, basis)
+    frame.lead_fragment(lambda: _planner(study, latest_basis(study, variable)))
+    if shares.support(basis).labels:
+        _export(study, basis)
+
+
+def _state(study: Study, basis: Basis) -> None:
+    found = shares.support(basis)
+    # A few open items are the cards that coders still hold, and nothing to act on.
+    routine = found.labels and not found.unreached and not basis.no_model and found.open <= FEW_OPEN
+    for caution in wording.cautions(basis):
+        (st.caption if routine else st.warning)(plain(caution))
+    _offer_draw(study, basis)
+    if found.open:
+        with st.container(horizontal=True):
+            frame.link("code", "Code")
+            if len(cases.cases(study, basis.variable)["open"]):
+                frame.link("adjudication", "Decide ties")
+
+
+def _offer_draw(study: Study, basis: Basis) -> None:
+    if size := planning.catch_up_size(basis):
+        label = (
+            f"Draw {counted(size, 'item')} {'from those' if shares.support(basis).sampled else 'at random'}"
+        )
+        if st.button(label, type="primary"):
+            _announce(planning.catch_up(study, basis))
+
+
+def _announce(count: int) -> None:
+    st.session_state["drawn"] = f"Drew {counted(count, 'item')}. Coders get them next."
+    st.rerun()
+
+
+def _methods(basis: Basis) -> list[str]:
+    usual = [CORRECTED] if shares.support(basis).labels else [COUNTED, LABELS_ONLY]
+    chosen = st.pills("Methods", list(METHODS), selection_mode="multi", default=usual) or usual
+    st.caption(
+        "  \n".join(f"**{method}.** {meaning}" for method, meaning in METHODS.items() if method in chosen)
+    )
+    return chosen
+
+
+def _table(rows: pd.DataFrame, name: str) -> None:
+    with st.expander("As a table"):
+        widgets.table(rows[SHOWN], f"{name} table")
+
+
+def _corpus(study: Study, basis: Basis) -> list[str]:
+    """Returns the methods chosen below its chart."""
+    st.subheader("The whole corpus")
+    rows = shares.shares(study, basis)
+    if shares.support(basis).labels:
+        st.markdown(plain(f"{wording.rests_on(basis)} {wording.worth(rows)}"))
+    above, methods = st.container(), _methods(basis)
+    rows = charts.selected(rows, methods)
+    with above:
+        st.caption(wording.whiskers(rows))
+        figure = charts.dot_and_whisker(rows, basis.variable, "category", "Share of the corpus")
+        widgets.chart(figure, "shares", rows)
+    _table(rows, "shares")
+    return methods
+
+
+def _groups(study: Study, basis: Basis, methods: list[str]) -> None:
+    st.subheader("By group")
+    if not items.columns(study):
+        st.caption("Import the items with a column such as agency or date to compare groups.")
+        return
+    with st.container(horizontal=True):
+        grouping, names = choose_grouping(study, "shares by"), basis.variable.names
+        category = st.selectbox(
+            "Category", names, names.index(basis.variable.category_of_interest.name), width=260
+        )
+    if grouping.column is None:
+        return
+    rows = shares.shares(study, basis, grouping)
+    own = charts.selected(rows, methods, category)
+    if left_out := charts.left_out(own, grouping.period):
+        st.caption(left_out)
+    widgets.chart(charts.by_group(own, basis.variable, grouping.period), "shares by group", own)
+    _table(charts.selected(rows, methods), "shares by group")
+    if shares.support(basis).labels and len(grouped(study, grouping).names) > 1:
+        frame.lead_fragment(lambda: _difference(study, basis, grouping))
+
+
+def _difference(study: Study, basis: Basis, grouping: Grouping) -> None:
+    st.subheader("Difference between two groups")
+    names = grouped(study, grouping).names
+    with st.container(horizontal=True):
+        first = st.selectbox("First group", names, width=300)
+        second = st.selectbox("Minus", names, index=1, width=300)
+    st.caption(
+        "Corrected shares, with 95% intervals. One that leaves out 0 shows a difference in this corpus; "
+        "try many pairs, and one in twenty may do so by chance."
+    )
+    rows = shares.differences(study, basis, grouping, first, second)
+    widgets.table(rows, "difference", column_order=["category", "difference", "low", "high", "note"])
+
+
+def _planner(study: Study, basis: Basis) -> None:
+    st.subheader("How many more items?")
+    columns, suggested = ["", *items.columns(study)], suggested_column(study) or ""
+    with st.container(horizontal=True):
+        points = st.number_input("Margin, ± points", 0.5, 49.0, 5.0, 0.5, format="%.1f", width=160)
+        column = st.selectbox(
+            "In each", columns, columns.index(suggested), lambda name: name or "whole corpus", width=220
+        )
+        category = st.selectbox(
+            "For", ["", *basis.variable.names], format_func=lambda name: name or "every category", width=260
+        )
+    wanted = (column or None, points / 100, category or None)
+    rows = planning.plan(study, basis, *wanted)
+    st.markdown(wording.plan(rows, points / 100))
+    if column:
+        with st.expander("By group"):
+            widgets.table(rows, "plan")
+    if (more := int(rows["more"].sum())) and st.button(f"Draw and queue {counted(more, 'item')}"):
+        _announce(planning.draw_plan(study, basis, *wanted))
+
+
+def _export(study: Study, basis: Basis) -> None:
+    st.subheader("For regressions")
+    st.caption(
+        "Each item's inclusion probability, sampled label and out-of-fold prediction, beside your columns. "
+        "Regress a category's `corrected_NAME` column on them, with robust standard errors, to keep the "
+        "model's errors out of the coefficients."
+    )
+    widgets.download(
+        "Download CSV", "regression.csv", lambda: table_bytes(regression_table(study, basis), "csv")
+    )

@@ -1,0 +1,48 @@
+"""Findings, Laws, Topics and Report in Chromium, as one lead's sitting."""
+
+from playwright.sync_api import expect
+
+from annotator.analysis.findings.topic_tables import TopicNames
+from annotator.core import sample
+from tests.support.harness import open_page
+from tests.support.steps import caught_up, choose, click, tab
+
+
+def test_from_codings_to_the_report(statutes, server, visitor):
+    made = statutes(law=lambda n: f"**law** <b>{n % 6}</b>").code(range(1, 61))
+    page = visitor(server.owner_link(made.study))
+
+    open_page(page, "Findings")
+    expect(page.get_by_text("There is no random sample")).to_be_visible()
+    click(page, "Draw 200 items at random")
+    expect(page.get_by_text("Drew 200 items")).to_be_visible()
+    assert len(sample.members(made.study)) == 200
+    made.code()
+    caught_up(made.study)
+
+    open_page(page, "Laws")
+    tab(page, "Read a law")
+    expect(page.get_by_test_id("provision")).to_have_count(60)
+    expect(page.get_by_test_id("provision").first).to_contain_text("coded: yes")
+    choose(page, "Category of interest", "must")
+    expect(page.get_by_test_id("provision").first).to_contain_text("coded: no")
+    assert made.variable.category_of_interest.name == "must"
+
+    open_page(page, "Findings")
+    expect(page.get_by_text("Corrected shares rest on 200 labels")).to_be_visible()
+    expect(page.get_by_text("Difference between two groups")).to_be_visible()
+
+    open_page(page, "Topics")
+    click(page, "Find topics")
+    page.get_by_label("Its name").fill("Duties *of* firms")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("Duties *of* firms")
+    assert [entry["name"] for entry in made.study.load(TopicNames).named] == ["Duties *of* firms"]
+
+    open_page(page, "Report")
+    click(page, "Write the report")
+    with page.expect_download() as download:
+        click(page, "Report (HTML)")
+    html = download.value.path().read_text("utf-8")
+    assert "Duties *of* firms" in html and "**law** &lt;b&gt;0&lt;/b&gt;" in html
+    assert "Ratios of must by law" in html

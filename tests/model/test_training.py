@@ -1,0 +1,149 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from annotator.analysis.findings.evidence import latest_basis
+from annotator.coding.browsing import views
+from annotator.core import cache, codebook, items, sample
+from annotator.core.codebook import file
+from annotator.model.evaluation import scores
+from annotator.model.training import encodings, predictions, training, training_corpus
+from annotator.model.training.settings import Learning
+from tests.support.acting import answer, dealt, imported, post
+
+TONES = ["good", "bad", "mixed"]
+
+
+def code(study, numbers, label=lambda n: TONES[n % 3]):
+    imported(study, [(f"i{n}", "Ann", "expert", label(n)) for n in numbers])
+
+
+def predicted(study):
+    return predictions.predictions(study, codebook.variable(study))
+
+
+@pytest.mark.parametrize("kind", codebook.KINDS)
+@pytest.mark.parametrize(
+    "labelled", [[], [0], [0, 3, 6], [0, 1, 3, 4]], ids=["none", "one", "one class", "unused"]
+)
+def test_no_state_of_the_labels_stops_the_ranking(kind, labelled, study):
+    file.load(study, f"variables: [{{name: tone, kind: {kind}, categories: [good, bad, mixed]}}]")
+    code(study, labelled, lambda n: (TONES[n % 3],) if kind == "multi-label" else TONES[n % 3])
+    ranked, count = training.rank(study, training_corpus.material(study))
+    assert sorted(ranked) == [n + 1 for n in range(60) if n not in labelled]
+    assert count == len(labelled)
+    if labelled:
+        assert predicted(study).probabilities.notna().all(axis=None)
+
+
+def test_the_model_learns_and_unsure_teaches_it_nothing(study):
+    code(study, range(24))
+    found = predicted(study)
+    assert found.probabilities.idxmax(axis=1).tolist() == TONES * 20
+    bo, cards = dealt(study, "Bo")
+    post(
+        study,
+        bo,
+        [answer(study, card, state) for card, state in zip(cards, ["unsure", "skipped"], strict=False)],
+    )
+    assert predicted(study).labels == 24
+
+
+def test_equal_texts_and_textless_items_are_not_picked(study):
+    twins = pd.DataFrame(
+        {"id": list("abcde"), "text": ["Text 0: fine splendid service", "Twin", "Twin", "Twin", ""]}
+    )
+    items.add_items(study, twins, "twins")
+    code(study, range(6))
+    texts = items.texts(study, training.rank(study, training_corpus.material(study))[0])
+    assert sorted(texts) == sorted([*items.texts(study, range(7, 61)), "Twin"])
+
+
+def test_a_deleted_or_damaged_cache_gives_the_same_predictions(study):
+    code(study, range(12))
+    before = predicted(study).probabilities
+    for path in cache.folder(study).glob("predictions-*"):
+        path.write_bytes(path.read_bytes()[:-200] + bytes(100) + path.read_bytes()[-100:])
+    assert predictions.latest(study, codebook.variable(study)) is None
+    assert predicted(study).probabilities.equals(before)
+    shutil.rmtree(cache.folder(study))
+    assert predicted(study).probabilities.equals(before)
+
+
+def test_without_its_encoder_the_model_runs_on_words_and_says_so(study, cli, tmp_path):
+    (tmp_path / "empty").mkdir()
+    study.save(Learning(encoder=str(tmp_path / "empty")))
+    code(study, range(12))
+    result = cli("train", study.path)
+    assert "words alone" in result.stderr
+    assert "learned from 12 labels, predicted 60 items" in result.stdout
+
+
+def test_the_default_encoder_joins_in(study, monkeypatch):
+    monkeypatch.delenv("INTERCODER_ENCODER")
+    code(study, range(12))
+    found = predicted(study)
+    assert found.no_encoder == "" and training_corpus.material(study).encoder is not None
+    assert np.allclose(found.probabilities.sum(axis=1), 1)
+
+
+def test_training_without_labels_says_what_to_do(study, cli):
+    assert "code some items" in cli("train", study.path, fails=True).stderr
+
+
+class CountingEncoder:
+    name, read = "lengths", 0
+
+    def encode(self, texts):
+        self.read += len(texts)
+        return np.array([[len(text), text.count("1")] for text in texts], dtype=np.float16)
+
+
+@pytest.mark.parametrize("fault", ["none", "damaged", "unwritable"])
+def test_cached_encodings_read_like_the_encoders_own(fault, tmp_path, monkeypatch):
+    monkeypatch.setenv("INTERCODER_CACHE", str(tmp_path / "cache"))
+    if fault == "unwritable":
+        (tmp_path / "cache").touch()
+    texts, encoder = [str(number) for number in range(1234)], CountingEncoder()
+    right, cached = CountingEncoder().encode(texts), encodings.Cached(encoder, texts)
+    for path in tmp_path.glob("cache/encodings/*/*") if fault == "damaged" else ():
+        path.write_bytes(b"noise")
+    for rows in (slice(None), slice(400, 1100), slice(None, None, 7), np.array([1200, 3, 600, 3])):
+        assert np.array_equal(cached[rows], right[rows])
+    assert encoder.read == 1 + len(texts) * (2 if fault == "damaged" else 1)
+
+
+def test_probabilities_hold_in_the_corpus_though_a_small_group_was_oversampled(new_study):
+    study, chance = new_study(0), np.random.default_rng(0)
+    groups = np.where(np.arange(2000) < 200, "small", "large")
+    texts = [" ".join(f"w{word}" for word in chance.integers(300, size=5)) for _ in groups]
+    items.add_items(
+        study, pd.DataFrame({"id": [f"i{n}" for n in range(2000)], "text": texts, "group": groups}), "t"
+    )
+    sample.draw_stratified(study, "group", {"small": 100, "large": 100})
+    code(study, sample.members(study) - 1, lambda n: "good" if n < 200 else "bad")
+    assert predicted(study).probabilities["good"].mean() == pytest.approx(0.1, abs=0.03)
+
+
+def test_every_output_makes_the_same_close_calls(new_study, cli, tmp_path):
+    study, chance = new_study(0), np.random.default_rng(0)
+    bad = chance.random(600) < 0.15
+    texts = [" ".join(f"w{word}" for word in chance.integers(20 if rare else 40, size=4)) for rare in bad]
+    table = pd.DataFrame({"id": [f"i{n}" for n in range(600)], "text": texts})
+    items.add_items(study, table, "test")
+    code(study, range(300), lambda n: TONES[int(bad[n])])
+    table.to_csv(tmp_path / "same.csv", index=False)
+    cli("export", study.path, "predictions", "-o", tmp_path / "exported.csv")
+    cli("predict", study.path, tmp_path / "same.csv", "-o", tmp_path / "new.csv")
+    exported, new = (pd.read_csv(tmp_path / name) for name in ("exported.csv", "new.csv"))
+    flagged, tone = exported["label"] == "bad", codebook.variable(study)
+    assert (exported["probability"][flagged] < 0.45).any()
+    assert exported["probability"].equals(exported["p_bad"].where(flagged, exported["p_good"]))
+    assert new["label"].equals(exported["label"])
+    assert views.listed(study, tone, items.every(study))["prediction"].tolist() == exported["label"].tolist()
+    assert latest_basis(study, tone).predicted[:, 1].tolist() == flagged.tolist()
+    assert scores.headline(study, tone).overall("accuracy")["value"] == pytest.approx(
+        (flagged == bad)[:300].mean()
+    )

@@ -1,0 +1,24 @@
+"""Overview's advice is about the variable that is chosen."""
+
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+from annotator.core import codebook
+from annotator.core.codebook import Category, Variable
+from tests.support.acting import imported
+from tests.support.steps import choose
+
+
+def test_the_ties_are_those_of_the_chosen_variable(new_study, server, visitor):
+    study = new_study(8)
+    book = codebook.current(study)
+    topic = Variable("topic", categories=(Category("good"), Category("bad")))
+    codebook.save(study, replace(book, variables=(*book.variables, topic)))
+    for variable, ties in (("tone", 2), ("topic", 5)):
+        imported(study, [(f"i{n}", "Ann", "expert", "good") for n in range(8)], variable)
+        imported(study, [(f"i{n}", "Bo", "expert", "bad") for n in range(ties)], variable)
+    page = visitor(server.owner_link(study))
+    expect(page.get_by_text("tied on 2 items for tone")).to_be_visible()
+    choose(page, "Variable", "topic")
+    expect(page.get_by_text("tied on 5 items for topic")).to_be_visible()

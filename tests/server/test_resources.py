@@ -1,0 +1,118 @@
+"""Connections, remembered results and the cache stay bounded and true."""
+
+import gc
+import os
+import shutil
+import threading
+import time
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+
+from annotator.core import cache
+from annotator.core.study import About, StorageError, Study, remembered
+from annotator.runtime.writer import Writer
+from annotator.server import tuning
+from annotator.server.file_watch import FileWatch
+from db import connection
+
+
+def elsewhere(act):
+    thread = threading.Thread(target=act)
+    thread.start()
+    thread.join()
+
+
+def test_a_threads_connection_closes_with_it(study):
+    study.close()
+    gc.disable()
+    try:
+        elsewhere(lambda: study.save(About(title="Changed")))
+        assert [path.name for path in study.path.parent.iterdir()] == ["study.db"]
+    finally:
+        gc.enable()
+
+
+def test_closing_everywhere_reaches_threads_that_live_on(study):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(study.save, About(title="Changed")).result()
+        study.close_everywhere()
+        assert [path.name for path in study.path.parent.iterdir()] == ["study.db"]
+        assert isinstance(pool.submit(lambda: study.title).exception(), StorageError)
+
+
+def test_reading_sees_one_moment_until_it_writes(study):
+    calls = []
+    title = remembered(lambda study: calls.append(1) or study.title)
+    with study.reading():
+        assert title(study) == "study"
+        elsewhere(lambda: study.save(About(title="Theirs")))
+        assert (title(study), study.title, len(calls)) == ("study", "study", 1)
+        study.save(About(title=study.title + " and mine"))
+        assert title(study) == "study and mine"
+    assert Study.open(study.path).title == "study and mine"
+
+
+def test_one_decks_failure_does_not_fail_its_group(study):
+    writer, go = Writer(study, FileWatch(study.path)), threading.Event()
+    writer.submit(go.wait)
+    bad = writer.submit(lambda: study.db.execute("INSERT INTO sample VALUES (12345)"))
+    good = writer.submit(lambda: study.save(About(title="Saved")))
+    go.set()
+    writer.stop()
+    assert isinstance(bad.exception(), StorageError) and good.exception() is None and study.title == "Saved"
+    with pytest.raises(StorageError):
+        writer.submit(lambda: None).result()
+
+
+def test_short_collections_put_garbage_off_and_do_not_keep_it(monkeypatch):
+    class Cycle:
+        pass
+
+    cycle = Cycle()
+    cycle.itself, watched = cycle, weakref.ref(cycle)
+    gc.callbacks.append(tuning.ShortCollections())
+    try:
+        gc.collect()
+        del cycle
+        gc.collect()
+        assert watched() is not None
+        monkeypatch.setattr(tuning, "THOROUGH_EVERY", -1)
+        gc.collect()
+        assert watched() is None
+    finally:
+        gc.callbacks.pop()
+        gc.unfreeze()
+
+
+@pytest.mark.parametrize("count", [0, 6, 7])
+def test_rows_read_in_parts_get_the_same_types(study, monkeypatch, count):
+    sql = f"""SELECT id, text, NULL AS absent, iif(id > 3, id, NULL) AS number, iif(id > 4, lot, NULL) AS real,
+                     iif(id > 4, key, NULL) AS word, iif(id > 3, 0.5, 1) AS mixed FROM items LIMIT {count}"""
+    whole = connection.frame(study.db, sql)
+    monkeypatch.setattr(connection, "ROWS_A_PART", 3)
+    pd.testing.assert_frame_equal(connection.frame(study.db, sql), whole)
+
+
+def test_a_log_left_by_a_deleted_study_does_not_enter_a_new_one(study, tmp_path):
+    study.save(About(title="Old"))
+    shutil.copy(tmp_path / "study.db-wal", tmp_path / "new.db-wal")
+    assert Study.create(tmp_path / "new.db").title == "new"
+
+
+def test_the_cache_drops_the_stalest_of_its_own_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("INTERCODER_CACHE", str(tmp_path))
+    folder, now = tmp_path / "encodings" / cache.fingerprint("encoder"), time.time()
+    ages = {folder / str(days): days for days in (0, 2, 3, 4, 90)} | {
+        tmp_path / "studies" / "thesis.txt": 900
+    }
+    for path, days in ages.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(bytes(100))
+        os.utime(path, (now - days * cache.DAY,) * 2)
+    for limit, left in ((10_000, "0234"), (300, "023"), (0, "0")):
+        cache.tidy(now, limit)
+        assert sorted(path.name for path in folder.iterdir()) == list(left)
+    assert (tmp_path / "studies" / "thesis.txt").exists()
