@@ -12,7 +12,7 @@ import pandas as pd
 
 from learner.agreement.alpha import Level, alpha
 from learner.agreement.coefficients import estimate
-from learner.agreement.patterns import Mixtures, dense, distinct
+from learner.agreement.patterns import PatternSamples, dense, distinct_patterns
 from learner.agreement.ratings import Ratings
 
 # Name: level, class shares, and where a wrong answer goes.
@@ -51,10 +51,12 @@ def simulate(
 
 
 def percentile(ratings: Ratings, level: Level, rng: np.random.Generator) -> np.ndarray:
-    patterns = distinct(ratings.counts(), ratings.weight)
+    patterns = distinct_patterns(ratings.counts(), ratings.weight)
     n = len(ratings.items)
     weights = rng.multinomial(n, patterns.frequency / n, size=500)
-    values = alpha(Mixtures(patterns.counts, lambda features: weights @ dense(features)), ratings, level)
+    values = alpha(
+        PatternSamples(patterns.counts, lambda features: weights @ dense(features)), ratings, level
+    )
     return np.nanquantile(values, [0.025, 0.975])
 
 

@@ -27,7 +27,7 @@ class LabelledSet:
     """`table` has id, text, group and the true label, indexed by `item`."""
 
     table: pd.DataFrame
-    held: training_corpus.Material | None = None
+    held: training_corpus.TrainingCorpus | None = None
 
     @classmethod
     def read(cls, name: str) -> "LabelledSet":
@@ -48,7 +48,7 @@ class LabelledSet:
             categories = tuple(map(Category, sorted(self.table["label"].unique())))
             codebook.save(study, Codebook("", (Variable("label", categories=categories),)))
             if self.held is None:
-                self.held = training_corpus.material(study)
+                self.held = training_corpus.training_corpus(study)
                 if self.held.problem:
                     raise SystemExit(self.held.problem)
             with patch.object(training_corpus, "material", lambda *_: self.held):

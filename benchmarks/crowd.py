@@ -22,13 +22,13 @@ from annotator.coding.crowd import (
     worker_exchange,
     worker_stages,
 )
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.queue import plan_setup
 from annotator.coding.queue.answers import Answer
-from annotator.coding.queue.exchange import Request
+from annotator.coding.queue.exchange import DeckRequest
 from annotator.core import codebook, coders, rounds
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import About, Study
 from benchmarks import large_study
 from db import codings
@@ -61,12 +61,12 @@ def code(study: Study, team: list[Coder], each: int, ranking: Iterator[int]) -> 
             )
             for card in hand[:1]
         )
-        request = Request(coder.id, "tab", said, tuple(hand[1:]), 8, book.version)
+        request = DeckRequest(coder.id, "tab", said, tuple(hand[1:]), 8, book.version)
         with study.write():
             hands[coder.id] = worker_exchange.exchange(study, coder, request, ranking, time.time()).held
 
 
-def hire(study: Study, job: Job) -> list[Coder]:
+def hire(study: Study, job: CrowdJob) -> list[Coder]:
     team = [
         sign_up.sign_up(study, job, f"W{n}", coders.new_token(), time.time() - WORKERS + n)
         for n in range(WORKERS)
@@ -81,7 +81,7 @@ def bare(study: Study, count: int) -> None:
     coder, variable = coders.add(study, "bare", "model"), codebook.variable(study)
     for item in range(1, count + 1):
         with study.write() as db:
-            codings.add(db, [codings.Row(item, coder.id, 1, variable.id, "skipped", "", "picked", 1)])
+            codings.add(db, [codings.CodingRow(item, coder.id, 1, variable.id, "skipped", "", "picked", 1)])
 
 
 @click.command()
@@ -92,10 +92,10 @@ def main(items: int) -> None:
         study = large_study.build(Path(folder, "large.db"), items, coded=200)
         ranking = iter(random.Random(1).sample(range(1, items + 1), items))
         question_candidates.make_questions(study, 40, least=1)
-        quotas = Plan(random_crowd=5, active_crowd=3)
+        quotas = CodingPlan(random_crowd=5, active_crowd=3)
         plan_setup.apply(study, quotas)
         job = jobs.save(
-            study, Job(most_workers=WORKERS, items_each=100, practice=0, test_size=0, threshold=0)
+            study, CrowdJob(most_workers=WORKERS, items_each=100, practice=0, test_size=0, threshold=0)
         )
         with study.write():  # As in the server, where many exchanges share a commit.
             each = {"storing an answer alone": cpu(lambda: bare(study, 2_000)) / 2_000}
@@ -103,7 +103,7 @@ def main(items: int) -> None:
             each["a worker's exchange"] = cpu(lambda: code(study, team, EACH, ranking)) / (
                 WORKERS * (EACH + 1)
             )
-            plan_setup.apply(study, Plan())
+            plan_setup.apply(study, CodingPlan())
             expert = [coders.add(study, "Expert", "expert")]
             code(study, expert, 3_000, ranking)
             each["an expert's, after 3,000 items"] = cpu(lambda: code(study, expert, 500, ranking)) / 501

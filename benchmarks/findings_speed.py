@@ -15,7 +15,7 @@ import pandas as pd
 from sklearn.decomposition import LatentDirichletAllocation
 
 from annotator.analysis.findings import laws, planning, shares
-from annotator.analysis.findings.evidence import fitted_basis, latest_basis
+from annotator.analysis.findings.evidence import fitted_evidence, latest_evidence
 from annotator.analysis.findings.grouping import Grouping
 from annotator.analysis.findings.topics import TopicChoice, find_topics
 from annotator.common.progress import quiet
@@ -23,7 +23,7 @@ from annotator.core import codebook, codings, items, sample
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.study import Study
 from annotator.laws import read_laws
-from annotator.model.training.settings import WORDS_ALONE, Learning
+from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from db.items import column_values
 from learner.topics import lda
 from learner.topics.perplexity import hold_out
@@ -57,17 +57,17 @@ def estimates(path: Path, size: int = 100_000) -> None:
             0
         ]
         study.save(
-            Learning("naive-bayes", encoder=WORDS_ALONE)
+            ClassifierSettings("naive-bayes", encoder=WORDS_ALONE)
         )  # The model's kind does not bear on these times.
         sample.draw(study, 2000)
         coded = table.iloc[sample.members(study) - 1]
         codings.add_codings(study, variable, coded.assign(item_id=coded["id"], coder="Simulated"))
-        fitted_basis(study, variable)
+        fitted_evidence(study, variable)
 
     def cold(work: Callable[..., object], *arguments: object) -> Callable[[], None]:
         def run() -> None:
             with Study.open(path) as study:
-                work(study, latest_basis(study, variable), *arguments)
+                work(study, latest_evidence(study, variable), *arguments)
 
         return run
 

@@ -7,7 +7,7 @@ import argparse
 
 import pandas as pd
 
-from annotator.analysis.findings.evidence import fitted_basis
+from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.analysis.findings.laws import law_ratios
 from annotator.core import codebook
 from annotator.core.study import Study
@@ -15,7 +15,7 @@ from benchmarks.coded_study import LabelledSet
 
 
 def measure(data: LabelledSet, study: Study, category: str) -> dict[str, float]:
-    basis = fitted_basis(study, codebook.variable(study))
+    basis = fitted_evidence(study, codebook.variable(study))
     laws = law_ratios(study, basis, category, "group").set_index("law")
     positive = data.table["label"] == category
     flagged = basis.decisions()[:, basis.column(category)]

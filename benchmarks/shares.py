@@ -7,7 +7,7 @@ import argparse
 
 import pandas as pd
 
-from annotator.analysis.findings.evidence import fitted_basis
+from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.analysis.findings.grouping import ALL, Grouping
 from annotator.analysis.findings.shares import CORRECTED, LABELS_ONLY, with_corpus
 from annotator.core import codebook, sample
@@ -16,7 +16,7 @@ from benchmarks.coded_study import LabelledSet
 
 
 def estimates(study: Study, stage: str) -> pd.DataFrame:
-    basis = fitted_basis(study, codebook.variable(study))
+    basis = fitted_evidence(study, codebook.variable(study))
     return with_corpus(study, basis, Grouping("group")).assign(stage=stage)
 
 

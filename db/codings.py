@@ -9,7 +9,7 @@ import pandas as pd
 from db.connection import Database, frame, scalar
 
 
-class Row(NamedTuple):
+class CodingRow(NamedTuple):
     item_id: int
     coder_id: int
     round_id: int
@@ -24,7 +24,7 @@ class Row(NamedTuple):
     answer_key: str | None = None
 
 
-def add(db: Database, rows: Sequence[Row]) -> None:
+def add(db: Database, rows: Sequence[CodingRow]) -> None:
     """Each row supersedes its coder's earlier coding of that item and variable in that round."""
     db.conn.executemany(
         """UPDATE codings SET latest = 0
@@ -33,7 +33,7 @@ def add(db: Database, rows: Sequence[Row]) -> None:
     )
     now = time.time()
     db.conn.executemany(
-        f"INSERT INTO codings ({', '.join(Row._fields)}, created) VALUES (?{', ?' * len(Row._fields)})",
+        f"INSERT INTO codings ({', '.join(CodingRow._fields)}, created) VALUES (?{', ?' * len(CodingRow._fields)})",
         ((*row, now) for row in rows),
     )
 

@@ -11,7 +11,7 @@ from db import connection
 from db.connection import Database, StorageError
 
 
-class Held:
+class ThreadConnection:
     """A connection is a reference cycle, so without this it would stay open until a full collection."""
 
     def __init__(self, db: Database) -> None:
@@ -25,18 +25,18 @@ class Connections:
     def __init__(self, locate: Callable[[], Path]) -> None:
         self._locate = locate
         self._local = threading.local()
-        self._all: weakref.WeakSet[Held] = weakref.WeakSet()
+        self._all: weakref.WeakSet[ThreadConnection] = weakref.WeakSet()
         self._lock = threading.Lock()
         self._ended = False
 
-    def mine(self) -> Held:
+    def mine(self) -> ThreadConnection:
         try:
             return self._local.held
         except AttributeError:
             with self._lock:
                 if self._ended:
                     raise StorageError("it was closed; reload the page") from None
-                self._local.held = Held(connection.connect(self._locate()))
+                self._local.held = ThreadConnection(connection.connect(self._locate()))
                 self._all.add(self._local.held)
             return self._local.held
 

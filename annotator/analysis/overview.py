@@ -7,8 +7,8 @@ import pandas as pd
 from annotator.common.plurals import counted
 from annotator.core import codebook, codings, items, labels, rounds, sample
 from annotator.core.codebook import Variable
-from annotator.core.plan import Plan
-from annotator.core.study import Study, remembered
+from annotator.core.plan import CodingPlan
+from annotator.core.study import Study, cached_per_revision
 from annotator.rollcall.store import outcome_variable
 from db import sample_progress
 
@@ -37,7 +37,7 @@ class Step:
     action: str
 
 
-@remembered
+@cached_per_revision
 def standing(study: Study, variable: Variable) -> Standing:
     rows, found = codings.codings(study, variable), labels.labels(study, variable)
     known, sampled = labels.settled(study, variable), sample.members(study)
@@ -71,7 +71,7 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
     if not (asked := codebook.current(study).asked):
         return Step("Say what coders should decide about each text.", "codebook", "Write the codebook")
     variable = variable or asked[0]
-    now, plan = standing(study, variable), study.load(Plan)
+    now, plan = standing(study, variable), study.load(CodingPlan)
     if not rounds.current(study).counts:
         advice = (
             "This round is a pilot, left out of the figures below. Once the coders agree, start a main round."

@@ -6,7 +6,7 @@ import pandas as pd
 from annotator.coding.crowd.accuracy import test_accuracy
 from annotator.core import coders, codings, labels
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from annotator.files.names import distinct
 
 FEWEST_ITEMS = 10  # Nobody is flagged on less.
@@ -43,7 +43,7 @@ def _one_answer(rows: pd.DataFrame) -> pd.Series:
     return expected < OTHERS_VARY
 
 
-@remembered
+@cached_per_revision
 def performance(study: Study, variable: Variable) -> pd.DataFrame:
     """A row for each coder, those set aside too, indexed by their id.
 
@@ -52,7 +52,7 @@ def performance(study: Study, variable: Variable) -> pd.DataFrame:
     each category's share of the coder's answers.
     """
     table = pd.DataFrame(coders.every(study), columns=["id", "name", "role", "set_aside"]).set_index("id")
-    acts = codings.standing(study, variable)
+    acts = codings.latest_answers(study, variable)
     acts = acts[~acts["round_kind"].isin(["practice", "adjudication"]) & (acts["draw"] != "test")]
     acts = acts.drop_duplicates(["item", "coder_id"], keep="last")
     rows = acts[acts["state"] == "coded"]

@@ -21,7 +21,7 @@ NAME = re.compile(rf"([0-9]{{8}}T[0-9]{{6}}\.[0-9]{{6}}Z)-({'|'.join(KINDS)})\.d
 
 
 @dataclass(frozen=True, order=True)
-class Copy:
+class Backup:
     taken: datetime
     kind: str
     path: Path
@@ -32,7 +32,7 @@ class Copy:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class BackupFolder:
     """The copies of one study. They are found by its `uid`, so renaming the file loses none."""
 
     study_path: Path
@@ -66,7 +66,7 @@ class Shelf:
             folder for folder in self._with_this_uid() if folder == self.folder or folder.name not in taken
         ]
 
-    def copies(self) -> list[Copy]:
+    def copies(self) -> list[Backup]:
         return _in_folders(self._own())
 
     def settled_paths(self) -> list[Path]:
@@ -77,22 +77,22 @@ class Shelf:
         return [copy.path for copy in _in_folders(self._with_this_uid())]
 
 
-def _in_folders(folders: list[Path]) -> list[Copy]:
+def _in_folders(folders: list[Path]) -> list[Backup]:
     """The newest first."""
     named = ((path, NAME.fullmatch(path.name)) for folder in folders for path in folder.iterdir())
     found = [
-        Copy(datetime.strptime(name[1], STAMP).replace(tzinfo=UTC), name[2], path)
+        Backup(datetime.strptime(name[1], STAMP).replace(tzinfo=UTC), name[2], path)
         for path, name in named
         if name
     ]
     return sorted(found, reverse=True)
 
 
-def in_workspace(folder: Path) -> list[Copy]:
+def in_workspace(folder: Path) -> list[Backup]:
     """The copies of every study that lies in this folder, or once did."""
     return _in_folders(list(folder.glob(f"{FOLDER}/*-{'[0-9a-f]' * 8}/")))
 
 
-def left_by(study_path: Path) -> list[Copy]:
+def left_by(study_path: Path) -> list[Backup]:
     """The copies made of any study under this file name, for when the file itself cannot be read."""
     return [copy for copy in in_workspace(study_path.parent) if copy.path.parent.name[:-9] == study_path.name]

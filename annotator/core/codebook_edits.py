@@ -7,7 +7,7 @@ from annotator.common.errors import UserError
 from annotator.core import codings, labels, plan, rounds
 from annotator.core.codebook import store
 from annotator.core.codebook.changes import changes
-from annotator.core.codebook.model import Category, Codebook, Variable, folded
+from annotator.core.codebook.model import Category, Codebook, Variable, normalised_name
 from annotator.core.study import Study
 from db import codebook as stored
 
@@ -38,11 +38,11 @@ def with_variable(book: Codebook, changed: Variable) -> Codebook:
 
 def extended(book: Codebook, addition: Codebook) -> Codebook:
     """The codebook with the variables of a template or file after its own, and both their instructions."""
-    own = {folded(variable.name) for variable in book.asked}
-    if taken := [variable.name for variable in addition.variables if folded(variable.name) in own]:
+    own = {normalised_name(variable.name) for variable in book.asked}
+    if taken := [variable.name for variable in addition.variables if normalised_name(variable.name) in own]:
         raise UserError(f"The codebook has a variable {taken[0]} already; rename it first, or replace it.")
-    added = {folded(variable.name) for variable in addition.variables}
-    kept = (variable for variable in book.variables if folded(variable.name) not in added)
+    added = {normalised_name(variable.name) for variable in addition.variables}
+    kept = (variable for variable in book.variables if normalised_name(variable.name) not in added)
     instructions = "\n\n".join(dict.fromkeys(filter(None, (book.instructions, addition.instructions))))
     return Codebook(instructions, (*kept, *addition.variables), book.version)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.core import codebook, coders, items, rounds
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from db import assignments, sample
 from db import codings as stored
 
@@ -46,8 +46,8 @@ def _labels(variable: Variable, rows: pd.DataFrame) -> pd.Series:
     return pd.Series(names.to_numpy()[codes], index=rows.index, dtype=object)
 
 
-@remembered
-def standing(study: Study, variable: Variable) -> pd.DataFrame:
+@cached_per_revision
+def latest_answers(study: Study, variable: Variable) -> pd.DataFrame:
     """Everyone's latest answer in every round, oldest first, whether it counts or not.
 
     Columns: item, coder, coder_id, role, expert, set_aside, round, round_kind, round_counts, state
@@ -70,7 +70,7 @@ def standing(study: Study, variable: Variable) -> pd.DataFrame:
     ).drop(columns="value")
 
 
-@remembered
+@cached_per_revision
 def answers(study: Study, variable: Variable, *, tests: bool = False, models: bool = False) -> pd.DataFrame:
     """The rows of `standing` that are part of the data, "unsure" and skips too: one a coder and item.
 
@@ -78,7 +78,7 @@ def answers(study: Study, variable: Variable, *, tests: bool = False, models: bo
     and, unless asked for, test questions and `model` coders. Once an item has been recoded, people's
     codings from before that recoding give way.
     """
-    rows = standing(study, variable)
+    rows = latest_answers(study, variable)
     keep = rows["round_counts"] & ~rows["set_aside"] & ~rows["excluded"]
     rows = rows[keep & (tests | (rows["draw"] != "test")) & (models | (rows["role"] != "model"))]
     recoded = rows[(rows["round_kind"] == "recoding") & rows["state"].isin(["coded", "inapplicable"])]
@@ -92,7 +92,7 @@ def answers(study: Study, variable: Variable, *, tests: bool = False, models: bo
     return rows.drop_duplicates(["item", "coder_id"], keep="last").sort_index()
 
 
-@remembered
+@cached_per_revision
 def codings(study: Study, variable: Variable, *, tests: bool = False, models: bool = False) -> pd.DataFrame:
     """The rows of `answers` that have a label. Agreement also needs `blind`."""
     rows = answers(study, variable, tests=tests, models=models)
@@ -138,7 +138,9 @@ def add_codings(study: Study, variable: Variable, table: pd.DataFrame) -> AddedC
         ):
             who, value = (numbers[id], people[name]), values[label]
             if who not in before or label_of(before[who]) != label_of(value):
-                rows.append(stored.Row(*who, round_id, variable.id, "coded", value, draw, version, *details))
+                rows.append(
+                    stored.CodingRow(*who, round_id, variable.id, "coded", value, draw, version, *details)
+                )
         stored.add(db, rows)
         assignments.put(db, [(round_id, row.item_id, row.coder_id, row.draw) for row in rows], "coded")
     changed = sum((row.item_id, row.coder_id) in before for row in rows)

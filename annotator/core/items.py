@@ -23,14 +23,14 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @dataclass(frozen=True)
-class Added:
+class AddedItems:
     added: int
     already_there: int
     completed: int = 0  # of those already there, how many gained a text or a cell
 
 
 @dataclass(frozen=True)
-class Import:
+class ItemImport:
     id: int
     source: str
     created: float
@@ -50,7 +50,7 @@ class IdConflict(UserError):
         self.id = id
 
 
-def add_items(study: Study, chunks: pd.DataFrame | Iterable[pd.DataFrame], source: str) -> Added:
+def add_items(study: Study, chunks: pd.DataFrame | Iterable[pd.DataFrame], source: str) -> AddedItems:
     """Store frames of strings with the columns `id`, `text` and the user's own, all or nothing.
 
     An item may lack a text, as when only codings were imported. It is never handed out or trained
@@ -76,7 +76,7 @@ def add_items(study: Study, chunks: pd.DataFrame | Iterable[pd.DataFrame], sourc
         if following > first:
             stored.add_import(db, source, first, following - 1)
         demand.refresh(db)  # Queued items may have gained their texts.
-    return Added(following - first, offered - (following - first), completed)
+    return AddedItems(following - first, offered - (following - first), completed)
 
 
 def _stored_form(study: Study, chunk: pd.DataFrame) -> list[tuple[str, str, str]]:
@@ -129,20 +129,20 @@ def stratifying(study: Study) -> set[int]:
     return stored.stratifying(study.db)
 
 
-def imports(study: Study) -> list[Import]:
-    return [Import(*row) for row in stored.imports(study.db)]
+def imports(study: Study) -> list[ItemImport]:
+    return [ItemImport(*row) for row in stored.imports(study.db)]
 
 
-def mark(study: Study) -> str:
+def items_fingerprint(study: Study) -> str:
     """Differs whenever the study's items, their texts or their cells do."""
     return cache.fingerprint(imports(study), settings.read(study.db, "texts"))
 
 
-def is_coded(study: Study, done: Import) -> bool:
+def is_coded(study: Study, done: ItemImport) -> bool:
     return stored.any_coded(study.db, done.first_item, done.last_item)
 
 
-def undo_import(study: Study, undone: Import) -> None:
+def undo_import(study: Study, undone: ItemImport) -> None:
     with study.write() as db:
         if is_coded(study, undone):
             raise UserError("Some of these items are coded already; exclude them on the Items page instead.")
@@ -230,12 +230,12 @@ def every(study: Study) -> pd.Index:
         spans = [np.arange(each.first_item, each.last_item + 1) for each in done]
         return pd.Index(np.concatenate([np.arange(0), *spans]), name="item")
 
-    return study.remember("every", done, count_up)
+    return study.cached("every", done, count_up)
 
 
 def _for_every(study: Study, name: str, read: Callable[[], pd.Series]) -> pd.Series:
     """Something of each item, kept in the cache: a million take seconds to read from the study."""
-    now = mark(study)
+    now = items_fingerprint(study)
 
     def load() -> pd.Series:
         path = cache.folder(study) / f"items-{cache.fingerprint(name)}"
@@ -246,10 +246,10 @@ def _for_every(study: Study, name: str, read: Callable[[], pd.Series]) -> pd.Ser
                 cache.write(path, (now, values))
         return values
 
-    return study.remember(("items", name), now, load)
+    return study.cached(("items", name), now, load)
 
 
-def lots(study: Study) -> pd.Series:
+def random_numbers(study: Study) -> pd.Series:
     """Every item's permanent random number, by `item`."""
     return _for_every(study, "lots", lambda: pd.Series(np.fromiter(stored.lots(study.db), float), name="lot"))
 

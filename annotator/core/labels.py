@@ -8,7 +8,7 @@ import pandas as pd
 
 from annotator.core import cache, codebook, codings, sample
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.aggregation.dawid_skene import dawid_skene
 from learner.aggregation.majority import majority, winners
 
@@ -71,7 +71,7 @@ def _by_rule(variable: Variable, rows: pd.DataFrame, rule: str) -> pd.DataFrame:
     return found.assign(source=found["source"].mask(tied, "tie"))
 
 
-@remembered
+@cached_per_revision
 def labels(study: Study, variable: Variable) -> pd.DataFrame:
     """A row for each item that a person has coded or a lead has decided, indexed by `item`.
 
@@ -97,7 +97,7 @@ def labels(study: Study, variable: Variable) -> pd.DataFrame:
 
 def decisions(study: Study, variable: Variable) -> pd.Series:
     """The label that a lead last decided in adjudication, by `item`, unless it was recoded since."""
-    rows = codings.standing(study, variable)
+    rows = codings.latest_answers(study, variable)
     later = (rows["round_kind"] == "adjudication") | (
         (rows["round_kind"] == "recoding") & rows["round_counts"]
     )
@@ -135,8 +135,8 @@ def labelled_variables(study: Study) -> list[Variable]:
     return [variable for variable in codebook.current(study).asked if len(settled(study, variable))]
 
 
-@remembered
-def stamp(study: Study, variable: Variable) -> str:
+@cached_per_revision
+def labels_fingerprint(study: Study, variable: Variable) -> str:
     """Differs whenever the labels do, or their weights in the sample: it tells when a result is out of date."""
     known = settled(study, variable)
     arrays = (known.index, indicators(variable, known), sample.weights(study, known.index))

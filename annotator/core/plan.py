@@ -20,7 +20,7 @@ PILOT_SIZE = 50
 
 
 @dataclass(frozen=True)
-class Plan:
+class CodingPlan:
     """Where a draw asks for no experts and no crowd, any one coder will do."""
 
     KEY: ClassVar[str] = "plan"
@@ -88,7 +88,7 @@ def _queue(study: Study, draws: Mapping[int, str], into: Round, anyone: int = 0)
 
 def _apply_quotas(study: Study, among: Iterable[int] | None = None) -> list[int]:
     """Give queued items the plan's quotas, and take back leases where one has fallen. Returns those changed."""
-    plan, changed = study.load(Plan), {}
+    plan, changed = study.load(CodingPlan), {}
     for entry in demand.entries(study.db, among):
         quota = plan.quota("random" if entry.sampled else "active", entry.lot)
         if entry.draw == "active" and not entry.sampled and plan.random_share == 1:
@@ -110,7 +110,7 @@ def queue_sample(study: Study) -> None:
         queue(study, demand.unqueued_sample(db, rounds.current(study).id), "random")
 
 
-def set_plan(study: Study, plan: Plan) -> None:
+def set_plan(study: Study, plan: CodingPlan) -> None:
     """Store the plan and apply it to the whole sample, to all items in the queue and to those that coders hold."""
     numbers = (plan.random_experts, plan.random_crowd, plan.active_experts, plan.active_crowd)
     if min(*numbers, plan.sample_cap or 0, plan.coder_cap or 0) < 0:
@@ -118,7 +118,7 @@ def set_plan(study: Study, plan: Plan) -> None:
     if not (0 <= plan.random_share <= 1 and 0 <= plan.second_share <= 1):
         raise UserError("A share lies between 0 and 1.")
     with study.write() as db:
-        if plan.coder_cap not in (None, study.load(Plan).coder_cap):
+        if plan.coder_cap not in (None, study.load(CodingPlan).coder_cap):
             assignments.release_all(db)
         study.save(plan)
         set_state(study, plan.state)
@@ -131,7 +131,7 @@ def set_state(study: Study, state: str) -> None:
     if state not in STATES:
         raise UserError(f"Coding cannot be {state}; use one of: {', '.join(STATES)}.")
     with study.write():
-        study.save(replace(study.load(Plan), state=state))
+        study.save(replace(study.load(CodingPlan), state=state))
 
 
 def send(study: Study, chosen: Sequence[int], to: Sequence[Coder] = ()) -> int:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import pandas as pd
 
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from db import rounds as stored
 
 
@@ -52,7 +52,7 @@ def sizes(study: Study) -> list[tuple[Round, int, int]]:
     return [(each, *counted[each.id]) for each in every(study) if each.id in counted]
 
 
-@remembered
+@cached_per_revision
 def piloted(study: Study) -> pd.Index:
     """The items that a person has seen in a pilot, and others with their texts. The team may have discussed them."""
     return pd.Index(stored.piloted(study.db), dtype=int, name="item")

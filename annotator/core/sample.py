@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from annotator.core import items, plan
-from annotator.core.items import Import
-from annotator.core.study import Study, remembered
+from annotator.core.items import ItemImport
+from annotator.core.study import Study, cached_per_revision
 from db import items as stored_items
 from db import sample as stored
 from db import sample_progress
@@ -21,7 +21,7 @@ from db.sample import Stratum
 
 
 @dataclass(frozen=True)
-class Turns:
+class EarlyItems:
     """Pairs of an item that was coded before it was drawn, and the uncoded one next to it in that draw."""
 
     KEY: ClassVar[str] = "sample_turns"
@@ -34,19 +34,19 @@ def members(study: Study) -> pd.Index:
     return every[~every.isin(list(items.exclusions(study)))]
 
 
-@remembered
+@cached_per_revision
 def early(study: Study) -> pd.Index:
     """The members that were coded before they were drawn, and whose turn has not come.
 
     They were chosen, by the model or by a person. Counted at once, they would make up most of a new
     draw's labels. So each waits until its neighbour in the draw has an answer.
     """
-    pairs = np.array(study.load(Turns).pairs, dtype=int).reshape(-1, 2)
+    pairs = np.array(study.load(EarlyItems).pairs, dtype=int).reshape(-1, 2)
     waiting = sample_progress.waiting(study.db) if len(pairs) else []
     return pd.Index(pairs[np.isin(pairs[:, 1], waiting), 0], name="item")
 
 
-def in_turn(study: Study) -> pd.Index:
+def counted_members(study: Study) -> pd.Index:
     """The members whose codings and labels count as random ones today."""
     every = members(study)
     return every[~every.isin(early(study))]
@@ -60,7 +60,9 @@ def _note_turns(study: Study, drawn: np.ndarray) -> None:
     )
     if len(coded) and len(waiting):
         neighbours = waiting.take(np.searchsorted(waiting, coded), mode="clip")
-        study.save(Turns([*study.load(Turns).pairs, *np.c_[drawn[coded], drawn[neighbours]].tolist()]))
+        study.save(
+            EarlyItems([*study.load(EarlyItems).pairs, *np.c_[drawn[coded], drawn[neighbours]].tolist()])
+        )
 
 
 def _rows_of(study: Study, strata: Sequence[Stratum]) -> list[np.ndarray]:
@@ -81,7 +83,7 @@ def _rows_of(study: Study, strata: Sequence[Stratum]) -> list[np.ndarray]:
     return found
 
 
-@remembered
+@cached_per_revision
 def inclusion_probabilities(study: Study) -> pd.Series:
     """Each corpus item's chance of being in the sample, by `item`; 0 if it came after the last draw.
 
@@ -113,14 +115,14 @@ def inclusion_probabilities(study: Study) -> pd.Series:
 
 def weights(study: Study, of: pd.Index) -> np.ndarray:
     """Inverse inclusion probabilities, scaled so that the largest is 1; 0 for an item that is not `in_turn`."""
-    inverse = 1 / inclusion_probabilities(study).reindex(of[of.isin(in_turn(study))])
+    inverse = 1 / inclusion_probabilities(study).reindex(of[of.isin(counted_members(study))])
     return (inverse / inverse.max()).reindex(of).fillna(0).to_numpy()
 
 
 def _draw(study: Study, strata: Sequence[Stratum], sizes: Sequence[int]) -> int:
     """Add so many items to each stratum's sample and queue them. Returns how many were added."""
     with study.write() as db:
-        lots = items.lots(study)
+        lots = items.random_numbers(study)
         numbers, values = lots.index.to_numpy(), lots.to_numpy()
         taken = lots.index.isin(stored.members(db))
         wanted = ~taken & ~lots.index.isin(list(items.exclusions(study)))
@@ -140,7 +142,7 @@ def _draw(study: Study, strata: Sequence[Stratum], sizes: Sequence[int]) -> int:
     return int(wanted[rows].sum())
 
 
-def draw(study: Study, more: int, among: Import | None = None) -> int:
+def draw(study: Study, more: int, among: ItemImport | None = None) -> int:
     """Add `more` items at random, from the whole corpus or from one import, and queue them."""
     span = (among.first_item, among.last_item) if among else (0, stored_items.last_id(study.db))
     return _draw(study, [Stratum(*span)], [more])
@@ -162,7 +164,7 @@ def trim(study: Study, size: int) -> list[int]:
     with study.write() as db:
         if any(each.first_item or each.position is not None or each.declared for each in stored.strata(db)):
             return []
-        lots = items.lots(study).loc[stored.members(db)].sort_values()
+        lots = items.random_numbers(study).loc[stored.members(db)].sort_values()
         kept = lots.loc[[*lots.index[lots.index.isin(members(study))][:size], *sample_progress.answered(db)]]
         cut = float(kept.max()) if len(kept) else -1.0
         dropped = lots.index[lots > cut].tolist()
@@ -184,5 +186,7 @@ def declare(study: Study, sampled: Sequence[int], last_item: int | None = None) 
             size = len(new) * every / (every - len(before))
             stored.add_stratum(db, Stratum(0, last, declared=size))
             stored.add(db, new)
-            plan.queue(study, items.lots(study).loc[list(new)].sort_values().index.tolist(), "random")
-        study.save(Turns([pair for pair in study.load(Turns).pairs if pair[0] not in chosen]))
+            plan.queue(
+                study, items.random_numbers(study).loc[list(new)].sort_values().index.tolist(), "random"
+            )
+        study.save(EarlyItems([pair for pair in study.load(EarlyItems).pairs if pair[0] not in chosen]))

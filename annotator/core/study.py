@@ -11,12 +11,20 @@ from typing import Any, ClassVar, Concatenate, ParamSpec, Protocol, TypeVar
 
 from annotator.common.errors import UserError
 from annotator.core import cache
-from annotator.core.backup_folder import Shelf
+from annotator.core.backup_folder import BackupFolder
 from db import connection, integrity, settings
 from db.connection import Database, StorageError
 from db.threads import Connections
 
-__all__ = ["About", "Snapshot", "StorageError", "Study", "check_format", "remembered", "storage_message"]
+__all__ = [
+    "About",
+    "Snapshot",
+    "StorageError",
+    "Study",
+    "check_format",
+    "cached_per_revision",
+    "storage_message",
+]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,14 +32,14 @@ MOST_REMEMBERED = 64
 MOST_REVISIONS = 2  # While people code, two pages may be drawing two moments.
 
 
-class Settings(Protocol):
+class StoredSettings(Protocol):
     """A frozen dataclass of JSON values with defaults, stored under its KEY."""
 
     KEY: ClassVar[str]
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
 
-S = TypeVar("S", bound=Settings)
+S = TypeVar("S", bound=StoredSettings)
 
 
 @dataclass(frozen=True)
@@ -75,7 +83,7 @@ class Study:
             study.load(About)  # Every page needs it, so damage here is reported at once.
             study.snapshot = study.load(Snapshot)
             if (
-                not study.snapshot.name and study.shelf.holds_study
+                not study.snapshot.name and study.backup_folder.holds_study
             ):  # Looking into a backup must not change it.
                 study.snapshot = Snapshot(path.stem)
             if connection.is_current(study.db):
@@ -86,7 +94,7 @@ class Study:
                     functools.partial(_upgraded_copy, study.path, cache.folder(study))
                 )
             else:
-                study.copy(study.shelf.new_path("before-upgrade"))
+                study.copy(study.backup_folder.new_path("before-upgrade"))
                 connection.migrate(study.db)
         return study
 
@@ -208,7 +216,7 @@ class Study:
     def load(self, kind: type[S]) -> S:
         return kind(**(settings.read(self.db, kind.KEY) or {}))
 
-    def save(self, values: Settings) -> None:
+    def save(self, values: StoredSettings) -> None:
         with self.write() as db:
             settings.write(db, values.KEY, dataclasses.asdict(values))
 
@@ -221,8 +229,8 @@ class Study:
         return self.path.name
 
     @property
-    def shelf(self) -> Shelf:
-        return Shelf(self.path, self.uid)
+    def backup_folder(self) -> BackupFolder:
+        return BackupFolder(self.path, self.uid)
 
     @functools.cached_property
     def uid(self) -> str:
@@ -237,7 +245,7 @@ class Study:
     def seed(self) -> int:
         return self.load(About).seed
 
-    def remember(self, key: Any, mark: Any, compute: Callable[[], R]) -> R:
+    def cached(self, key: Any, mark: Any, compute: Callable[[], R]) -> R:
         """The value last computed for `key`, so long as `mark` is what it was then."""
         if self._unsettled:
             known = self._memory.get(key)
@@ -299,7 +307,7 @@ def _keep(kept: dict[Any, R], key: Any, value: R, most: int) -> R:
     return value
 
 
-def remembered(function: Callable[Concatenate[Study, P], R]) -> Callable[Concatenate[Study, P], R]:
+def cached_per_revision(function: Callable[Concatenate[Study, P], R]) -> Callable[Concatenate[Study, P], R]:
     """Keep a result until the study changes. Arguments must be hashable, and callers must not alter it."""
 
     @functools.wraps(function)

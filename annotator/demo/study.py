@@ -7,12 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from annotator.coding.crowd import jobs, question_candidates
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.queue import answers, leases
 from annotator.coding.queue.answers import Answer
 from annotator.core import codebook, coders, items, plan, sample
 from annotator.core.codebook import file as codebook_file
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import About, Study
 from annotator.demo.posts import posts
 
@@ -59,7 +59,7 @@ def _fill(study: Study, chance: random.Random) -> None:
     items.add_items(study, table[["id", "text", "agency", "date"]], "made-up posts")
     truth = table.set_index(table["id"].map(items.numbers(study, table["id"].tolist())))
     codebook_file.load_template(study, "reputation")
-    quotas = Plan(random_experts=2, random_crowd=3, active_experts=1, sample_cap=SAMPLED)
+    quotas = CodingPlan(random_experts=2, random_crowd=3, active_experts=1, sample_cap=SAMPLED)
     plan.set_plan(study, quotas)
     sample.draw(study, SAMPLED)
     hard = truth.index[(truth["label"] != truth["also"]) & ~truth.index.isin(sample.members(study))]
@@ -69,7 +69,7 @@ def _fill(study: Study, chance: random.Random) -> None:
     plan.set_plan(study, replace(quotas, sample_cap=None))
     question_candidates.make_questions(study, QUESTIONS)
     jobs.save(
-        study, Job(name="A job to try as a worker", items_each=10, practice=3, test_size=4, test_every=5)
+        study, CrowdJob(name="A job to try as a worker", items_each=10, practice=3, test_size=4, test_every=5)
     )
 
 

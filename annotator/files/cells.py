@@ -11,7 +11,7 @@ import pandas as pd
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-def spell(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """One value as text: missing is empty, 3.0 is 3, and a list is a JSON list."""
     if isinstance(value, str):
         return value
@@ -30,14 +30,14 @@ def spell(value: Any) -> str:
     return str(value)
 
 
-def spell_column(column: pd.Series) -> pd.Series:
+def column_text(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.StringDtype):
         return column.fillna("").astype("str")
-    return pd.Series([spell(value) for value in column.array], index=column.index, dtype="str")
+    return pd.Series([cell_text(value) for value in column.array], index=column.index, dtype="str")
 
 
-def spell_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({name: spell_column(column) for name, column in frame.items()}, index=frame.index)
+def frame_text(frame: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({name: column_text(column) for name, column in frame.items()}, index=frame.index)
 
 
 def whole_characters(text: str) -> str:
@@ -46,4 +46,4 @@ def whole_characters(text: str) -> str:
 
 
 def _jsonable(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else spell(value)
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else cell_text(value)

@@ -15,7 +15,7 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.files import limits
 from annotator.files.decoding import stray_byte
-from annotator.files.readers.source_file import Request
+from annotator.files.readers.source_file import SourceFile
 from annotator.files.readers.tweets import name_csv_columns
 
 # Named, not imported, so that reading a CSV does not load the libraries of every other format.
@@ -59,7 +59,9 @@ def read_chunks(
     path = Path(path)
     found = False
     with _explained(path):
-        for frame in _reader(path, any_size).read(Request(path, sheet, encoding, rows, on_bad_row, any_size)):
+        for frame in _reader(path, any_size).read(
+            SourceFile(path, sheet, encoding, rows, on_bad_row, any_size)
+        ):
             _check_cells(frame, path.name)
             for start in range(0, len(frame) if len(frame.columns) else 0, rows):
                 found = True
@@ -79,7 +81,7 @@ def holds_prose(path: Path, encoding: str | None = None) -> bool:
     """Whether this is a .txt file without columns. As a table, it has one text a line."""
     with _explained(path):
         reader = _reader(path)
-        return hasattr(reader, "holds_prose") and reader.holds_prose(Request(path, encoding=encoding))
+        return hasattr(reader, "holds_prose") and reader.holds_prose(SourceFile(path, encoding=encoding))
 
 
 def _reader(path: Path, any_size: bool = False) -> ModuleType:

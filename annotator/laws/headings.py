@@ -46,7 +46,7 @@ _SENTENCE_END = re.compile(r"[^\W\d_]{2} ?[.:;]|[\d)’”][.:;](?:\s|$)")
 
 
 @dataclass(frozen=True)
-class Heading:
+class ArticleHeading:
     """The "Article 5a" at `start:end` of a text; `rank` orders it among the others."""
 
     start: int
@@ -62,7 +62,7 @@ def is_heading(line: str, alone: bool = False) -> bool:
     return any(match and _setting(line, match) >= (_OWN_LINE if alone else _LINE_START) for match in matches)
 
 
-def find_headings(text: str, quotations: Quotations) -> list[Heading]:
+def find_headings(text: str, quotations: Quotations) -> list[ArticleHeading]:
     """The headings of the text's own articles or sections, or none if it shows no such sequence."""
     chains = [(_best_chain(_candidates(text, pattern, quotations)), weight) for pattern, weight in _STYLES]
     credible = [(chain, weight) for chain, weight in chains if chain and _is_credible(chain, text)]
@@ -83,7 +83,7 @@ def opening_formula(text: str) -> re.Match[str] | None:
     return next((found for found in formulas if text[found.start() - 1 : found.start()] in ("", "\n")), None)
 
 
-def _is_credible(chain: list[Heading], text: str) -> bool:
+def _is_credible(chain: list[ArticleHeading], text: str) -> bool:
     total = sum(heading.score for heading in chain)
     if chain[0].rank[0] == 1 or text.startswith(("SEC. 2.", "Sec. 2."), chain[0].start):
         # One line that starts "Rule 1" does not make a speech a law, and all above it a title.
@@ -131,13 +131,13 @@ def _opens_text(after: str) -> bool:
     return capital or bool(re.match(r"[(\[][A-Z]\w\w|\(ex ", after))
 
 
-def _candidates(text: str, pattern: re.Pattern[str], quotations: Quotations) -> list[Heading]:
+def _candidates(text: str, pattern: re.Pattern[str], quotations: Quotations) -> list[ArticleHeading]:
     found = []
     for match in pattern.finditer(text):
         if score := _setting(text, match):
             number, suffix = _number_and_suffix(match)
             value = int(number.lstrip("LRD")) if number[-1].isdigit() else _from_roman(number)
-            found.append(Heading(match.start(), match.end(), number + suffix, (value, suffix), score))
+            found.append(ArticleHeading(match.start(), match.end(), number + suffix, (value, suffix), score))
     # "Article 5.2" is a heading where most are numbered so, and elsewhere a reference to a paragraph.
     if len(plain := [heading for heading in found if "." not in heading.article]) >= len(found) / 2:
         found = plain
@@ -147,7 +147,7 @@ def _candidates(text: str, pattern: re.Pattern[str], quotations: Quotations) -> 
         text[h.end : end] for h, end in zip(found, [*(h.start for h in found[1:]), len(text)], strict=False)
     ]
     contents = _table_of_contents(found, bodies)
-    scored: list[Heading] = []
+    scored: list[ArticleHeading] = []
     inserted = None
     for index, (heading, body) in enumerate(zip(found, bodies, strict=True)):
         score = heading.score
@@ -165,13 +165,13 @@ def _candidates(text: str, pattern: re.Pattern[str], quotations: Quotations) -> 
     return scored
 
 
-def _follows_amending_colon(text: str, heading: Heading, first: bool) -> bool:
+def _follows_amending_colon(text: str, heading: ArticleHeading, first: bool) -> bool:
     before = text[max(0, heading.start - 60) : heading.start].rstrip()
     formula = first or before[-12:].isupper() or (heading.rank == (1, "") and "replaced" not in before)
     return before.endswith(":") and not formula
 
 
-def _table_of_contents(found: list[Heading], bodies: list[str]) -> set[int]:
+def _table_of_contents(found: list[ArticleHeading], bodies: list[str]) -> set[int]:
     """The runs of three or more candidates that have hardly any text and come again later."""
     last = {heading.rank: index for index, heading in enumerate(found)}
 
@@ -195,7 +195,7 @@ def _jump_cost(before: int, number: int) -> float:
     return 0 if number % 100 == 1 else _GAP_COST if number - before < 100 else 2 * _GAP_COST
 
 
-def _best_chain(candidates: list[Heading]) -> list[Heading]:
+def _best_chain(candidates: list[ArticleHeading]) -> list[ArticleHeading]:
     """The highest-scoring rising subsequence, less a cost for each jump in the numbers."""
     numbers = sorted({heading.rank[0] for heading in candidates})
     slots = {number: slot for slot, number in enumerate(numbers)}

@@ -15,7 +15,7 @@ from annotator.laws.sentences import cut_sentences
 SPLITS = ("provisions", "articles", "sentences")
 
 
-class Row(NamedTuple):
+class ItemRow(NamedTuple):
     id: str
     text: str
     document: str
@@ -26,7 +26,7 @@ class Row(NamedTuple):
     place: int
 
 
-COLUMNS = Row._fields
+COLUMNS = ItemRow._fields
 
 
 def check_choices(split: str, parts: Collection[str]) -> None:
@@ -42,7 +42,9 @@ def fingerprint(passages: list[Passage], salt: str = "") -> str:
     return hashlib.sha256((salt + letters).encode(errors="replace")).hexdigest()[:8]
 
 
-def cut(passages: list[Passage], split: str, parts: Collection[str], key: str, document: str) -> list[Row]:
+def cut(
+    passages: list[Passage], split: str, parts: Collection[str], key: str, document: str
+) -> list[ItemRow]:
     """The rows of one document. Their ids start with `key`; ids and places do not depend on `parts`."""
     rows = []
     place = 0
@@ -57,7 +59,7 @@ def cut(passages: list[Passage], split: str, parts: Collection[str], key: str, d
                     "" if split == "articles" and passage.article else f":{split[0]}{counts[name]}"
                 )
                 rows.append(
-                    Row(
+                    ItemRow(
                         item,
                         piece.text,
                         document,

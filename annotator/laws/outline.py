@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from annotator.laws import legal_phrases
-from annotator.laws.headings import SEPARATOR, Heading, find_headings, is_heading, opening_formula
+from annotator.laws.headings import SEPARATOR, ArticleHeading, find_headings, is_heading, opening_formula
 from annotator.laws.lines import tidy
 from annotator.laws.passages import (
     ANNEXES,
@@ -103,7 +103,7 @@ def _without_articles(text: str) -> list[Passage]:
     return front + passage(ENACTING, text[formula.end() : end]) + list(_back(text[end:]))
 
 
-def _end_of_articles(text: str, quotations: Quotations, headings: list[Heading]) -> int:
+def _end_of_articles(text: str, quotations: Quotations, headings: list[ArticleHeading]) -> int:
     """The first signature or, failing that, annex after an article: what follows may have articles too."""
     formula = legal_phrases.ENACTING_FORMULA.search(text, 0, headings[0].start)
     enacted = formula.start() if formula else 0
@@ -134,7 +134,7 @@ def _end_of_articles(text: str, quotations: Quotations, headings: list[Heading])
     return len(text)
 
 
-def _after_memorandum(text: str, headings: list[Heading]) -> list[Heading]:
+def _after_memorandum(text: str, headings: list[ArticleHeading]) -> list[ArticleHeading]:
     """A proposal explains its articles one by one before the formula that enacts them."""
     first = legal_phrases.ENACTING_FORMULA.search(text)
     after = [heading for heading in headings if first and heading.start > first.start()]
@@ -192,7 +192,7 @@ def _take_footnotes(text: str) -> tuple[str, list[Passage]]:
     return tidy(legal_phrases.FOOTNOTE.sub("", text).split("\n")), passage(NOTES, "\n".join(notes))
 
 
-def _front(text: str, first: Heading) -> Iterator[Passage]:
+def _front(text: str, first: ArticleHeading) -> Iterator[Passage]:
     text, footnotes = _take_footnotes(text)
     text, division = _take_division(text)
     formulas = list(legal_phrases.ENACTING_FORMULA.finditer(text))

@@ -21,7 +21,7 @@ def is_page_mark(line: str) -> bool:
     return bool(legal_phrases.JOURNAL_HEAD.match(line) or _PAGE_MARK.fullmatch(line))
 
 
-def find_furniture(margins: list[list[str]]) -> set[str]:
+def find_page_headers(margins: list[list[str]]) -> set[str]:
     """Of the lines at the top and bottom of each page, those that recur with only their numbers changed."""
     counts = Counter(shape for lines in margins for shape in {_shape(line) for line in lines})
     # Left and right pages may differ, and so may the pages of annexes.

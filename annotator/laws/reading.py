@@ -9,7 +9,7 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.laws.formats import read_passages
 from annotator.laws.identity import Document, KnownDocuments
-from annotator.laws.items import COLUMNS, Row, check_choices, cut, fingerprint
+from annotator.laws.items import COLUMNS, ItemRow, check_choices, cut, fingerprint
 from annotator.laws.passages import ENACTING, STRUCK
 from annotator.laws.readers.text import read_text
 from annotator.laws.sources import LeftOut, Source, find_sources
@@ -52,7 +52,7 @@ def read_laws(
         if left_out:
             left_out(name, reason)
 
-    documents: dict[str, tuple[PurePosixPath, list[Row]]] = {}
+    documents: dict[str, tuple[PurePosixPath, list[ItemRow]]] = {}
     for index, path in enumerate(paths):
         for source in find_sources(path, leave_out):
             if progress:
@@ -80,7 +80,7 @@ def read_laws(
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _document(key: str, path: PurePosixPath, split: str, rows: list[Row]) -> Document:
+def _document(key: str, path: PurePosixPath, split: str, rows: list[ItemRow]) -> Document:
     format, has_articles = path.suffix.lower() or ".", any(row.article for row in rows)
     return Document(key, path.stem, format, split, has_articles, lambda: ((r.part, r.text) for r in rows))
 
@@ -106,7 +106,7 @@ def split_texts(
                 f"The table has no column '{column}'; choose one of {', '.join(map(str, table.columns))}."
             )
     names = table[id].fillna("") if id else [""] * len(table)
-    rows: list[Row] = []
+    rows: list[ItemRow] = []
     positions: list[int] = []
     seen: Counter[str] = Counter()
     for position, (name, cell) in enumerate(zip(names, table[text].fillna(""), strict=True)):
@@ -117,7 +117,9 @@ def split_texts(
         seen[key] += 1
         key += f"-{seen[key]}" if seen[key] > 1 else ""
         document = str(name) or key
-        own = cut(passages, split, parts, key, document) or [Row(key, "", document, "", "", "", ENACTING, 1)]
+        own = cut(passages, split, parts, key, document) or [
+            ItemRow(key, "", document, "", "", "", ENACTING, 1)
+        ]
         rows += own
         positions += [position] * len(own)
     others = table.drop(columns=[text, *([id] if id else [])]).iloc[positions]

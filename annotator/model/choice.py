@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from annotator.common.errors import UserError
 from annotator.core.study import Study
-from annotator.model.training.settings import WORDS_ALONE, Learning
+from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.classifiers.presets import PAPERS, PRESETS
 from learner.features.counts import LANGUAGES, Preprocessing
 from learner.selection.strategies import STRATEGIES
@@ -44,7 +44,7 @@ def check_encoder(name: str) -> None:
 
 def preprocessing(study: Study) -> Preprocessing:
     """How the papers' classifiers read this study's texts."""
-    options = study.load(Learning).options
+    options = study.load(ClassifierSettings).options
     return Preprocessing(**{f.name: options[f.name] for f in fields(Preprocessing) if f.name in options})
 
 
@@ -66,7 +66,7 @@ def adopt(
         raise UserError(f"There is no strategy {strategy}; choose one of {', '.join(STRATEGIES)}.")
     if encoder is not None:
         check_encoder(encoder.strip())
-    now = study.load(Learning)
+    now = study.load(ClassifierSettings)
     study.save(
         replace(
             now,

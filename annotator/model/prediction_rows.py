@@ -10,8 +10,8 @@ from annotator.core import labels
 from annotator.core.codebook import Codebook, Variable
 from annotator.core.study import Study
 from annotator.files import names
-from annotator.transfer.exporting.joining import beside, item_pieces, label_column
-from annotator.transfer.exporting.labels import Design
+from annotator.transfer.exporting.joining import item_pieces, label_column, with_user_columns
+from annotator.transfer.exporting.labels import SamplingColumns
 from learner.evaluation.metrics import decide
 
 Chances = Mapping[Variable, pd.DataFrame]
@@ -51,7 +51,7 @@ class PredictionTable:
         categories = list(dict.fromkeys(name for each in self.variables for name in each.names))
         titles = names.distinct(f"p_{name}" for name in categories)
         each = table.reindex(columns=categories).set_axis(titles, axis=1).round(6)
-        return beside(pd.concat([ours, *details, each, items["text"]], axis=1), items)
+        return with_user_columns(pd.concat([ours, *details, each, items["text"]], axis=1), items)
 
     def predicted(self, variable: Variable, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Each row's categories, and the probability of just that set, a multi-label one's being independent."""
@@ -74,7 +74,7 @@ class PredictionTable:
 
 def prediction_rows(study: Study, table: PredictionTable, probabilities: Chances) -> Iterator[pd.DataFrame]:
     """`probabilities` are cross-fitted, by `item`. An item without a text gets no prediction."""
-    design = Design(study)
+    design = SamplingColumns(study)
     for variable in table.variables:
         coded = labels.settled(study, variable).index
         for piece in item_pieces(study):

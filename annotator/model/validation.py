@@ -9,10 +9,10 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core import items, labels, sample
 from annotator.core.codebook import Variable
-from annotator.core.items import Import
+from annotator.core.items import ItemImport
 from annotator.core.study import Study
 from annotator.model.evaluation import scores
-from annotator.model.evaluation.scored_items import Basis, basis
+from annotator.model.evaluation.scored_items import ScoredItems, scored_items
 from annotator.model.training import training_corpus
 from learner.crossfit import Fits
 from learner.intervals import newcombe
@@ -28,19 +28,19 @@ class Validation:
     verdict: str
 
 
-def _within(numbers: pd.Index, batch: Import) -> pd.Index:
+def _within(numbers: pd.Index, batch: ItemImport) -> pd.Index:
     return numbers[(numbers >= batch.first_item) & (numbers <= batch.last_item)]
 
 
-def sampled(study: Study, variable: Variable, batch: Import) -> tuple[int, int]:
+def sampled(study: Study, variable: Variable, batch: ItemImport) -> tuple[int, int]:
     """How many of an import's items are in the random sample, and how many of those have a label."""
     members = _within(sample.members(study), batch).difference(labels.ruled_out(study, variable))
     return len(members), int(members.isin(labels.settled(study, variable).index).sum())
 
 
-def validate(study: Study, progress: Progress, variable: Variable, batch: Import) -> Validation:
+def validate(study: Study, progress: Progress, variable: Variable, batch: ItemImport) -> Validation:
     """Fits models: call it in a job."""
-    on, known = basis(study, variable), labels.settled(study, variable)
+    on, known = scored_items(study, variable), labels.settled(study, variable)
     new, before = on.among(_within(on.items, batch)), known[known.index < batch.first_item]
     if not on.random or not len(new.items):
         raise UserError("No randomly drawn item of this import has a label yet; draw a sample and code it.")
@@ -49,9 +49,11 @@ def validate(study: Study, progress: Progress, variable: Variable, batch: Import
     old = on.among(before.index)
     notes = []
     if not len(old.items):
-        old = Basis(before.index, labels.indicators(variable, before), np.ones(len(before)), random=False)
+        old = ScoredItems(
+            before.index, labels.indicators(variable, before), np.ones(len(before)), random=False
+        )
         notes.append("The earlier items have no random sample, so their score describes only those coded.")
-    held = training_corpus.material(study, progress)
+    held = training_corpus.training_corpus(study, progress)
 
     def fitted_to(given: pd.Series) -> Fits:
         target = training_corpus.labelled_target(study, variable, held, given)
@@ -100,6 +102,6 @@ def _verdict(old: pd.Series, new: pd.Series) -> str:
     )
 
 
-def later_imports(study: Study) -> list[Import]:
+def later_imports(study: Study) -> list[ItemImport]:
     """The newest first."""
     return items.imports(study)[:0:-1]

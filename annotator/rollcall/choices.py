@@ -14,7 +14,7 @@ CONTEXT = ("chamber", "requires", "congress")
 
 
 @dataclass(frozen=True)
-class Design:
+class ComparisonOptions:
     """With no `models`, the usual ones. `from_congress` tests on that Congress and later ones in place of
     random folds. `context` adds the default's features with each of these columns, and with all of them."""
 
@@ -27,7 +27,7 @@ class Design:
     encoder: str = ""
 
 
-QUICK = Design(("default", "xgboost", "majority"), balance=True)
+QUICK = ComparisonOptions(("default", "xgboost", "majority"), balance=True)
 
 
 def installed(models: Iterable[str]) -> list[str]:

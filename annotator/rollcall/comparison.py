@@ -11,9 +11,9 @@ from annotator.common.progress import Progress, quiet
 from annotator.core import cache
 from annotator.files import names
 from annotator.model.training.settings import WORDS_ALONE
-from annotator.model.training.training_corpus import encoded
+from annotator.model.training.training_corpus import featurize_texts
 from annotator.rollcall import choices
-from annotator.rollcall.choices import Design
+from annotator.rollcall.choices import ComparisonOptions
 from annotator.rollcall.outcomes import PASS
 from learner.rollcall import evaluation
 from learner.rollcall.context import with_context
@@ -45,7 +45,7 @@ class Comparison:
         return self.mark == _mark(votes)
 
 
-def compare(votes: pd.DataFrame, design: Design, progress: Progress = quiet) -> Comparison:
+def compare(votes: pd.DataFrame, design: ComparisonOptions, progress: Progress = quiet) -> Comparison:
     """`votes` is as `Reading.votes`."""
     models = list(dict.fromkeys(design.models)) or choices.usual_models()
     choices.check_models(models)
@@ -66,7 +66,7 @@ def compare(votes: pd.DataFrame, design: Design, progress: Progress = quiet) -> 
             (sum(efforts[:number]) + done * efforts[number]) / sum(efforts), what
         )
 
-    corpus, _, no_encoder = encoded(texts, setting, step(0))
+    corpus, _, no_encoder = featurize_texts(texts, setting, step(0))
     runs = [
         evaluation.cross_validate(name, corpus, passed, splits, design.seed, step(number))
         for number, name in enumerate(models, start=1)
@@ -96,7 +96,7 @@ def passes(votes: pd.DataFrame) -> np.ndarray:
     return (votes["outcome"] == PASS).to_numpy(dtype=bool)
 
 
-def splits_of(votes: pd.DataFrame, design: Design) -> list[Split]:
+def splits_of(votes: pd.DataFrame, design: ComparisonOptions) -> list[Split]:
     passed, texts = passes(votes), votes["text"].tolist()
     named = votes["bill_id"] if "bill_id" in votes else pd.Series("", index=votes.index)
     bills = [bill or f"row {row}" for row, bill in enumerate(named)]
@@ -154,7 +154,7 @@ def warnings(votes: pd.DataFrame, no_encoder: str) -> tuple[str, ...]:
     )
 
 
-def _contexts(votes: pd.DataFrame, design: Design) -> list[list[str]]:
+def _contexts(votes: pd.DataFrame, design: ComparisonOptions) -> list[list[str]]:
     known_before = [name for name in votes if name not in ("id", "text", "outcome", "yeas", "nays")]
     columns = list(
         dict.fromkeys(names.named(known_before, name, "The votes' context") for name in design.context)

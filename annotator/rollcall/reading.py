@@ -15,7 +15,7 @@ from annotator.laws.reading import source_text
 from annotator.laws.sources import Source, find_sources
 from annotator.rollcall import bills
 from annotator.rollcall.vote_files import OTHER_CATEGORIES, read_vote
-from annotator.rollcall.vote_tables import Columns, standardise
+from annotator.rollcall.vote_tables import VoteColumns, standardise
 from annotator.rollcall.wording import wording
 
 LEFT_OUT = ["name", "reason", "bill_id", "outcome", "yeas", "nays", "requires"]
@@ -70,10 +70,13 @@ class _Found:
 
 
 def read_votes(
-    paths: Iterable[Path], columns: Columns | None = None, all_votes: bool = False, progress: Progress = quiet
+    paths: Iterable[Path],
+    columns: VoteColumns | None = None,
+    all_votes: bool = False,
+    progress: Progress = quiet,
 ) -> Reading:
     """Votes on passage, or with `all_votes` every vote that names a bill."""
-    found, columns = _Found(), columns or Columns()
+    found, columns = _Found(), columns or VoteColumns()
     headers: list[str] = []
     for path in map(Path, paths):
         if not _is_table(path):

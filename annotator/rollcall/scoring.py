@@ -13,7 +13,7 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import cache
 from annotator.model.training.settings import WORDS_ALONE
-from annotator.model.training.training_corpus import encoded
+from annotator.model.training.training_corpus import featurize_texts
 from annotator.rollcall import choices, comparison
 from annotator.rollcall.wording import wording
 from learner.features.corpus import read_with
@@ -29,7 +29,7 @@ _CLAUSE_END = re.compile(r"(?<=[.;])(?<!\b(?i:sec)\.)(?<!\b\w\.)(?<!\b\d\d\.) ")
 
 
 @dataclass(frozen=True, eq=False)
-class Forecast:
+class BillForecast:
     """`passages`: rows `passage, effect` in reading order; the effect is how far the log odds of passing fall
     when the passage is left out, and NaN if it is the only one."""
 
@@ -47,7 +47,7 @@ class Forecast:
 class Scoring:
     """`rate` is the pass rate of the votes learned from, and `measured` the model's row of `summarise`."""
 
-    forecasts: tuple[Forecast, ...]
+    forecasts: tuple[BillForecast, ...]
     rate: float
     measured: pd.Series
     warnings: tuple[str, ...]
@@ -85,9 +85,11 @@ def score(
     left_out = [name for name, text in texts.items() if (voted == text).any()]
     votes = votes[~voted.isin(texts.values())]
     known = votes["text"].tolist()
-    splits = comparison.splits_of(votes, choices.Design(folds=FOLDS, seed=seed))
+    splits = comparison.splits_of(votes, choices.ComparisonOptions(folds=FOLDS, seed=seed))
     passed, setting = comparison.passes(votes), encoder if model == "default" else WORDS_ALONE
-    corpus, reader, no_encoder = encoded(known, setting, lambda done, what: progress(done * 0.45, what))
+    corpus, reader, no_encoder = featurize_texts(
+        known, setting, lambda done, what: progress(done * 0.45, what)
+    )
     tested = [split.test.tolist() for split in splits]
     key = cache.fingerprint(
         known, passed.tolist(), tested, model, seed, reader and reader.name, version("intercoder")
@@ -100,7 +102,7 @@ def score(
     forecasts, warnings = [], list(comparison.warnings(votes, no_encoder))
     for name, text in texts.items():
         progress(0.95, f"Scoring {name}")
-        forecasts.append(Forecast(name, *_explained(trained, reader, text)))
+        forecasts.append(BillForecast(name, *_explained(trained, reader, text)))
     warnings += [f"{name} is among the votes, so the model was fitted without it." for name in left_out]
     return Scoring(
         tuple(forecasts), trained.rate, evaluation.summarise(trained.folds).iloc[0], tuple(warnings)

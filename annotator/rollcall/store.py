@@ -9,7 +9,7 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.core import codebook, codings, items, labels, sample
 from annotator.core.codebook import Category, Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from annotator.files.names import listed
 from annotator.rollcall.outcomes import FAIL, PASS, official
 from annotator.rollcall.wording import wording
@@ -60,7 +60,7 @@ def add_votes(study: Study, votes: pd.DataFrame, files: Sequence[Path]) -> str:
     return f"Votes added: {added.added:,}; already there: {added.already_there:,}."
 
 
-@remembered
+@cached_per_revision
 def stored_votes(study: Study) -> pd.DataFrame:
     """The items that have an outcome and a text, with the columns of `Reading.votes`. Empty if there are none."""
     variable = outcome_variable(study)

@@ -28,7 +28,7 @@ USUAL = {
 
 
 @dataclass(frozen=True)
-class Columns:
+class VoteColumns:
     """The user's names for columns that do not bear a usual one."""
 
     text: str | None = None
@@ -36,7 +36,7 @@ class Columns:
     bill_id: str | None = None
 
 
-def standardise(table: pd.DataFrame, file: str, columns: Columns) -> pd.DataFrame:
+def standardise(table: pd.DataFrame, file: str, columns: VoteColumns) -> pd.DataFrame:
     """The table with our names for the columns of `USUAL` that it has. A table of votes gets an `outcome`
     (pass, fail or empty) and an `id`; one without outcomes holds texts, and has `text` and `bill_id`."""
     found = {}

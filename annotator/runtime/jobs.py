@@ -25,7 +25,7 @@ SECONDS_BETWEEN_NEWS = 0.2
 
 
 @dataclass(frozen=True)
-class Job:
+class JobStatus:
     state: str  # running, done, failed or cancelled
     arguments: dict[str, Any] = field(default_factory=dict)
     revision: tuple[Any, ...] = ()  # the study's when the job started
@@ -37,7 +37,7 @@ class Job:
 class _Run:
     """A job's process, and the last that was heard from it."""
 
-    def __init__(self, study: Study, path: Path, function: Callable[..., Any], job: Job) -> None:
+    def __init__(self, study: Study, path: Path, function: Callable[..., Any], job: JobStatus) -> None:
         self.job, self._path = job, path
         self.generation = cache.generation(study)
         request = pickle.dumps((path, self.generation, function.__module__, function.__name__, job))
@@ -99,10 +99,10 @@ def start(study: Study, name: str, function: Callable[..., Any], /, **arguments:
             return
         if len(running) >= MOST_RUNNING:
             raise UserError(f"{MOST_RUNNING} long jobs are running already; wait for one or cancel it.")
-        _runs[path] = _Run(study, path, function, Job("running", arguments, study.revision))
+        _runs[path] = _Run(study, path, function, JobStatus("running", arguments, study.revision))
 
 
-def status(study: Study, name: str) -> Job | None:
+def status(study: Study, name: str) -> JobStatus | None:
     """The last job of that name, if there was one."""
     path = _path(study, name)
     if (run := _runs.get(path)) and (job := run.job).state != "done":
@@ -111,7 +111,7 @@ def status(study: Study, name: str) -> Job | None:
             _runs.pop(path, None)
             return None
         return job
-    return study.remember(path, cache.written(path), lambda: cache.read(path))
+    return study.cached(path, cache.written(path), lambda: cache.read(path))
 
 
 def cancel(study: Study, name: str) -> None:

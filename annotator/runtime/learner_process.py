@@ -14,7 +14,7 @@ from annotator.core.study import Study
 from annotator.model.training import pool, predictions, ranking, similar, status
 
 if TYPE_CHECKING:
-    from annotator.model.training.training_corpus import Material
+    from annotator.model.training.training_corpus import TrainingCorpus
 
 POLL_SECONDS = 0.03
 QUIET_SECONDS = 1.5  # Predictions wait for a pause in the coding,
@@ -27,21 +27,21 @@ STILL_READING = "The model runs on words alone until the encoder has read all th
 def run(path: str) -> None:
     study = Study.open(path)
     cache.exit_when_forgotten(study, cache.generation(study))
-    worker = Worker(study)
+    worker = LearnerLoop(study)
     for step in (worker.read, worker.predict):
         threading.Thread(target=worker.repeat, args=[step], daemon=True).start()
     threading.Thread(target=worker.find_similar, daemon=True).start()
     worker.repeat(worker.rank)
 
 
-class Worker:
+class LearnerLoop:
     """Separate loops, so that neither encoding nor cross-fitting holds up a ranking or a lead's search."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
         self.folder = cache.folder(study)
-        self.status = status.Status()
-        self.held: tuple[str, Material] | None = None  # with the mark of the items that it holds
+        self.status = status.LearnerStatus()
+        self.held: tuple[str, TrainingCorpus] | None = None  # with the mark of the items that it holds
         self.changed_at = self.predicted_at = 0.0
         self._lock = threading.Lock()
 
@@ -71,7 +71,7 @@ class Worker:
         from annotator.model.training import training, training_corpus
 
         self.changed_at = time.monotonic()
-        mark = items.mark(self.study)
+        mark = items.items_fingerprint(self.study)
         if self.held is None or self.held[0] != mark:
             plain = replace(training_corpus.words_alone(self.study), problem=STILL_READING)
             with self._lock:
@@ -94,12 +94,12 @@ class Worker:
             if not self.held or self.held[1].problem == STILL_READING:
                 self.report(read=fraction)
 
-        mark = items.mark(self.study)
+        mark = items.items_fingerprint(self.study)
         if pool.is_pooled(self.study):  # The pages then find these in the cache.
-            items.lots(self.study)
+            items.random_numbers(self.study)
             for name in items.columns(self.study)[:CACHED_COLUMNS]:
                 items.column(self.study, name)
-        full = training_corpus.material(self.study, progress)
+        full = training_corpus.training_corpus(self.study, progress)
         if self.held is None or self.held[1] is not full:
             full.corpus.space  # noqa: B018  (made here, while rankings go on with the old features)
             with self._lock:
@@ -112,7 +112,7 @@ class Worker:
         while time.monotonic() < min(self.changed_at + QUIET_SECONDS, self.predicted_at + LONGEST_WAIT):
             time.sleep(POLL_SECONDS)
         for variable in codebook.current(self.study).asked:
-            if self.held is None or self.held[0] != items.mark(self.study):
+            if self.held is None or self.held[0] != items.items_fingerprint(self.study):
                 return
             held, latest = self.held[1], predictions.latest(self.study, variable)
             # Predictions that the encoder had a part in are not given up for ones from words alone.

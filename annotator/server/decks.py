@@ -8,14 +8,14 @@ from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
 
-from annotator.coding.queue.exchange import Request
+from annotator.coding.queue.exchange import DeckRequest
 from annotator.common.errors import UserError
 from annotator.core.study import StorageError
 from annotator.server import access, posts
 from annotator.server.guard import LARGEST_REQUEST, TOO_LARGE
 from annotator.server.workspace import served
 
-_request = TypeAdapter(Request)
+_request = TypeAdapter(DeckRequest)
 
 
 def _error(status: int, message: str) -> Response:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from annotator.common.errors import UserError
 from annotator.core import backup_folder, items
-from annotator.core.backup_folder import Copy
+from annotator.core.backup_folder import Backup
 from annotator.core.study import StorageError, storage_message
 from annotator.server.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedStudy:
     name: str
     title: str
     items: int = 0
@@ -19,32 +19,32 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Lost:
+class LostStudy:
     """A study that was removed, or whose file is gone or cannot be read."""
 
     name: str  # the file name that it had
-    last_copy: Copy
+    last_copy: Backup
 
 
-def listing(workspace: Workspace) -> list[Listed]:
+def listing(workspace: Workspace) -> list[ListedStudy]:
     found = []
     for name in workspace.names():
         try:
             study = workspace.study(name)
-            found.append(Listed(name, study.title, items.count(study), study.path.stat().st_mtime))
+            found.append(ListedStudy(name, study.title, items.count(study), study.path.stat().st_mtime))
         except UserError as error:
-            found.append(Listed(name, name, problem=str(error)))
+            found.append(ListedStudy(name, name, problem=str(error)))
         except StorageError as error:
-            found.append(Listed(name, name, problem=storage_message(error)))
+            found.append(ListedStudy(name, name, problem=storage_message(error)))
     return found
 
 
-def lost(workspace: Workspace) -> list[Lost]:
+def lost(workspace: Workspace) -> list[LostStudy]:
     """The most recently backed up come first."""
-    present, found = {study.shelf.tag for study in workspace.readable()}, []
+    present, found = {study.backup_folder.tag for study in workspace.readable()}, []
     for copy in backup_folder.in_workspace(workspace.folder):
         name, _, tag = copy.path.parent.name.rpartition("-")
         if tag not in present and copy.kind != "snapshot":
             present.add(tag)
-            found.append(Lost(name, copy))
+            found.append(LostStudy(name, copy))
     return found

@@ -8,14 +8,14 @@ from pydantic import TypeAdapter
 
 from annotator.coding.adjudication import deck as adjudication
 from annotator.coding.crowd.worker_exchange import exchange
-from annotator.coding.queue.exchange import Reply, Request
+from annotator.coding.queue.exchange import DeckReply, DeckRequest
 from annotator.core import coders
 from annotator.core.coders import Coder
 from annotator.core.study import Study
 from annotator.model.training.ranking import Ranking
 
 _rankings: WeakKeyDictionary[Study, Ranking] = WeakKeyDictionary()
-_reply = TypeAdapter(Reply)
+_reply = TypeAdapter(DeckReply)
 
 
 def ranking(study: Study) -> Ranking:
@@ -33,7 +33,7 @@ def _acting_as(study: Study, token: str | None, owner: bool, coder_id: int) -> C
     return coder if coder and coder.owner else None
 
 
-def answer(study: Study, token: str | None, owner: bool, deck: str, request: Request) -> bytes | None:
+def answer(study: Study, token: str | None, owner: bool, deck: str, request: DeckRequest) -> bytes | None:
     """The reply as JSON, or None if neither the cookie's token nor being the owner allows the request."""
     coder = _acting_as(study, token, owner, request.coder)
     if coder and deck == "code":

@@ -11,18 +11,18 @@ from annotator.runtime import learner_process, process
 from annotator.runtime.writer import Writer
 from annotator.server.file_watch import FileWatch
 from annotator.transfer.backups import taking
-from annotator.transfer.backups.schedule import Schedule
+from annotator.transfer.backups.schedule import BackupSchedule
 from db import connection
 
 WORKER_RESTS_AFTER = 15 * 60
 LONGEST_PAUSE = 30
 
 
-class Running:
+class ServedStudy:
     def __init__(self, study: Study) -> None:
         study.revision  # noqa: B018  (a damaged study fails here, before any thread starts)
         self.study = study
-        self.backups = Schedule(study)
+        self.backups = BackupSchedule(study)
         self._file = FileWatch(study.path)
         self.writer = Writer(study, self._file)
         self._wanted_until = 0.0

@@ -9,7 +9,7 @@ from annotator.core.coders import Coder
 from annotator.core.study import StorageError, Study
 from annotator.server import access
 from annotator.server.access import Cookies
-from annotator.server.served_study import Running
+from annotator.server.served_study import ServedStudy
 from annotator.server.workspace import Workspace, split_address
 
 
@@ -36,7 +36,7 @@ class Visit:
 
 def _openable(
     workspace: Workspace, names: list[str], cookies: Cookies
-) -> Iterator[tuple[Running, Coder | None]]:
+) -> Iterator[tuple[ServedStudy, Coder | None]]:
     """Each study, and who this browser is in it. A damaged one must not shut anybody out of the others."""
     for name in names:
         try:

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 
 from annotator.coding.crowd import jobs, sign_up
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.common.errors import UserError
 from annotator.core import coders
 from annotator.core.study import StorageError, Study
@@ -48,7 +48,7 @@ def _refusal(error: Exception) -> Response:
     return _page("Sorry", str(error), status=403)
 
 
-def _job(request: Request) -> tuple[Study, Job]:
+def _job(request: Request) -> tuple[Study, CrowdJob]:
     try:
         study = served().study(request.path_params["study"])
         if job := jobs.with_token(study, request.path_params["token"]):
@@ -58,7 +58,7 @@ def _job(request: Request) -> tuple[Study, Job]:
     raise UserError("This link does not work. Please check it, or ask the researcher.")
 
 
-def _resumed(request: Request, study: Study, job: Job, platform_id: str) -> Response | None:
+def _resumed(request: Request, study: Study, job: CrowdJob, platform_id: str) -> Response | None:
     coder = access.invited(study, request.cookies)
     if coder is None:
         return None

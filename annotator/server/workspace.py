@@ -12,7 +12,7 @@ from annotator.common.errors import UserError
 from annotator.core import backup_folder, cache
 from annotator.core.study import StorageError, Study
 from annotator.runtime import jobs
-from annotator.server.served_study import Running
+from annotator.server.served_study import ServedStudy
 from annotator.transfer.backups import restoring, taking
 from db import connection
 
@@ -29,7 +29,7 @@ def _is_study(path: Path) -> bool:
     return not hidden and path.is_file() and bool(connection.format_version(path))
 
 
-def snapshot_address(study: Study, snapshot: backup_folder.Copy) -> str:
+def snapshot_address(study: Study, snapshot: backup_folder.Backup) -> str:
     """What stands for a snapshot in the browser's address, where a study has its file name."""
     return f"{study.name}/{snapshot.id}"
 
@@ -44,7 +44,7 @@ class Workspace:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder.resolve()
         self.link_token = secrets.token_urlsafe(24)  # In the printed link; good until the server stops.
-        self._running: dict[str | Path, Running] = {}  # studies by name, snapshots by path
+        self._running: dict[str | Path, ServedStudy] = {}  # studies by name, snapshots by path
         self._lock = threading.Lock()
         self._closed = False
 
@@ -63,7 +63,7 @@ class Workspace:
         found = [path for path in self.folder.iterdir() if _is_study(path)]
         return [path.name for path in sorted(found, key=lambda path: -path.stat().st_mtime)]
 
-    def running(self, name: str) -> Running:
+    def running(self, name: str) -> ServedStudy:
         if (running := self._running.get(name)) and not running.over():
             return running
         # Only a name from the listing will do: it cannot lead out of the folder, nor to one file in two ways.
@@ -71,8 +71,8 @@ class Workspace:
             raise UserError("This workspace has no such study.")
         return self._open(name, self.folder / name)
 
-    def snapshot(self, name: str, id: str) -> Running:
-        for copy in self.study(name).shelf.copies():
+    def snapshot(self, name: str, id: str) -> ServedStudy:
+        for copy in self.study(name).backup_folder.copies():
             if copy.id == id and copy.kind == "snapshot":
                 return self._open(copy.path, copy.path)
         raise UserError("This study has no such snapshot.")
@@ -127,14 +127,14 @@ class Workspace:
                     "study and restore the file on its Backups page."
                 )
         path = self.folder / Path(name).name
-        if not backup_folder.Shelf(path, uid).folder.is_dir() or any(
+        if not backup_folder.BackupFolder(path, uid).folder.is_dir() or any(
             path == each.path for each in self.readable()
         ):
             path = self.new_path(path.stem)
         self.restore(path.name, source)
         return path.name
 
-    def _open(self, key: str | Path, path: Path) -> Running:
+    def _open(self, key: str | Path, path: Path) -> ServedStudy:
         with self._lock:
             # All of them, since a file that was renamed must be closed under its old name first.
             for over in [each for each, running in self._running.items() if running.over()]:
@@ -143,7 +143,7 @@ class Workspace:
                 raise StorageError("the server is stopping")
             if key not in self._running:
                 with Study.open(path) as study:
-                    self._running[key] = Running(study)
+                    self._running[key] = ServedStudy(study)
             return self._running[key]
 
     def study(self, name: str) -> Study:

@@ -74,7 +74,7 @@ def kill_child(server: Server, module: str, team: Team, chance: random.Random, w
 
 
 def check_backups(study: Study) -> int:
-    copies = study.shelf.copies()
+    copies = study.backup_folder.copies()
     for copy in copies:
         with Study(copy.path) as opened:
             assert audit(opened, {}) == []
@@ -143,7 +143,7 @@ def kill_migrations(path: Path, acknowledged: dict, chance: random.Random, count
             assert (
                 study.db["codings"].count_where("note = 'upgraded'") == upgraded * study.db["codings"].count
             )
-            for copy in (copies := study.shelf.copies()):
+            for copy in (copies := study.backup_folder.copies()):
                 with Study.open(copy.path) as backup:
                     assert audit(backup, acknowledged) == []
             assert copies or not upgraded

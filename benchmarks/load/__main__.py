@@ -25,15 +25,17 @@ from tests.support.clients import audit
 from tests.support.harness import Server
 
 
-def make_job(study: Study) -> jobs.Job:
+def make_job(study: Study) -> jobs.CrowdJob:
     """One item in ten is a hidden test question. The pass mark is 0, as answers are random."""
     variable = codebook.variable(study)
     key = {variable.id: str(variable.categories[0].id)}
     questions.put(study, [(item, key) for item in items.corpus(study)[:30]])
-    return jobs.save(study, jobs.Job(most_workers=1000, items_each=200, practice=0, test_size=0, threshold=0))
+    return jobs.save(
+        study, jobs.CrowdJob(most_workers=1000, items_each=200, practice=0, test_size=0, threshold=0)
+    )
 
 
-def enrol(study: Study, job: jobs.Job, count: int) -> dict[int, str]:
+def enrol(study: Study, job: jobs.CrowdJob, count: int) -> dict[int, str]:
     """The cookie of each of so many workers who signed up over the last ten minutes."""
     cookies = {}
     with study.write():

@@ -11,7 +11,7 @@ import pandas as pd
 from annotator.core import codebook, codebook_edits, codings, items
 from annotator.core.study import Study
 from annotator.model.training import ranking, training, training_corpus
-from annotator.model.training.settings import WORDS_ALONE, Learning
+from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from benchmarks import large_study
 from benchmarks.side_by_side.peers import programs
 
@@ -41,9 +41,9 @@ def _intercoder(
     with Study.create(path) as study:
         items.add_items(study, corpus, "benchmark")
         codebook_edits.start(study, "relevant", "yes\nno")
-        study.save(Learning(encoder=encoder))
+        study.save(ClassifierSettings(encoder=encoder))
         codings.add_codings(study, codebook.variable(study), answers[:-ROUNDS])
-        held, seconds = training_corpus.material(study), []
+        held, seconds = training_corpus.training_corpus(study), []
         assert not held.problem, held.problem
         training.rank(study, held)
         for number in range(LABELS, LABELS + ROUNDS):

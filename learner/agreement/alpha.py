@@ -13,7 +13,7 @@ import krippendorff
 import numpy as np
 from scipy import sparse
 
-from learner.agreement.patterns import Mixtures, Patterns, cell_pairs
+from learner.agreement.patterns import Patterns, PatternSamples, cell_pairs
 from learner.agreement.ratings import Ratings
 
 Level = Literal["nominal", "ordinal", "interval", "masi", "jaccard"]
@@ -21,7 +21,7 @@ PACKAGE_CELLS = 1_000_000  # the package builds several arrays of items x values
 CELLS_AT_ONCE = 256  # a scale from 0 to 100 has 5,050 pairs of values
 
 
-def alpha(mixtures: Mixtures, ratings: Ratings, level: Level) -> np.ndarray:
+def alpha(mixtures: PatternSamples, ratings: Ratings, level: Level) -> np.ndarray:
     """Alpha of each data set; not finite where it is undefined."""
     sizes = mixtures.counts.sum(axis=1)
     counts = mixtures.counts.multiply((sizes > 1)[:, None]).tocsr()

@@ -9,7 +9,7 @@ interval spans all three. Made-up items take no part in the estimate.
 import numpy as np
 from scipy import sparse
 
-from learner.agreement.patterns import Features, Mixtures, Patterns, dense, distinct
+from learner.agreement.patterns import Features, Patterns, PatternSamples, dense, distinct_patterns
 from learner.agreement.ratings import count
 
 RESAMPLES = 2000
@@ -18,7 +18,7 @@ MADE_UP = 120
 BLOCKS = 1000  # beyond this many patterns, items are reweighted in random blocks
 
 
-def resample(patterns: Patterns, seed: int, seats: int = 1) -> Mixtures:
+def resample(patterns: Patterns, seed: int, seats: int = 1) -> PatternSamples:
     """The data as they are, followed by three runs of resamples.
 
     With `seats=2` the columns are the first coder's values and then the second's.
@@ -41,7 +41,9 @@ def resample(patterns: Patterns, seed: int, seats: int = 1) -> Mixtures:
             [seen, seen[1:] + guess_weights @ guesses, seen[1:] + agree_weights @ agreements]
         )
 
-    return Mixtures(sparse.vstack([patterns.counts, guessing.counts, agreeing.counts], format="csr"), total)
+    return PatternSamples(
+        sparse.vstack([patterns.counts, guessing.counts, agreeing.counts], format="csr"), total
+    )
 
 
 def limits(value: float, resamples: np.ndarray) -> tuple[float, float]:
@@ -67,6 +69,6 @@ def _made_up(patterns: Patterns, seats: int, agree: bool, rng: np.random.Generat
     sizes = rng.choice(sizes, MADE_UP, p=patterns.frequency * (sizes > 1) / patterns.pairable)
     item, place = np.nonzero(np.arange(sizes.max()) < sizes[:, None])
     value = rng.permutation(values)[item % values] if agree else rng.integers(values, size=len(item))
-    return distinct(
+    return distinct_patterns(
         count(item, value + values * (place % seats), (MADE_UP, seats * values)), np.ones(MADE_UP)
     )

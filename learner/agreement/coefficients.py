@@ -8,7 +8,7 @@ import numpy as np
 
 from learner.agreement import bootstrap, kappa
 from learner.agreement.alpha import Level, alpha, package_alpha, scores
-from learner.agreement.patterns import Mixtures, Patterns, distinct
+from learner.agreement.patterns import Patterns, PatternSamples, distinct_patterns
 from learner.agreement.ratings import YES_OR_NO, Ratings, count
 
 LEVELS: dict[str, Level] = {
@@ -18,7 +18,7 @@ LEVELS: dict[str, Level] = {
     "alpha_masi": "masi",
     "alpha_jaccard": "jaccard",
 }
-OF_COUNTS: dict[str, Callable[[Mixtures], np.ndarray]] = {
+OF_COUNTS: dict[str, Callable[[PatternSamples], np.ndarray]] = {
     "percent_agreement": kappa.percent_agreement,
     "specific_agreement": kappa.specific_agreement,
     "fleiss_kappa": kappa.fleiss_kappa,
@@ -29,7 +29,7 @@ MAX_SETS = 2000  # the distances between all distinct multi-label answers are he
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Coefficient:
     """`items` have two or more codings. Where `reason` is not empty, the numbers are NaN."""
 
     statistic: str
@@ -40,14 +40,14 @@ class Estimate:
     reason: str = ""
 
 
-def estimate(ratings: Ratings, statistics: Sequence[str], seed: int = 0) -> list[Estimate]:
+def estimate(ratings: Ratings, statistics: Sequence[str], seed: int = 0) -> list[Coefficient]:
     """The named statistics, in order. A statistic's interval does not depend on which others are asked."""
-    patterns = distinct(ratings.counts(), ratings.weight)
-    resampled: dict[bool, Mixtures] = {}
+    patterns = distinct_patterns(ratings.counts(), ratings.weight)
+    resampled: dict[bool, PatternSamples] = {}
     results = []
     for name in statistics:
         if reason := why_undefined(name, ratings, patterns):
-            results.append(Estimate(name, patterns.pairable, reason=reason))
+            results.append(Coefficient(name, patterns.pairable, reason=reason))
             continue
         paired = name in COHEN_POWERS
         if paired not in resampled:
@@ -60,7 +60,7 @@ def estimate(ratings: Ratings, statistics: Sequence[str], seed: int = 0) -> list
             values = _values(name, resampled[paired], ratings)
         packaged = package_alpha(patterns, ratings, LEVELS[name]) if name in LEVELS else None
         value = float(values[0]) if packaged is None else packaged
-        results.append(Estimate(name, patterns.pairable, value, *bootstrap.limits(value, values[1:])))
+        results.append(Coefficient(name, patterns.pairable, value, *bootstrap.limits(value, values[1:])))
     return results
 
 
@@ -89,7 +89,7 @@ def why_undefined(name: str, ratings: Ratings, patterns: Patterns) -> str:
     return ""
 
 
-def _values(name: str, mixtures: Mixtures, ratings: Ratings) -> np.ndarray:
+def _values(name: str, mixtures: PatternSamples, ratings: Ratings) -> np.ndarray:
     if name in LEVELS:
         return alpha(mixtures, ratings, LEVELS[name])
     if name in OF_COUNTS:
@@ -105,4 +105,4 @@ def _seated(ratings: Ratings) -> Patterns:
     shared = ratings.per_item() == 2
     second = ratings.coder == ratings.coder.max()
     counts = count(ratings.item, ratings.value + values * second, (len(shared), 2 * values))
-    return distinct(counts[shared], ratings.weight[shared])
+    return distinct_patterns(counts[shared], ratings.weight[shared])

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from learner.agreement.alpha import Level, alpha
-from learner.agreement.patterns import Features, Mixtures, dense, distinct
+from learner.agreement.patterns import Features, PatternSamples, dense, distinct_patterns
 from learner.agreement.ratings import Ratings, count
 
 
@@ -16,7 +16,7 @@ def alpha_without_each(ratings: Ratings, level: Level) -> pd.DataFrame:
     """
     sizes = ratings.per_item()
     ratings = ratings.where(sizes[ratings.item] > 1)
-    patterns = distinct(ratings.counts(), ratings.weight)
+    patterns = distinct_patterns(ratings.counts(), ratings.weight)
     values, coders = len(ratings.member), len(ratings.coders)
     # Leaving a coder out swaps the pattern of each of their items for the same pattern less their answer.
     before = patterns.of_item[ratings.item]
@@ -34,7 +34,9 @@ def alpha_without_each(ratings: Ratings, level: Level) -> pd.DataFrame:
         everyone = (whole @ features)[None]
         return np.concatenate([everyone, everyone + dense(swaps @ features)])
 
-    alphas = alpha(Mixtures(sparse.vstack([patterns.counts, reduced], format="csr"), total), ratings, level)
+    alphas = alpha(
+        PatternSamples(sparse.vstack([patterns.counts, reduced], format="csr"), total), ratings, level
+    )
     items = patterns.pairable - np.bincount(ratings.coder[sizes[ratings.item] == 2], minlength=coders)
     without = np.where(items > 1, alphas[1:], np.nan)
     table = pd.DataFrame(
@@ -66,10 +68,10 @@ def alpha_if_answered(ratings: Ratings, level: Level, unanswered: np.ndarray) ->
         contrary = np.where(usual == first, second, first)
 
     def filled(value: np.ndarray) -> float:
-        patterns = distinct(counts + count(unanswered, value, counts.shape), ratings.weight)
+        patterns = distinct_patterns(counts + count(unanswered, value, counts.shape), ratings.weight)
         weights = patterns.frequency * patterns.weight
         return alpha(
-            Mixtures(patterns.counts, lambda features: (weights @ features)[None]), ratings, level
+            PatternSamples(patterns.counts, lambda features: (weights @ features)[None]), ratings, level
         ).item()
 
     return filled(contrary), filled(usual)

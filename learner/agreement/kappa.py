@@ -6,17 +6,17 @@ towards the categories' shares, but not towards observed agreement.
 
 import numpy as np
 
-from learner.agreement.patterns import Mixtures
+from learner.agreement.patterns import PatternSamples
 
 
-def percent_agreement(mixtures: Mixtures) -> np.ndarray:
+def percent_agreement(mixtures: PatternSamples) -> np.ndarray:
     """The share of an item's pairs of codings that agree, averaged over items."""
     sizes = mixtures.counts.sum(axis=1)
     agreeing = (mixtures.counts.power(2).sum(axis=1) - sizes) / (sizes * (sizes - 1)).clip(1)
     return mixtures.total(agreeing) / mixtures.total((sizes > 1).astype(float))
 
 
-def specific_agreement(mixtures: Mixtures) -> np.ndarray:
+def specific_agreement(mixtures: PatternSamples) -> np.ndarray:
     """For yes/no data: given that one coder said yes, the chance that another did too."""
     no, yes = mixtures.counts.toarray().T
     sizes = no + yes
@@ -24,19 +24,19 @@ def specific_agreement(mixtures: Mixtures) -> np.ndarray:
     return mixtures.total(both) / mixtures.total(yes * (sizes > 1) / sizes.clip(1))
 
 
-def fleiss_kappa(mixtures: Mixtures) -> np.ndarray:
+def fleiss_kappa(mixtures: PatternSamples) -> np.ndarray:
     """Fleiss (1971): chance is Σ p². With two coders this is Scott's pi."""
     return _beyond_chance(percent_agreement(mixtures), (_shares(mixtures) ** 2).sum(axis=1))
 
 
-def gwet_ac1(mixtures: Mixtures) -> np.ndarray:
+def gwet_ac1(mixtures: PatternSamples) -> np.ndarray:
     """Gwet (2008): chance is Σ p(1 − p) / (categories − 1)."""
     shares = _shares(mixtures)
     chance = (shares * (1 - shares)).sum(axis=1) / (shares.shape[1] - 1)
     return _beyond_chance(percent_agreement(mixtures), chance)
 
 
-def cohen_kappa(mixtures: Mixtures, distance: np.ndarray) -> np.ndarray:
+def cohen_kappa(mixtures: PatternSamples, distance: np.ndarray) -> np.ndarray:
     """Cohen (1960, 1968). A pattern holds the first coder's answer, then the second's, each one-hot."""
     first, second = mixtures.counts[:, : len(distance)], mixtures.counts[:, len(distance) :]
     rows, columns = mixtures.total(first), mixtures.total(second)
@@ -44,7 +44,7 @@ def cohen_kappa(mixtures: Mixtures, distance: np.ndarray) -> np.ndarray:
     return 1 - mixtures.total(distance[first.indices, second.indices]) / expected
 
 
-def _shares(mixtures: Mixtures) -> np.ndarray:
+def _shares(mixtures: PatternSamples) -> np.ndarray:
     totals = mixtures.total(mixtures.counts.multiply(1 / mixtures.counts.sum(axis=1).clip(1)[:, None]))
     return totals / totals.sum(axis=1, keepdims=True)
 

@@ -28,7 +28,7 @@ class Patterns:
 
 
 @dataclass(frozen=True)
-class Mixtures:
+class PatternSamples:
     """Several data sets made of the same patterns: resamples, or the data without each coder in turn.
 
     `total` turns features (patterns x F) into their sums over each data set (data sets x F). Every
@@ -39,7 +39,7 @@ class Mixtures:
     total: Callable[[Features], np.ndarray]
 
 
-def distinct(counts: sparse.csr_array, weight: np.ndarray) -> Patterns:
+def distinct_patterns(counts: sparse.csr_array, weight: np.ndarray) -> Patterns:
     """Merge equal rows of equal weight, in an order that does not depend on the items' order."""
     weights, stratum = np.unique(weight, return_inverse=True)
     # Sorting one 64-bit hash a row is many times faster than sorting the rows.

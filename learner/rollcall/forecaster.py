@@ -20,7 +20,7 @@ from learner.rollcall.splits import Split
 class Forecaster:
     """`rate` is the pass rate of its votes, and `folds` has its scores as `Run.folds` does."""
 
-    model: models.Fitted
+    model: models.VoteModel
     calibration: Calibration
     rate: float
     folds: pd.DataFrame

@@ -14,7 +14,7 @@ from learner.rollcall.settings import NETWORKS
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class VoteModel:
     """`rate` is the pass rate that the model's own probabilities presume. `curves` has a row for each epoch
     or boosting round, with those columns of `ptcn.HISTORY` that the model records."""
 
@@ -27,20 +27,20 @@ class Fitted:
         return at_base_rate(self.predict(corpus)[:, 1], self.rate, 0.5)
 
 
-def fit(name: str, corpus: Corpus, passed: np.ndarray, seed: int, alive: Callable[[], None]) -> Fitted:
+def fit(name: str, corpus: Corpus, passed: np.ndarray, seed: int, alive: Callable[[], None]) -> VoteModel:
     """`alive` is called now and then, and may raise to stop the fit."""
     alive()
     if name == "default":
         target = cycle.Target(np.arange(len(passed)), np.c_[~passed, passed])
-        return Fitted(cycle.fit(corpus, target, cycle.Recipe(), seed).probabilities, passed.mean())
+        return VoteModel(cycle.fit(corpus, target, cycle.Recipe(), seed).probabilities, passed.mean())
     estimator = make_classifier(name, {}, seed)
     if name == "majority":
-        return Fitted(estimator.fit(corpus, passed).predict_proba, passed.mean())
+        return VoteModel(estimator.fit(corpus, passed).predict_proba, passed.mean())
     # The networks and XGBoost weigh the two outcomes equally.
     if name in NETWORKS:
-        return Fitted(estimator.fit(corpus, passed, alive).predict_proba, 0.5, estimator.history_)
+        return VoteModel(estimator.fit(corpus, passed, alive).predict_proba, 0.5, estimator.history_)
     if not estimator.fit(corpus, passed).learned_:
-        return Fitted(estimator.predict_proba, passed.mean())
+        return VoteModel(estimator.predict_proba, passed.mean())
     training_error, validation_error, loss = np.reshape(estimator.history_, (-1, 3)).T
     curves = {"training_accuracy": 1 - training_error, "validation_accuracy": 1 - validation_error}
-    return Fitted(estimator.predict_proba, 0.5, pd.DataFrame(curves | {"validation_loss": loss}))
+    return VoteModel(estimator.predict_proba, 0.5, pd.DataFrame(curves | {"validation_loss": loss}))

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from learner.rollcall.settings import Settings
+from learner.rollcall.settings import NetworkSettings
 
 POOL = 4
 STEP = POOL * POOL  # tokens behind one step of the LSTM
@@ -45,7 +45,7 @@ class PTCN(nn.Module):
     and a dense output. Padding is zeroed after every convolution and never reaches the batch norm or the
     LSTM's answer."""
 
-    def __init__(self, words: np.ndarray, classes: int, settings: Settings) -> None:
+    def __init__(self, words: np.ndarray, classes: int, settings: NetworkSettings) -> None:
         super().__init__()
         h = settings.hidden
         self.mean_state = settings.mean_state

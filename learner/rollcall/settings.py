@@ -12,7 +12,7 @@ def has_torch() -> bool:
 
 
 @dataclass(frozen=True)
-class Settings:
+class NetworkSettings:
     """The defaults are those of Korn & Newman (2020) and, where the paper is silent, of their R package.
 
     Each of `rates` is tried on one 80/20 split of the training texts. The best then trains `networks` in all,
@@ -39,8 +39,8 @@ class Settings:
     networks: int = 1
 
 
-PAPER = Settings()
-FAST = Settings(
+PAPER = NetworkSettings()
+FAST = NetworkSettings(
     embedding=64,
     noise=0.15,
     latent_start=True,

@@ -12,7 +12,7 @@ from scipy.special import softmax
 from sklearn.utils.class_weight import compute_sample_weight
 
 from learner.rollcall.network import PTCN, Batch
-from learner.rollcall.settings import Settings
+from learner.rollcall.settings import NetworkSettings
 
 _GENERATOR = threading.Lock()  # PyTorch has one random generator for all threads.
 
@@ -63,7 +63,7 @@ def train(
     training: Examples,
     validation: Examples,
     words: np.ndarray,
-    settings: Settings,
+    settings: NetworkSettings,
     rate: float,
     seed: int,
     on_epoch: Callable[[], None],
@@ -105,7 +105,7 @@ def _epoch(
     network: PTCN,
     optimiser: torch.optim.Optimizer,
     examples: Examples,
-    settings: Settings,
+    settings: NetworkSettings,
     random: np.random.Generator,
 ) -> np.ndarray:
     """One pass over the examples; returns the probabilities that each got on the way."""

@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils.extmath import randomized_svd
 
-from learner.rollcall.settings import Settings
+from learner.rollcall.settings import NetworkSettings
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Vocabulary:
     max_tokens: int
 
     @classmethod
-    def of(cls, texts: Sequence[list[str]], settings: Settings) -> "Vocabulary":
+    def of(cls, texts: Sequence[list[str]], settings: NetworkSettings) -> "Vocabulary":
         commonest = Counter(chain.from_iterable(texts)).most_common(settings.vocabulary)
         return cls({term: n for n, (term, _) in enumerate(commonest, start=1)}, settings.max_tokens)
 
@@ -37,7 +37,7 @@ class Vocabulary:
         return sparse.csr_matrix((np.ones(len(rows)), (rows, np.concatenate(texts))), shape)
 
 
-def word_vectors(counts: sparse.csr_matrix, settings: Settings, seed: int) -> np.ndarray:
+def word_vectors(counts: sparse.csr_matrix, settings: NetworkSettings, seed: int) -> np.ndarray:
     """A row for padding and for each term: uniform noise, plus, with `latent_start`, the term's place on the
     main axes of the texts' TF-IDF matrix. A few hundred labels are too few to learn that from scratch."""
     vectors = (

@@ -12,14 +12,14 @@ MAX_TERMS = 10_000
 
 
 @dataclass(frozen=True)
-class Terms:
+class TermCounts:
     """`counts` has one row a text and one column for each of `words`."""
 
     counts: sparse.csr_array
     words: list[str]
 
 
-def count_terms(texts: Sequence[str]) -> Terms:
+def count_terms(texts: Sequence[str]) -> TermCounts:
     """Leaves out single letters, and stems in only one text or in over nine tenths of them."""
     counter = Counts(Preprocessing(stem=False, min_documents=1, max_terms=10 * MAX_TERMS))
     counts = counter.fit_transform(texts)
@@ -34,4 +34,4 @@ def count_terms(texts: Sequence[str]) -> Terms:
     long_enough = np.array([len(word) > 1 for word in shown], dtype=bool)
     useful = np.flatnonzero((documents > 1) & (documents <= 0.9 * len(texts)) & long_enough)
     kept = np.sort(useful[np.argsort(-documents[useful], kind="stable")[:MAX_TERMS]])
-    return Terms(merged[:, kept].astype(np.float32).sorted_indices(), shown[kept].tolist())
+    return TermCounts(merged[:, kept].astype(np.float32).sorted_indices(), shown[kept].tolist())

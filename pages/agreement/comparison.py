@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.analysis.agreement import charts, comparison, conclusion, experiment, wording
-from annotator.analysis.agreement.scope import DRAWS, Scope, scope, scopes
+from annotator.analysis.agreement.scope import DRAWS, Scope, scope, scopes_by_draw
 from annotator.core.study import Study
 from annotator.runtime import jobs
 from pages.agreement.spelling import offer_merges
@@ -18,7 +18,7 @@ def show(study: Study) -> None:
     st.title("Experts and crowd")
     if (variable := widgets.choose_variable(study)) is None:
         return
-    draws, draw = list(scopes(study, variable)), comparison.default_draw(study, variable)
+    draws, draw = list(scopes_by_draw(study, variable)), comparison.default_draw(study, variable)
     if len(draws) > 1:
         draw = st.selectbox("Items", draws, index=draws.index(draw), format_func=DRAWS.__getitem__, width=200)
     within = scope(study, variable, draw)

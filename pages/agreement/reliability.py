@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.analysis.agreement import charts, diagnosis, reliability, verdict, wording
-from annotator.analysis.agreement.scope import DRAWS, GROUPS, Coders, Scope, scope, scopes
+from annotator.analysis.agreement.scope import DRAWS, GROUPS, Coders, Scope, scope, scopes_by_draw
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from pages.agreement.spelling import offer_merges
@@ -31,7 +31,7 @@ def show(study: Study) -> None:
     st.markdown(f"**{plain(verdict.judgement(study, variable, coders, within.draw, level))}**")
     offer_merges(study, within, within.names(coders))
     st.caption(plain(verdict.basis(study, variable, coders, within.draw, level)))
-    if "random" not in scopes(study, variable):
+    if "random" not in scopes_by_draw(study, variable):
         frame.link("team", "Draw a random sample")
     _groups(study, variable, coders, level)
     if not row["reason"].iloc[0]:
@@ -49,7 +49,7 @@ def _choices(study: Study, variable: Variable) -> tuple[Scope, Coders, str]:
         group = st.segmented_control(
             "Coders", list(options), default="all", required=True, format_func=options.__getitem__
         )
-        draws = list(scopes(study, variable))
+        draws = list(scopes_by_draw(study, variable))
         draw = (
             st.selectbox("Items", draws, format_func=DRAWS.__getitem__, width=200)
             if len(draws) > 1

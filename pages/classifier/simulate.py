@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from annotator.analysis.simulation import charts, curves, labelled
-from annotator.analysis.simulation.labelled import Labelled
+from annotator.analysis.simulation.labelled import LabelledTexts
 from annotator.core import labels
 from annotator.core.study import About, Study
 from annotator.runtime import jobs
@@ -17,7 +17,9 @@ from pages.common.widgets import plain
 
 JOB = "simulation"
 STUDY, FILE = "This study's labels", "A labelled file"
-SAMPLE = curves.Plan(("default", "paper"), 100, 1)  # short, since the sample study runs it unasked
+SAMPLE = curves.SimulationOptions(
+    ("default", "paper"), 100, 1
+)  # short, since the sample study runs it unasked
 SCORES = {"Macro-F1": "macro_f1", "Accuracy": "accuracy"}
 
 
@@ -38,7 +40,7 @@ def show(study: Study) -> None:
         _results(found)
 
 
-def _own_labels(study: Study) -> Callable[[], Labelled] | None:
+def _own_labels(study: Study) -> Callable[[], LabelledTexts] | None:
     if (variable := widgets.choose_variable(study)) is None:
         return None
     if labels.settled(study, variable).empty:
@@ -48,7 +50,7 @@ def _own_labels(study: Study) -> Callable[[], Labelled] | None:
     return partial(labelled.of_study, study, variable)
 
 
-def _file() -> Callable[[], Labelled] | None:
+def _file() -> Callable[[], LabelledTexts] | None:
     left, right = st.columns(2)
     main = left.file_uploader("Labelled texts", help="Any table with a column of texts and one of labels.")
     test = right.file_uploader("Texts to score on (optional)", help="Without them, 30% are held out.")
@@ -68,13 +70,15 @@ def _file() -> Callable[[], Labelled] | None:
             for title, name in (("Text column", proposed.text), ("Label column", proposed.label))
         )
         separator = st.text_input("Separator", help="Only if a cell can hold several categories.", width=120)
-    chosen = labelled.Columns(text, label, separator or None)
+    chosen = labelled.LabelledColumns(text, label, separator or None)
     return partial(labelled.of_files, uploads.paths[0], uploads.paths[1] if test else None, chosen)
 
 
-def _form(study: Study, read: Callable[[], Labelled]) -> None:
+def _form(study: Study, read: Callable[[], LabelledTexts]) -> None:
     last = (
-        job.arguments["plan"] if (job := jobs.status(study, JOB)) else curves.Plan(("default", "paper"), 300)
+        job.arguments["plan"]
+        if (job := jobs.status(study, JOB))
+        else curves.SimulationOptions(("default", "paper"), 300)
     )
     with st.form("simulation"):
         learners = st.multiselect(
@@ -96,7 +100,7 @@ def _form(study: Study, read: Callable[[], Labelled]) -> None:
                 width=200,
             )
         if st.form_submit_button("Run the simulation", type="primary"):
-            plan = curves.Plan(tuple(learners), budget, seeds, share)
+            plan = curves.SimulationOptions(tuple(learners), budget, seeds, share)
             plan.recipes()
             jobs.start(study, JOB, curves.job, labelled=read(), plan=plan)
 

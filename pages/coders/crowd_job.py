@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from annotator.coding.crowd import jobs, workers
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.core.study import Study
 from pages.coders.team_people import warn_if_local
 from pages.common import frame
@@ -20,7 +20,7 @@ URL_HELP = (
 )
 
 
-def links(study: Study, job: Job) -> None:
+def links(study: Study, job: CrowdJob) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     taken = f"{workers.places_taken(study, job, time.time()):,} of {job.most_workers:,} places are taken"
     row.write(f"{taken}." if job.open else f"This job takes no new workers. {taken}.")
@@ -43,7 +43,7 @@ def links(study: Study, job: Job) -> None:
     warn_if_local(frame.base_url())
 
 
-def form(study: Study, job: Job) -> None:
+def form(study: Study, job: CrowdJob) -> None:
     with st.form(f"job {hash(job)}", border=not job.id):
         first, second, third = st.columns(3)
         name = first.text_input("Name", job.name, max_chars=100)

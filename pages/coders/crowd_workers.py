@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from annotator.coding.crowd import erasure, payment, workers
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.core import coders
 from annotator.core.study import Study
 from pages.coders.team_people import show_link, token_for
@@ -13,7 +13,7 @@ from pages.common import frame, widgets
 from pages.common.text import plain
 
 
-def draw(study: Study, job: Job) -> None:
+def draw(study: Study, job: CrowdJob) -> None:
     sheet = payment.sheet(study, job, time.time())
     if sheet.empty:
         st.info(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotator.core import plan
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from pages.coders import team_people, team_plan, team_rounds
 from pages.common.frame import lead_page
@@ -16,7 +16,7 @@ EFFECTS = {
 
 
 def _state(study: Study) -> str:
-    state = study.load(Plan).state
+    state = study.load(CodingPlan).state
     key = f"state {state}"  # A change by another lead makes a new control, and is not undone by this one.
     chosen = st.segmented_control(
         "Coding is", list(STATES), default=state, format_func=STATES.__getitem__, key=key

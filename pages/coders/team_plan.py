@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from annotator.coding.queue import plan_setup, stuck
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from pages.common import frame
 
@@ -17,7 +17,7 @@ def _percent(label: str, share: float, help: str) -> float:
 
 
 def draw(study: Study) -> None:
-    plan = study.load(Plan)
+    plan = study.load(CodingPlan)
     st.caption(
         "Items go out in two ways. **Random** ones describe the corpus, so agreement and findings rest on them. "
         "**Active** ones are those that the model picks to learn from."
@@ -63,7 +63,7 @@ def draw(study: Study) -> None:
             )
             share = _percent(
                 "Random items among new ones (%)",
-                plan.random_share if plan.random_share < 1 else Plan().random_share,
+                plan.random_share if plan.random_share < 1 else CodingPlan().random_share,
                 "While the sample grows as people code.",
             )
             second_share = _percent(

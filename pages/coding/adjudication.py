@@ -47,11 +47,11 @@ def show(study: Study) -> None:
         )
         return
     if "cases" not in st.session_state:
-        st.session_state["cases"] = next(kind for kind in cases.KINDS if len(found[kind]))
+        st.session_state["cases"] = next(kind for kind in cases.LISTS if len(found[kind]))
     kind = st.segmented_control(
         "Go through",
-        list(cases.KINDS),
-        format_func=lambda kind: f"{cases.KINDS[kind]} ({len(found[kind]):,})",
+        list(cases.LISTS),
+        format_func=lambda kind: f"{cases.LISTS[kind]} ({len(found[kind]):,})",
         key="cases",
         required=True,
     )

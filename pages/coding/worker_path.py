@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from annotator.coding.crowd import worker_stages
-from annotator.coding.crowd.workers import Worker
+from annotator.coding.crowd.workers import CrowdWorker
 from annotator.core import codebook
 from annotator.core.coders import Coder
 from annotator.core.study import Study
@@ -29,7 +29,7 @@ ENDINGS = {
 WIDTH = 720
 
 
-def draw(study: Study, coder: Coder, worker: Worker) -> None:
+def draw(study: Study, coder: Coder, worker: CrowdWorker) -> None:
     if worker.stage in worker_stages.DECKS and not worker.ending:
         if worker.stage in DECK_TITLES:
             st.markdown(f"**{DECK_TITLES[worker.stage]}**")
@@ -64,7 +64,7 @@ def _categories(study: Study) -> None:
             st.markdown("  \n".join(filter(None, lines)))
 
 
-def _instructions(study: Study, worker: Worker) -> str:
+def _instructions(study: Study, worker: CrowdWorker) -> str:
     job = worker.job
     st.title("Instructions", anchor=False)
     _categories(study)
@@ -83,7 +83,7 @@ def _instructions(study: Study, worker: Worker) -> str:
     return "Continue"
 
 
-def _background(worker: Worker) -> dict[str, str]:
+def _background(worker: CrowdWorker) -> dict[str, str]:
     st.caption("You can leave any of these open.")
     return {
         question: (
@@ -96,7 +96,7 @@ def _background(worker: Worker) -> dict[str, str]:
     }
 
 
-def _gate(study: Study, worker: Worker) -> str:
+def _gate(study: Study, worker: CrowdWorker) -> str:
     job = worker.job
     needed = f"To pass, at least {job.threshold:.0%} of your answers must match the experts'."
     if worker.stage == "before-test":
@@ -115,7 +115,7 @@ def _gate(study: Study, worker: Worker) -> str:
     return "Start coding"
 
 
-def _farewell(worker: Worker, ending: str) -> None:
+def _farewell(worker: CrowdWorker, ending: str) -> None:
     code, address = worker.farewell
     st.title("Thank you", anchor=False)
     st.write(ENDINGS[ending])

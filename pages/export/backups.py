@@ -49,7 +49,7 @@ def _now(study: Study) -> None:
 
 
 def _earlier(study: Study) -> None:
-    found = taking.describe([copy for copy in study.shelf.copies() if copy.kind != "snapshot"])
+    found = taking.describe([copy for copy in study.backup_folder.copies() if copy.kind != "snapshot"])
     if not found:
         st.info("There is no backup yet. The first is made a minute after the study is opened.")
         return

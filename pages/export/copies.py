@@ -8,14 +8,14 @@ import streamlit as st
 from annotator.core.study import Study
 from annotator.server.workspace import served
 from annotator.transfer.backups import restoring, taking
-from annotator.transfer.backups.taking import Described
+from annotator.transfer.backups.taking import BackupSummary
 from pages.common import clock, frame, widgets
 from pages.common.text import plain
 
 DONE = "backups done"
 
 
-def when(found: Described) -> str:
+def when(found: BackupSummary) -> str:
     return clock.shown(found.copy.taken)
 
 
@@ -55,7 +55,7 @@ def restore_button(key: str, restore: Callable[[], Path | None]) -> Callable[[],
     return act
 
 
-def actions(study: Study, found: Described) -> Callable[[], None]:
+def actions(study: Study, found: BackupSummary) -> Callable[[], None]:
     """Buttons to download, restore and delete a copy. Returns what to call outside their row."""
     copy = found.copy
     name = f"{study.path.stem}-{copy.kind}-{clock.local(copy.taken):%Y-%m-%d-%H%M%S}.db"

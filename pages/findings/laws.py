@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.analysis.findings import law_charts, law_check, law_text, laws, wording
-from annotator.analysis.findings.evidence import Basis, latest_basis
+from annotator.analysis.findings.evidence import VariableEvidence, latest_evidence
 from annotator.charts.colours import colours
 from annotator.core import items
 from annotator.core.codebook import Variable
@@ -34,7 +34,7 @@ def show(study: Study) -> None:
         )
     if not widgets.with_predictions(study, variable):
         return
-    basis = latest_basis(study, variable)
+    basis = latest_evidence(study, variable)
     with st.container(horizontal=True):
         category = _category(study, variable)
         column = st.selectbox("Column that names the law", columns, columns.index(usual), width=220)
@@ -71,7 +71,7 @@ def _category(study: Study, variable: Variable) -> str:
     return chosen
 
 
-def _ratios(basis: Basis, category: str, table: pd.DataFrame, ink: str) -> None:
+def _ratios(basis: VariableEvidence, category: str, table: pd.DataFrame, ink: str) -> None:
     st.markdown(
         f"The share of each law's provisions that the model classes as **{plain(category)}**. The probabilistic "
         "delegation ratio (PDR) counts each of them by how sure the model is."
@@ -96,7 +96,7 @@ def _ratios(basis: Basis, category: str, table: pd.DataFrame, ink: str) -> None:
         widgets.chart(law_charts.histogram(pdr, f"PDR of {category}", "Laws", ink), "PDR", pdr)
 
 
-def _check(study: Study, basis: Basis, category: str, column: str, ink: str) -> None:
+def _check(study: Study, basis: VariableEvidence, category: str, column: str, ink: str) -> None:
     variable = basis.variable
     name = f"law check {variable.id} {variable.names} {column}"
     st.caption(
@@ -119,7 +119,9 @@ def _check(study: Study, basis: Basis, category: str, column: str, ink: str) -> 
         )
 
 
-def _read(study: Study, basis: Basis, category: str, column: str, table: pd.DataFrame, ink: str) -> None:
+def _read(
+    study: Study, basis: VariableEvidence, category: str, column: str, table: pd.DataFrame, ink: str
+) -> None:
     with st.container(horizontal=True):
         law = st.selectbox("Law", table["law"], width=420)
         row = table.set_index("law").loc[law]

@@ -10,7 +10,7 @@ from annotator.core.study import About, Study
 from annotator.rollcall import charts, choices, store, tasks
 from annotator.rollcall.choices import TITLES
 from annotator.rollcall.comparison import Comparison, later_congresses, passes
-from annotator.rollcall.reading import Columns
+from annotator.rollcall.reading import VoteColumns
 from annotator.rollcall.scoring import Scoring
 from annotator.runtime import jobs
 from annotator.transfer.importing.uploads import Uploads
@@ -79,7 +79,7 @@ def _add(study: Study) -> None:
     if st.button("Add these votes", type="primary", disabled=not files):
         paths = _on_disk(files, IMPORT)
         jobs.start(
-            study, IMPORT, tasks.import_votes, paths=paths, columns=Columns(*named), all_votes=all_votes
+            study, IMPORT, tasks.import_votes, paths=paths, columns=VoteColumns(*named), all_votes=all_votes
         )
     if imported := widgets.job_result(study, IMPORT):
         st.info(plain("\n".join(imported.notes)))
@@ -115,7 +115,9 @@ def _compare(study: Study, votes: pd.DataFrame) -> None:
         known = [name for name in choices.CONTEXT if name in votes]
         context = st.multiselect("Also measure what these add to the text", known, width=340) if known else []
     if st.button("Compare", type="primary", disabled=not models):
-        design = choices.Design(tuple(models), balance, from_congress=first, context=tuple(context))
+        design = choices.ComparisonOptions(
+            tuple(models), balance, from_congress=first, context=tuple(context)
+        )
         jobs.start(study, COMPARE, tasks.compare_models, design=design)
     elif study.load(About).made_up and jobs.status(study, COMPARE) is None:  # A sample opens on a result.
         jobs.start(study, COMPARE, tasks.compare_models, design=choices.QUICK)

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.analysis.findings import charts, planning, shares, wording
-from annotator.analysis.findings.evidence import Basis, latest_basis
+from annotator.analysis.findings.evidence import VariableEvidence, latest_evidence
 from annotator.analysis.findings.grouping import Grouping, grouped, suggested_column
 from annotator.analysis.findings.regression_export import regression_table
 from annotator.analysis.findings.shares import CORRECTED, COUNTED, LABELS_ONLY, METHODS
@@ -39,10 +39,10 @@ def show(study: Study) -> None:
     st.title("Findings")
     if (variable := widgets.choose_variable(study)) is None:
         return
-    basis = latest_basis(study, variable)
+    basis = latest_evidence(study, variable)
     if drawn := st.session_state.pop("drawn", ""):
         st.success(drawn)
-    if shares.support(basis).coded:
+    if shares.item_counts(basis).coded:
         if basis.predicted is None:
             widgets.with_predictions(study, variable)
         _state(study, basis)
@@ -52,13 +52,13 @@ def show(study: Study) -> None:
     else:
         frame.first("Code some items first. Each category's share then appears here.", "code", "Code")
         _offer_draw(study, basis)
-    frame.lead_fragment(lambda: _planner(study, latest_basis(study, variable)))
-    if shares.support(basis).labels:
+    frame.lead_fragment(lambda: _planner(study, latest_evidence(study, variable)))
+    if shares.item_counts(basis).labels:
         _export(study, basis)
 
 
-def _state(study: Study, basis: Basis) -> None:
-    found = shares.support(basis)
+def _state(study: Study, basis: VariableEvidence) -> None:
+    found = shares.item_counts(basis)
     # A few open items are the cards that coders still hold, and nothing to act on.
     routine = found.labels and not found.unreached and not basis.no_model and found.open <= FEW_OPEN
     for caution in wording.cautions(basis):
@@ -71,11 +71,9 @@ def _state(study: Study, basis: Basis) -> None:
                 frame.link("adjudication", "Decide ties")
 
 
-def _offer_draw(study: Study, basis: Basis) -> None:
+def _offer_draw(study: Study, basis: VariableEvidence) -> None:
     if size := planning.catch_up_size(basis):
-        label = (
-            f"Draw {counted(size, 'item')} {'from those' if shares.support(basis).sampled else 'at random'}"
-        )
+        label = f"Draw {counted(size, 'item')} {'from those' if shares.item_counts(basis).sampled else 'at random'}"
         if st.button(label, type="primary"):
             _announce(planning.catch_up(study, basis))
 
@@ -85,8 +83,8 @@ def _announce(count: int) -> None:
     st.rerun()
 
 
-def _methods(basis: Basis) -> list[str]:
-    usual = [CORRECTED] if shares.support(basis).labels else [COUNTED, LABELS_ONLY]
+def _methods(basis: VariableEvidence) -> list[str]:
+    usual = [CORRECTED] if shares.item_counts(basis).labels else [COUNTED, LABELS_ONLY]
     chosen = st.pills("Methods", list(METHODS), selection_mode="multi", default=usual) or usual
     st.caption(
         "  \n".join(f"**{method}.** {meaning}" for method, meaning in METHODS.items() if method in chosen)
@@ -99,11 +97,11 @@ def _table(rows: pd.DataFrame, name: str) -> None:
         widgets.table(rows[SHOWN], f"{name} table")
 
 
-def _corpus(study: Study, basis: Basis) -> list[str]:
+def _corpus(study: Study, basis: VariableEvidence) -> list[str]:
     """Returns the methods chosen below its chart."""
     st.subheader("The whole corpus")
     rows = shares.shares(study, basis)
-    if shares.support(basis).labels:
+    if shares.item_counts(basis).labels:
         st.markdown(plain(f"{wording.rests_on(basis)} {wording.worth(rows)}"))
     above, methods = st.container(), _methods(basis)
     rows = charts.selected(rows, methods)
@@ -115,7 +113,7 @@ def _corpus(study: Study, basis: Basis) -> list[str]:
     return methods
 
 
-def _groups(study: Study, basis: Basis, methods: list[str]) -> None:
+def _groups(study: Study, basis: VariableEvidence, methods: list[str]) -> None:
     st.subheader("By group")
     if not items.columns(study):
         st.caption("Import the items with a column such as agency or date to compare groups.")
@@ -133,11 +131,11 @@ def _groups(study: Study, basis: Basis, methods: list[str]) -> None:
         st.caption(left_out)
     widgets.chart(charts.by_group(own, basis.variable, grouping.period), "shares by group", own)
     _table(charts.selected(rows, methods), "shares by group")
-    if shares.support(basis).labels and len(grouped(study, grouping).names) > 1:
+    if shares.item_counts(basis).labels and len(grouped(study, grouping).names) > 1:
         frame.lead_fragment(lambda: _difference(study, basis, grouping))
 
 
-def _difference(study: Study, basis: Basis, grouping: Grouping) -> None:
+def _difference(study: Study, basis: VariableEvidence, grouping: Grouping) -> None:
     st.subheader("Difference between two groups")
     names = grouped(study, grouping).names
     with st.container(horizontal=True):
@@ -151,7 +149,7 @@ def _difference(study: Study, basis: Basis, grouping: Grouping) -> None:
     widgets.table(rows, "difference", column_order=["category", "difference", "low", "high", "note"])
 
 
-def _planner(study: Study, basis: Basis) -> None:
+def _planner(study: Study, basis: VariableEvidence) -> None:
     st.subheader("How many more items?")
     columns, suggested = ["", *items.columns(study)], suggested_column(study) or ""
     with st.container(horizontal=True):
@@ -172,7 +170,7 @@ def _planner(study: Study, basis: Basis) -> None:
         _announce(planning.draw_plan(study, basis, *wanted))
 
 
-def _export(study: Study, basis: Basis) -> None:
+def _export(study: Study, basis: VariableEvidence) -> None:
     st.subheader("For regressions")
     st.caption(
         "Each item's inclusion probability, sampled label and out-of-fold prediction, beside your columns. "

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotator.analysis.findings import topic_charts, topic_tables, topics
-from annotator.analysis.findings.evidence import latest_basis
+from annotator.analysis.findings.evidence import latest_evidence
 from annotator.analysis.findings.topics import MOST_TOPICS, USUAL_RANGE, TopicChoice, Topics
 from annotator.core import codebook, items
 from annotator.core.study import About, Study
@@ -116,7 +116,7 @@ def _by_group(study: Study, found: Topics) -> None:
         grouping = None if variable else choose_grouping(study, "topics by")
     if variable:
         st.caption("An item counts for its label, or else for the model's prediction.")
-        rows = topic_tables.by_category(study, found, latest_basis(study, variables[variable]))
+        rows = topic_tables.by_category(study, found, latest_evidence(study, variables[variable]))
     elif grouping and grouping.column:
         rows = topic_tables.by_group(study, found, grouping)
     else:

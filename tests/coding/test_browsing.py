@@ -115,7 +115,7 @@ def test_the_next_step_follows_the_work(new_study):
     assert next_step(study).action == "Open it again"
     imported(study, [(f"i{n}", "Ann", "expert", "good") for n in range(60)])
     assert next_step(study).action == "Draw a random sample"
-    plan_setup.apply(study, plan.Plan(sample_cap=20))
+    plan_setup.apply(study, plan.CodingPlan(sample_cap=20))
     assert (next_step(study).page, agreement_step(study).action) == ("shares", "Invite a coder")
     imported(study, [("i0", "Bo", "expert", "bad")])
     assert (next_step(study).page, agreement_step(study).action) == ("adjudication", "Say who codes what")

@@ -82,7 +82,7 @@ def test_no_flipped_bit_in_the_codebook_passes_a_backups_check(study):
         with study, pytest.raises(UserError, match="damaged"):
             taking.take_and_rotate(study)
         study.path.write_bytes(whole)
-    assert [copy.path for copy in study.shelf.copies()] == [good]
+    assert [copy.path for copy in study.backup_folder.copies()] == [good]
 
 
 @pytest.mark.parametrize(

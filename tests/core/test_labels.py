@@ -3,7 +3,7 @@ import random
 import pytest
 
 from annotator.coding.adjudication import cases, deck
-from annotator.coding.queue.exchange import Request
+from annotator.coding.queue.exchange import DeckRequest
 from annotator.common.errors import UserError
 from annotator.core import codebook, codebook_edits, coders, codings, items, labels, rounds, sample
 from annotator.core.codebook import Category, Codebook, Variable, file
@@ -19,7 +19,7 @@ def table(study):
 
 def decide(study, item, state="coded", **label):
     lead, card = coders.owner(study), {"round": rounds.adjudication(study).id, "item": item}
-    request = Request(lead.id, "tab", (answer(study, card, state, **label),))
+    request = DeckRequest(lead.id, "tab", (answer(study, card, state, **label),))
     with study.write():
         assert not deck.exchange(study, lead, request, codebook.variable(study).id).refused
 
@@ -164,7 +164,7 @@ def test_the_model_doubts_a_wrong_label_unless_it_is_in_the_random_sample(study)
     sample.declare(study, range(21, 41))
     variable = codebook.variable(study)
     predictions.predictions(study, variable)
-    assert cases.doubts(study, variable)[["label", "prediction"]].to_dict("index") == {
+    assert cases.doubted_labels(study, variable)[["label", "prediction"]].to_dict("index") == {
         1: {"label": "bad", "prediction": "good"}
     }
 

@@ -27,7 +27,7 @@ def old(tmp_path):
 def test_an_upgraded_study_is_sound_and_has_the_tables_of_a_new_one(old, study):
     before = dump(old)
     with Study.open(old) as upgraded:
-        (kept,) = upgraded.shelf.copies()
+        (kept,) = upgraded.backup_folder.copies()
     assert kept.kind == "before-upgrade" and dump(kept.path) == before
     assert sql(old, "PRAGMA user_version") == [(connection.newest_version(),)]
     assert sql(old, "PRAGMA integrity_check") == [("ok",)] and not sql(old, "PRAGMA foreign_key_check")

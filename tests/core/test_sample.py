@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from annotator.analysis.agreement.scope import scope, scopes
+from annotator.analysis.agreement.scope import scope, scopes_by_draw
 from annotator.core import codebook, items, plan, sample
 from annotator.core.study import About, Study
-from annotator.model.evaluation.scored_items import basis
+from annotator.model.evaluation.scored_items import scored_items
 from tests.support.acting import dealt, imported
 
 
@@ -15,7 +15,7 @@ def more(study, count, prefix="new"):
 
 
 def test_the_sample_is_the_first_items_by_lot_coded_or_not(study):
-    order = items.lots(study).sort_values().index
+    order = items.random_numbers(study).sort_values().index
     imported(study, [(items.table(study).at[order[0], "id"], "Ann", "expert", "good")])
     sample.draw(study, 10)
     sample.draw(study, 5)
@@ -25,7 +25,7 @@ def test_the_sample_is_the_first_items_by_lot_coded_or_not(study):
 
 def test_the_queue_grows_the_same_sample(study):
     dealt(study, "Ann", want=12)
-    assert set(sample.members(study)) == set(items.lots(study).nsmallest(12).index)
+    assert set(sample.members(study)) == set(items.random_numbers(study).nsmallest(12).index)
     assert sample.inclusion_probabilities(study).unique().tolist() == [0.2]
 
 
@@ -69,7 +69,7 @@ def test_a_declared_sample_is_queued_at_once(study):
 
 
 def test_trimming_leaves_the_first_items_by_lot_and_all_that_were_answered(study):
-    order = items.lots(study).sort_values().index
+    order = items.random_numbers(study).sort_values().index
     sample.draw(study, 30)
     assert sample.trim(study, 20) == order[20:30].tolist()
     imported(study, [(items.table(study).at[order[14], "id"], "Ann", "expert", "good")])
@@ -88,18 +88,18 @@ def test_items_that_were_chosen_and_then_drawn_count_only_in_their_turn(new_stud
         imported(study, [(id, name, "expert", label) for id in ids[chosen] for name in ("Ann", "Bo")])
 
     def random_items():
-        assert set(scope(study, variable, "random").rows["item"]) == set(basis(study, variable).items)
-        return basis(study, variable).items.tolist()
+        assert set(scope(study, variable, "random").rows["item"]) == set(scored_items(study, variable).items)
+        return scored_items(study, variable).items.tolist()
 
     code(picked := ids.index[::5], "bad")
     sample.draw(study, 200)
-    assert not basis(study, variable).random and "random" not in scopes(study, variable)
+    assert not scored_items(study, variable).random and "random" not in scopes_by_draw(study, variable)
 
-    order = items.lots(study).nsmallest(200).index
+    order = items.random_numbers(study).nsmallest(200).index
     uncoded = order[~order.isin(picked)]
     code(uncoded[:40], "good")
     assert random_items() == sorted(order[: order.get_loc(uncoded[39]) + 1])
-    assert basis(study, variable).truth[:, 1].mean() == pytest.approx(0.2, abs=0.12)
+    assert scored_items(study, variable).truth[:, 1].mean() == pytest.approx(0.2, abs=0.12)
     code(uncoded, "good")
     assert random_items() == sorted(order)
 

@@ -100,5 +100,5 @@ def test_a_damaged_download_is_one_sentence_and_mends_later(hub, originals):
 
 
 def test_an_encoder_that_a_study_names_is_not_downloaded_unasked(hub):
-    _, encoder, problem = training_corpus.encoded(["a text"], "someone/their-model")
+    _, encoder, problem = training_corpus.featurize_texts(["a text"], "someone/their-model")
     assert encoder is None and not hub.requests and "someone/their-model" in problem

@@ -119,7 +119,7 @@ def test_standings_say_when_the_weakest_was_matched():
 def test_a_study_is_replayed_with_its_codebook(sample):
     own = labelled.of_study(sample, variable := codebook.variable(sample))
     assert own.y.shape == (len(own.texts), len(variable.names))
-    assert curves.simulate(own, curves.Plan(budget=20, seeds=1)).rows["labels"].tolist() == [20]
+    assert curves.simulate(own, curves.SimulationOptions(budget=20, seeds=1)).rows["labels"].tolist() == [20]
 
 
 def test_the_page_replays_an_uploaded_file(study, server, visitor, table, tmp_path):

@@ -14,9 +14,9 @@ from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation import charts, explanation, explanation_charts, scores
-from annotator.model.evaluation.scored_items import basis
+from annotator.model.evaluation.scored_items import scored_items
 from annotator.model.training.predictions import predictions
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 
 TONES = ["good", "bad", "mixed"]
 
@@ -79,7 +79,7 @@ def test_items_that_a_variable_is_not_asked_of_are_not_open(study):
     random_sample.draw(study, 60)
     code_rightly(study, range(60))
     code(study, {f"i{n}": "price" for n in range(1, 55, 3)}, "why")
-    found = basis(study, codebook.variable(study, "why"))
+    found = scored_items(study, codebook.variable(study, "why"))
     assert (len(found.items), found.open) == (18, 2)
 
 
@@ -100,7 +100,7 @@ def test_the_adopted_winner_scores_as_it_did_in_the_contest(sample, cli):
     entries = ["--classifier", "majority", "--classifier", "naive-bayes"]
     table = printed(cli, sample, "--contest", *entries, "--ngrams", "2", "--adopt")
     assert table["classifier"].tolist() == ["naive-bayes", "majority"] and table["behind"][1]
-    assert sample.load(Learning) == Learning("naive-bayes", options={"ngrams": 2})
+    assert sample.load(ClassifierSettings) == ClassifierSettings("naive-bayes", options={"ngrams": 2})
     assert printed(cli, sample)["value"][0] == pytest.approx(table["accuracy"][0])
 
 
@@ -130,7 +130,7 @@ def test_undefined_scores_are_empty_and_no_error(study, cli):
 def test_mistakes_name_their_cause(study, cli, options, cause):
     code_rightly(study, range(0, 60, 12))
     assert cause in cli("evaluate", study.path, *options.split(), fails=True).stderr
-    assert study.load(Learning) == Learning()
+    assert study.load(ClassifierSettings) == ClassifierSettings()
 
 
 def test_terms_and_word_counts_are_printed(study, cli):
@@ -212,4 +212,4 @@ def test_scores_contest_and_curve_give_one_figure_for_one_model(tmp_path, cli):
 def test_an_encoder_that_does_not_exist_is_not_saved(study, tmp_path):
     with pytest.raises(UserError, match="Nothing was saved"):
         choice.adopt(study, "svm", encoder=str(tmp_path))
-    assert study.load(Learning) == Learning()
+    assert study.load(ClassifierSettings) == ClassifierSettings()

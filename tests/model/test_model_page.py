@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 from tests.support.harness import open_page, press, settle
 from tests.support.steps import click, tab
 
@@ -28,7 +28,7 @@ def test_a_lead_reads_the_scores_runs_a_contest_and_adopts_the_winner(sample, se
     expect(page.get_by_text("Naive Bayes wins")).to_be_visible()
     click(page, "Adopt the winner")
     expect(page.get_by_text("The study's model is: Naive Bayes")).to_be_visible()
-    assert sample.load(Learning).classifier == "naive-bayes"
+    assert sample.load(ClassifierSettings).classifier == "naive-bayes"
 
     tab(page, "One prediction")
     page.get_by_label("Item id").fill("**none**")

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from annotator.analysis.findings.evidence import latest_basis
+from annotator.analysis.findings.evidence import latest_evidence
 from annotator.coding.browsing import views
 from annotator.core import cache, codebook, items, sample
 from annotator.core.codebook import file
 from annotator.model.evaluation import scores
 from annotator.model.training import encodings, predictions, training, training_corpus
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 from tests.support.acting import answer, dealt, imported, post
 
 TONES = ["good", "bad", "mixed"]
@@ -31,7 +31,7 @@ def predicted(study):
 def test_no_state_of_the_labels_stops_the_ranking(kind, labelled, study):
     file.load(study, f"variables: [{{name: tone, kind: {kind}, categories: [good, bad, mixed]}}]")
     code(study, labelled, lambda n: (TONES[n % 3],) if kind == "multi-label" else TONES[n % 3])
-    ranked, count = training.rank(study, training_corpus.material(study))
+    ranked, count = training.rank(study, training_corpus.training_corpus(study))
     assert sorted(ranked) == [n + 1 for n in range(60) if n not in labelled]
     assert count == len(labelled)
     if labelled:
@@ -57,7 +57,7 @@ def test_equal_texts_and_textless_items_are_not_picked(study):
     )
     items.add_items(study, twins, "twins")
     code(study, range(6))
-    texts = items.texts(study, training.rank(study, training_corpus.material(study))[0])
+    texts = items.texts(study, training.rank(study, training_corpus.training_corpus(study))[0])
     assert sorted(texts) == sorted([*items.texts(study, range(7, 61)), "Twin"])
 
 
@@ -74,7 +74,7 @@ def test_a_deleted_or_damaged_cache_gives_the_same_predictions(study):
 
 def test_without_its_encoder_the_model_runs_on_words_and_says_so(study, cli, tmp_path):
     (tmp_path / "empty").mkdir()
-    study.save(Learning(encoder=str(tmp_path / "empty")))
+    study.save(ClassifierSettings(encoder=str(tmp_path / "empty")))
     code(study, range(12))
     result = cli("train", study.path)
     assert "words alone" in result.stderr
@@ -85,7 +85,7 @@ def test_the_default_encoder_joins_in(study, monkeypatch):
     monkeypatch.delenv("INTERCODER_ENCODER")
     code(study, range(12))
     found = predicted(study)
-    assert found.no_encoder == "" and training_corpus.material(study).encoder is not None
+    assert found.no_encoder == "" and training_corpus.training_corpus(study).encoder is not None
     assert np.allclose(found.probabilities.sum(axis=1), 1)
 
 
@@ -107,7 +107,7 @@ def test_cached_encodings_read_like_the_encoders_own(fault, tmp_path, monkeypatc
     if fault == "unwritable":
         (tmp_path / "cache").touch()
     texts, encoder = [str(number) for number in range(1234)], CountingEncoder()
-    right, cached = CountingEncoder().encode(texts), encodings.Cached(encoder, texts)
+    right, cached = CountingEncoder().encode(texts), encodings.CachedEncodings(encoder, texts)
     for path in tmp_path.glob("cache/encodings/*/*") if fault == "damaged" else ():
         path.write_bytes(b"noise")
     for rows in (slice(None), slice(400, 1100), slice(None, None, 7), np.array([1200, 3, 600, 3])):
@@ -143,7 +143,7 @@ def test_every_output_makes_the_same_close_calls(new_study, cli, tmp_path):
     assert exported["probability"].equals(exported["p_bad"].where(flagged, exported["p_good"]))
     assert new["label"].equals(exported["label"])
     assert views.listed(study, tone, items.every(study))["prediction"].tolist() == exported["label"].tolist()
-    assert latest_basis(study, tone).predicted[:, 1].tolist() == flagged.tolist()
+    assert latest_evidence(study, tone).predicted[:, 1].tolist() == flagged.tolist()
     assert scores.headline(study, tone).overall("accuracy")["value"] == pytest.approx(
         (flagged == bad)[:300].mean()
     )

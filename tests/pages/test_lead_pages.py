@@ -71,7 +71,7 @@ def test_the_owner_starts_and_renames_a_study_of_votes_and_opens_the_sample(serv
 
 def test_a_removed_study_leaves_the_list_and_can_be_restored_whole(study, server, visitor, cli):
     imported(study, [("i1", "Ann", "expert", "good")])
-    shelf, link = study.shelf, server.invite(study, "Bo", "expert")
+    shelf, link = study.backup_folder, server.invite(study, "Bo", "expert")
     study.close()
     page = visitor(server.owner_link(study))
     open_page(page, "Studies")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from annotator.common.errors import UserError
 from annotator.rollcall import choices
-from annotator.rollcall.choices import Design
+from annotator.rollcall.choices import ComparisonOptions
 from annotator.rollcall.comparison import compare
 from annotator.rollcall.scoring import score
 from learner.rollcall.splits import later_splits, random_splits
@@ -35,7 +35,7 @@ def test_the_command_prints_each_fold_of_each_model(cli, votes, tmp_path):
 
 
 def test_at_its_own_shares_the_majority_is_right_as_often_as_bills_pass(votes):
-    summary = compare(votes, Design(QUICK)).summary.set_index("model")
+    summary = compare(votes, ComparisonOptions(QUICK)).summary.set_index("model")
     assert summary.loc["majority", ["accuracy", "balanced_accuracy", "auc"]].tolist() == pytest.approx(
         [2 / 3, 0.5, 0.5]
     )
@@ -49,8 +49,8 @@ def test_a_bill_voted_on_twice_teaches_nothing_about_itself():
         for number, name in enumerate(names)
         for n in (1, 2)
     )
-    assert compare(twice, Design(("default",))).summary["auc"][0] < 0.7
-    assert compare(twice.drop(columns="bill_id"), Design(("default",))).summary["auc"][0] > 0.9
+    assert compare(twice, ComparisonOptions(("default",))).summary["auc"][0] < 0.7
+    assert compare(twice.drop(columns="bill_id"), ComparisonOptions(("default",))).summary["auc"][0] > 0.9
 
 
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)
@@ -69,39 +69,57 @@ def test_no_text_or_bill_is_on_both_sides_and_no_later_congress_trains(drawn):
 
 
 def test_later_congresses_are_the_folds(votes):
-    assert compare(votes, Design(("default",), from_congress=111)).folds["fold"].tolist() == [111, 112]
+    assert compare(votes, ComparisonOptions(("default",), from_congress=111)).folds["fold"].tolist() == [
+        111,
+        112,
+    ]
 
 
 def test_context_helps_where_wording_matters_only_under_two_thirds(votes):
     votes.loc[votes["requires"] == "1/2", "outcome"] = "pass"
-    auc = compare(votes, Design(("default",), folds=5, context=("requires",))).summary.set_index("model")[
-        "auc"
-    ]
+    auc = compare(votes, ComparisonOptions(("default",), folds=5, context=("requires",))).summary.set_index(
+        "model"
+    )["auc"]
     assert auc["text+requires"] > max(auc["default"] + 0.05, 0.95)
 
 
 def test_a_phrase_that_gives_the_outcome_away_is_named(votes):
     shuffled = votes.assign(outcome=votes["outcome"].sample(frac=1, random_state=0).to_numpy())
-    assert not compare(shuffled, Design(("majority",))).warnings
+    assert not compare(shuffled, ComparisonOptions(("majority",))).warnings
     marked = shuffled.assign(
         text=shuffled["text"] + shuffled["outcome"].map({"pass": " Signed.", "fail": ""})
     )
-    assert "“signed” (100% of passed, 0% of failed)" in compare(marked, Design(("majority",))).warnings[0]
+    assert (
+        "“signed” (100% of passed, 0% of failed)"
+        in compare(marked, ComparisonOptions(("majority",))).warnings[0]
+    )
 
 
 def test_a_fold_of_one_outcome_has_no_auc_and_says_why(votes):
-    found = compare(votes[(votes["outcome"] == "pass") | (votes.index < 12)], Design(("default",)))
+    found = compare(votes[(votes["outcome"] == "pass") | (votes.index < 12)], ComparisonOptions(("default",)))
     assert found.folds["auc"].isna().sum() == 6 and "no balanced accuracy or AUC" in found.notes[1]
 
 
 @pytest.mark.parametrize(
     ("change", "design", "message"),
     [
-        (lambda votes: votes.assign(outcome="pass"), Design(QUICK, balance=True), "2 passed and 2 failed"),
-        (lambda votes: votes, Design(QUICK, from_congress=110), "a later Congress"),
-        (lambda votes: votes, Design(QUICK, from_congress=120), "No vote is from Congress 120"),
-        (lambda votes: votes.drop(columns="congress"), Design(QUICK, from_congress=111), "no Congress"),
-        (lambda votes: votes.assign(yeas="1"), Design(QUICK, context=("yeas",)), "no column “yeas”"),
+        (
+            lambda votes: votes.assign(outcome="pass"),
+            ComparisonOptions(QUICK, balance=True),
+            "2 passed and 2 failed",
+        ),
+        (lambda votes: votes, ComparisonOptions(QUICK, from_congress=110), "a later Congress"),
+        (lambda votes: votes, ComparisonOptions(QUICK, from_congress=120), "No vote is from Congress 120"),
+        (
+            lambda votes: votes.drop(columns="congress"),
+            ComparisonOptions(QUICK, from_congress=111),
+            "no Congress",
+        ),
+        (
+            lambda votes: votes.assign(yeas="1"),
+            ComparisonOptions(QUICK, context=("yeas",)),
+            "no column “yeas”",
+        ),
     ],
 )
 def test_what_cannot_be_evaluated_says_why(votes, change, design, message):
@@ -111,13 +129,13 @@ def test_what_cannot_be_evaluated_says_why(votes, change, design, message):
 
 def test_without_pytorch_the_other_models_run_and_the_way_to_install_it_is_named(votes, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    found = compare(votes, Design(folds=2))
+    found = compare(votes, ComparisonOptions(folds=2))
     assert (
         found.summary["model"].tolist() == ["default", "xgboost", "majority"]
         and choices.INSTALL in found.notes
     )
     with pytest.raises(UserError, match=r"intercoder\[deep\]"):
-        compare(votes, Design(("ptcn",)))
+        compare(votes, ComparisonOptions(("ptcn",)))
 
 
 def test_no_page_and_no_command_loads_pytorch():

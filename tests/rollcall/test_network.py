@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 
-from annotator.rollcall.choices import Design
+from annotator.rollcall.choices import ComparisonOptions
 from annotator.rollcall.comparison import compare
 from learner.classifiers.presets import make_classifier
 from learner.features.corpus import featurize
@@ -37,7 +37,7 @@ def test_it_learns_an_order_of_words_that_counts_cannot_see(fitted):
 
 
 def test_shuffled_outcomes_give_chance_where_true_ones_are_learned(votes):
-    design = Design(("ptcn",), folds=2)
+    design = ComparisonOptions(("ptcn",), folds=2)
     true = compare(votes, design)
     assert true.summary["auc"][0] > 0.9 and set(true.curves["measure"]) == {"loss", "accuracy"}
     shuffled = votes.assign(outcome=votes["outcome"].sample(frac=1, random_state=0).to_numpy())

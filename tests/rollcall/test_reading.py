@@ -8,7 +8,7 @@ from annotator.common.errors import UserError
 from annotator.core import items, labels, sample
 from annotator.core.study import Study
 from annotator.rollcall import bills, outcomes, store
-from annotator.rollcall.reading import NO_TEXT, NO_VOTE, Columns, read_votes
+from annotator.rollcall.reading import NO_TEXT, NO_VOTE, VoteColumns, read_votes
 
 
 def table(tmp_path, name="votes.csv", **columns):
@@ -113,7 +113,7 @@ def test_counts_decide_by_the_required_majority(yeas, nays, requires, chamber, o
 def test_a_table_as_people_write_it(tmp_path):
     results = ["Bill Passed (60-39)", " FAILED ", "Not Agreed to", "1", "", "Joint Resolution Defeated"]
     path = table(tmp_path, Wording=["a", "b", "c", "d", "e", " "], Verdict=results, outcome=list("uvwxyz"))
-    reading = read_votes([path], Columns(text="wording", outcome="Verdict"))
+    reading = read_votes([path], VoteColumns(text="wording", outcome="Verdict"))
     assert reading.votes["outcome"].tolist() == ["pass", "fail", "fail", "pass"]
     assert reading.votes["outcome_2"].tolist() == list("uvwx") and reading.votes["id"].is_unique
     assert reading.left_out["reason"].tolist() == ["a vote without an outcome", NO_TEXT]

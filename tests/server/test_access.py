@@ -34,7 +34,7 @@ def site(sample_file, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     study, other = Study.open(shutil.copy(sample_file, folder)), Study.create(folder / "other.db")
     study.save(About(title=TITLE))
-    job = jobs.save(study, jobs.Job(practice=0, test_size=0, test_every=0))
+    job = jobs.save(study, jobs.CrowdJob(practice=0, test_size=0, test_every=0))
     with Server(folder) as server:
         links = {role: server.invite(study, f"A {role}", role) for role in ("crowd", "expert", "lead")}
         links["revoked coder"] = server.invite(study, "Gone", "expert")

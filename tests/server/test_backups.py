@@ -10,7 +10,7 @@ from annotator.analysis import overview
 from annotator.coding.crowd import erasure
 from annotator.common.errors import UserError
 from annotator.core import codebook, codebook_edits, coders, items
-from annotator.core.study import About, Study, remembered
+from annotator.core.study import About, Study, cached_per_revision
 from annotator.server import listing
 from annotator.server.workspace import Workspace
 from annotator.transfer.backups import restoring, snapshots, taking
@@ -69,7 +69,7 @@ def test_a_damaged_study_or_a_full_disk_costs_no_backup(study, monkeypatch):
     monkeypatch.setattr(taking, "SPARE_BYTES", 10**18)
     with pytest.raises(UserError, match="nearly full"):
         taking.take_if_changed(study)
-    assert list(study.shelf.folder.iterdir()) == [good[0].path]
+    assert list(study.backup_folder.folder.iterdir()) == [good[0].path]
     assert taking.for_download(study).startswith(b"SQLite format 3")
 
 
@@ -77,8 +77,8 @@ def test_backups_follow_a_renamed_study_and_not_its_namesake(study, new_study):
     backup = taking.take(study)
     study.close()
     renamed = Study.open(study.path.rename(study.path.with_name("renamed.db")))
-    assert [copy.path for copy in renamed.shelf.copies()] == [backup]
-    assert new_study().shelf.copies() == [] and renamed.shelf.settled_paths() == [backup]
+    assert [copy.path for copy in renamed.backup_folder.copies()] == [backup]
+    assert new_study().backup_folder.copies() == [] and renamed.backup_folder.settled_paths() == [backup]
 
 
 def test_a_backup_is_read_only_where_it_lies(study, cli):
@@ -91,7 +91,11 @@ def test_a_restore_brings_back_every_row_and_can_be_undone(study):
     code(study, "Ann")
     with study.write() as db:
         db.execute("UPDATE assignments SET state = 'released' WHERE state = 'leased'")
-    then, backup, count = rows(study), taking.take(study), remembered(lambda study: study.db["codings"].count)
+    then, backup, count = (
+        rows(study),
+        taking.take(study),
+        cached_per_revision(lambda study: study.db["codings"].count),
+    )
     code(study, "Ann")
     now = rows(study)
     assert count(study) == 4
@@ -146,7 +150,7 @@ def test_automatic_backups_and_a_restore_while_people_code(shared_server, served
     assert audit(served, {}) == []
     served.close()
     served.path.unlink()
-    wait_until(lambda: any(copy.kind == "rescued" for copy in served.shelf.copies()))
+    wait_until(lambda: any(copy.kind == "rescued" for copy in served.backup_folder.copies()))
     assert check_backups(served) > 4
 
 
@@ -163,7 +167,7 @@ def test_an_erased_participant_is_in_no_copy_and_cannot_come_back(study, tmp_pat
         erasure.erase(study, coder)
     restoring.restore(study, downloaded)
     assert [each.name for each in coders.every(study)] == ["Ann"] and study.db["codings"].count == 2
-    assert {copy.kind for copy in study.shelf.copies()} == {
+    assert {copy.kind for copy in study.backup_folder.copies()} == {
         "automatic",
         "snapshot",
         "before-upgrade",
@@ -182,7 +186,7 @@ def test_a_wrong_file_is_refused_with_the_study_unchanged(study, new_study, faul
     before = study.revision, rows(study)
     with pytest.raises(UserError, match=fault), restoring.uploaded(content) as uploaded:
         restoring.restore(study, uploaded)
-    assert (study.revision, rows(study)) == before and not list(study.shelf.folder.glob(".*"))
+    assert (study.revision, rows(study)) == before and not list(study.backup_folder.folder.glob(".*"))
 
 
 @pytest.mark.parametrize("fate", ["deleted", "overwritten", "torn"])
@@ -230,7 +234,7 @@ def test_a_copy_counts_codings_as_the_overview_does(tmp_path):
     study = Study.open(format_1.unpack(tmp_path))
     taking.take(study)
     shown = overview.standing(study, codebook.variable(study))
-    described = taking.describe(study.shelf.copies())
+    described = taking.describe(study.backup_folder.copies())
     assert [(each.copy.kind, each.items, each.codings) for each in described] == [
         (kind, shown.items, shown.codings) for kind in ("by-hand", "before-upgrade")
     ]
@@ -238,10 +242,10 @@ def test_a_copy_counts_codings_as_the_overview_does(tmp_path):
 
 def test_a_copy_in_an_older_format_is_read_without_being_changed(tmp_path, cli):
     study = Study.open(format_1.unpack(tmp_path))
-    (old,) = study.shelf.copies()
+    (old,) = study.backup_folder.copies()
     content = old.path.read_bytes()
     assert cli("reliability", old.path).stdout == cli("reliability", study.path).stdout
-    assert old.path.read_bytes() == content and study.shelf.copies() == [old]
+    assert old.path.read_bytes() == content and study.backup_folder.copies() == [old]
 
 
 @pytest.fixture

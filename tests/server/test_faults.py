@@ -88,7 +88,7 @@ def test_decks_hear_of_a_long_change_and_go_on_after_it(shared_server, served):
 
 
 def test_a_deleted_study_takes_no_more_answers_and_is_rescued(shared_server, served, cli):
-    shelf = served.shelf
+    shelf = served.backup_folder
     with Team(shared_server, served) as team:
         team.gets_on()
         served.close()

@@ -59,7 +59,7 @@ def test_a_lead_a_coder_and_a_worker_behind_nginx(study, tmp_path, visitor):
     def visit(url):
         return visitor(url, ignore_https_errors=True)
 
-    job = jobs.save(study, jobs.Job(practice=0, test_size=0, test_every=0))
+    job = jobs.save(study, jobs.CrowdJob(practice=0, test_size=0, test_every=0))
     server = Server(tmp_path, "--base-path", "study")
     with nginx(tmp_path / "nginx", server.port) as (plain, public):
         with server:

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from annotator.core import cache
-from annotator.core.study import About, StorageError, Study, remembered
+from annotator.core.study import About, StorageError, Study, cached_per_revision
 from annotator.runtime.writer import Writer
 from annotator.server import tuning
 from annotator.server.file_watch import FileWatch
@@ -45,7 +45,7 @@ def test_closing_everywhere_reaches_threads_that_live_on(study):
 
 def test_reading_sees_one_moment_until_it_writes(study):
     calls = []
-    title = remembered(lambda study: calls.append(1) or study.title)
+    title = cached_per_revision(lambda study: calls.append(1) or study.title)
     with study.reading():
         assert title(study) == "study"
         elsewhere(lambda: study.save(About(title="Theirs")))

@@ -5,7 +5,7 @@ import itertools
 import pandas as pd
 
 from annotator.coding.queue.answers import Answer
-from annotator.coding.queue.exchange import Request, exchange
+from annotator.coding.queue.exchange import DeckRequest, exchange
 from annotator.core import codebook, coders, codings
 
 _keys = itertools.count()
@@ -19,7 +19,9 @@ def imported(study, rows, variable=None):
 
 def post(study, coder, answers=(), want=5):
     with study.write():
-        return exchange(study, coder, Request(coder.id, "tab", tuple(answers), want=want), iter(()), now=0)
+        return exchange(
+            study, coder, DeckRequest(coder.id, "tab", tuple(answers), want=want), iter(()), now=0
+        )
 
 
 def dealt(study, name, role="expert", want=5):

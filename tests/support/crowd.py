@@ -3,14 +3,14 @@
 import re
 
 from annotator.coding.crowd import jobs, question_candidates, sign_up, worker_exchange, worker_stages, workers
-from annotator.coding.crowd.jobs import Job
-from annotator.coding.queue.exchange import Request
+from annotator.coding.crowd.jobs import CrowdJob
+from annotator.coding.queue.exchange import DeckRequest
 from annotator.core import coders
 from tests.support.acting import answer, imported
 
 TONES = ["good", "bad", "mixed"]
 QUESTIONS = 24
-SMALL = Job(items_each=16, practice=2, test_size=4, test_every=4)
+SMALL = CrowdJob(items_each=16, practice=2, test_size=4, test_every=4)
 
 
 def truth(text, miss=False):
@@ -27,7 +27,7 @@ def with_questions(study):
 
 
 def job_of(study, **changes):
-    return jobs.save(study, Job(**vars(SMALL) | changes))
+    return jobs.save(study, CrowdJob(**vars(SMALL) | changes))
 
 
 class Hired:
@@ -46,7 +46,7 @@ class Hired:
     def post(self, *answers, want=4, tab="tab"):
         with self.study.write():
             return worker_exchange.exchange(
-                self.study, self.coder, Request(self.id, tab, answers, want=want), iter(()), self.now
+                self.study, self.coder, DeckRequest(self.id, tab, answers, want=want), iter(()), self.now
             )
 
     def go_on(self, background=None):

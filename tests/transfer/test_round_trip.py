@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from annotator.common.errors import UserError
 from annotator.core import codebook, codings, items
 from annotator.core.codebook import Category, Codebook, Variable
-from annotator.core.codebook.model import folded
+from annotator.core.codebook.model import normalised_name
 from annotator.core.study import Study
 from annotator.files.tables import read_table
 from annotator.files.writing import FORMATS, table_bytes, write_table
@@ -166,7 +166,7 @@ names = filled.map(str.strip).filter(lambda name: "|" not in name)
         max_size=6,
         unique_by=lambda row: row[0],
     ),
-    categories=st.lists(names, min_size=3, max_size=3, unique_by=folded),
+    categories=st.lists(names, min_size=3, max_size=3, unique_by=normalised_name),
 )
 @example(
     rows=[("1.0", "=a", {0, 1, 2}), (" 1", "'-b\r\n", set()), ("1", "NA", {1})],

@@ -89,5 +89,7 @@ def test_items_that_a_draw_has_reached_stay_sampled_and_go_out(cli, study, load)
     sample.draw(study, 10)
     cli("imports", study.path, "--set-aside", 1)
     members = sample.members(study)
-    assert set(members) == set(items.lots(study).nsmallest(len(members)).index) and len(members) > 10
+    assert (
+        set(members) == set(items.random_numbers(study).nsmallest(len(members)).index) and len(members) > 10
+    )
     assert demand.ask_again(study.db, 1, members.tolist()) == len(members)

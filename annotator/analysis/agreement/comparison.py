@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from annotator.analysis.agreement.reliability import MOST_PAIRED
-from annotator.analysis.agreement.scope import Scope, scope, scopes
+from annotator.analysis.agreement.scope import Scope, scope, scopes_by_draw
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.agreement import against, answers
 from learner.agreement.pairs import between
 from learner.agreement.pooling import pooling_curve
@@ -35,11 +35,11 @@ def obstacle(within: Scope) -> str:
 
 def default_draw(study: Study, variable: Variable) -> str:
     """The headline draw, unless only another one has anything to compare."""
-    found = scopes(study, variable)
+    found = scopes_by_draw(study, variable)
     return next((draw for draw, within in found.items() if not obstacle(within)), next(iter(found)))
 
 
-@remembered
+@cached_per_revision
 def pairwise(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
     """Columns pair, category (empty for overall), value, low, high, items and reason."""
     within = scope(study, variable, draw)
@@ -68,7 +68,7 @@ def pairwise(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
     return table.assign(reason=np.where(table["value"].isna(), "Neither coder chose this category.", ""))
 
 
-@remembered
+@cached_per_revision
 def against_experts(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
     """The table of `learner.agreement.against` with `role` and `reason`: groups first, then each coder.
 
@@ -127,7 +127,7 @@ def beside_ceiling(table: pd.DataFrame, coder: str) -> pd.DataFrame:
     return pd.concat([rows[rows["coder"] == name] for name in dict.fromkeys([coder, CEILING])])
 
 
-@remembered
+@cached_per_revision
 def pooling(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
     """The table of `learner.agreement.pooling`."""
     within = scope(study, variable, draw)

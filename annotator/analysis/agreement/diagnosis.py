@@ -4,12 +4,19 @@ import numpy as np
 import pandas as pd
 
 from annotator.analysis.agreement import reliability
-from annotator.analysis.agreement.scope import Coders, Scope, in_pilot, independent, scope, split_by_draw
+from annotator.analysis.agreement.scope import (
+    Coders,
+    Scope,
+    in_pilot,
+    independent_codings,
+    scope,
+    split_by_draw,
+)
 from annotator.core import codings, items, sample
 from annotator.core.codebook import Variable
 from annotator.core.codebook.model import label_text
 from annotator.core.rounds import piloted
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.agreement.confusion import confused
 from learner.agreement.influence import alpha_if_answered, alpha_without_each
 from learner.agreement.pairs import coder_pairs
@@ -18,14 +25,14 @@ MOST_IN_HEAT_MAP = 20
 MOST_ITEMS_SHOWN = 200
 
 
-@remembered
+@cached_per_revision
 def pairs(study: Study, variable: Variable, coders: Coders, draw: str | None = None) -> pd.DataFrame:
     """`coder_pairs` for the experts and the most active others, `MOST_IN_HEAT_MAP` at most."""
     within = scope(study, variable, draw)
     return coder_pairs(within.ratings.by(within.names(coders)[:MOST_IN_HEAT_MAP]))
 
 
-@remembered
+@cached_per_revision
 def without_each(
     study: Study, variable: Variable, coders: Coders, draw: str | None = None, level: str | None = None
 ) -> pd.DataFrame:
@@ -39,7 +46,7 @@ def without_each(
     return table.assign(reason=np.where(table["alpha"].isna(), undefined, ""))
 
 
-@remembered
+@cached_per_revision
 def _confused(study: Study, variable: Variable, coders: Coders, draw: str | None) -> pd.DataFrame:
     return confused(scope(study, variable, draw).of(coders))
 
@@ -57,7 +64,7 @@ def confusions(study: Study, variable: Variable, coders: Coders, draw: str | Non
     ).sort_values("share", ascending=False, kind="stable", ignore_index=True)
 
 
-@remembered
+@cached_per_revision
 def confused_items(
     study: Study, variable: Variable, coders: Coders, draw: str | None, first: str, second: str
 ) -> pd.DataFrame:
@@ -88,14 +95,14 @@ def confused_items(
     )
 
 
-@remembered
+@cached_per_revision
 def by_version(study: Study, variable: Variable, coders: Coders, level: str | None = None) -> pd.DataFrame:
     """Rows of alpha with a `version` column, among codings made under one version and draw, pilots too."""
     tables = [
         reliability.rows(Scope(variable, draw, part), coders, ["alpha"], study.seed, level).assign(
             version=version
         )
-        for version, rows in independent(study, variable).groupby("version")
+        for version, rows in independent_codings(study, variable).groupby("version")
         for draw, part in _pilot_and_draws(study, rows).items()
     ]
     columns = ["version", *reliability.COLUMNS]
@@ -110,7 +117,7 @@ def _pilot_and_draws(study: Study, rows: pd.DataFrame) -> dict[str, pd.DataFrame
     return ({"pilot": pilot} if len(pilot) else {}) | split_by_draw(study, main)
 
 
-@remembered
+@cached_per_revision
 def left_out(
     study: Study,
     variable: Variable,

@@ -11,7 +11,7 @@ from annotator.analysis.agreement.scope import Scope, scope
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core import codebook, items
-from annotator.core.codebook.model import folded, label_text
+from annotator.core.codebook.model import label_text, normalised_name
 from annotator.core.study import Study
 from learner.agreement.answers import Answers, pooled
 from learner.agreement.pooling import ENOUGH
@@ -74,7 +74,7 @@ def run(
     repeats: int = 3,
 ) -> Experiment:
     """Train on one category against the rest, with `repeats` runs of 5-fold cross-validation."""
-    from annotator.model.training.training_corpus import material
+    from annotator.model.training.training_corpus import training_corpus
     from learner.agreement import experiment
     from learner.features.corpus import featurize
     from learner.task import Recipe
@@ -87,10 +87,10 @@ def run(
             f"There is no learner {learner} for this experiment; choose among: {', '.join(LEARNERS)}."
         )
     names = [str(name) for name in within.ratings.categories]
-    wanted = folded(category or within.variable.category_of_interest.name)
-    if wanted not in map(folded, names):
+    wanted = normalised_name(category or within.variable.category_of_interest.name)
+    if wanted not in map(normalised_name, names):
         raise UserError(f"{category} is no category of {variable}; choose among: {', '.join(names)}.")
-    column = [folded(name) for name in names].index(wanted)
+    column = [normalised_name(name) for name in names].index(wanted)
     others = within.ratings.by(within.names("model") + within.names("crowd"))
     shared = np.intersect1d(within.of("expert").item, others.item)
     shared = np.sort(np.random.default_rng(study.seed).permutation(shared)[:MOST_ITEMS])
@@ -111,7 +111,7 @@ def run(
         )
     recipe = Recipe(learner)
     if learner == "default":
-        held = material(study, progress)
+        held = training_corpus(study, progress)
         corpus = held.corpus[held.items.get_indexer(within.ratings.items[shared])]
     else:
         corpus = featurize(texts.tolist())

@@ -10,11 +10,11 @@ from itertools import combinations
 
 import pandas as pd
 
-from annotator.analysis.agreement.scope import GROUPS, Coders, Scope, scope, scopes
+from annotator.analysis.agreement.scope import GROUPS, Coders, Scope, scope, scopes_by_draw
 from annotator.common.errors import UserError
 from annotator.core import codebook
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.agreement.alpha import Level
 from learner.agreement.coefficients import COHEN_POWERS, LEVELS, estimate
 
@@ -62,7 +62,7 @@ def coded_variables(study: Study) -> list[Variable]:
     return [variable for variable in codebook.current(study).variables if not variable.retired]
 
 
-@remembered
+@cached_per_revision
 def alpha(
     study: Study,
     variable: Variable,
@@ -74,7 +74,7 @@ def alpha(
     return rows(scope(study, variable, draw), coders, ["alpha"], study.seed, level)
 
 
-@remembered
+@cached_per_revision
 def other_statistics(
     study: Study,
     variable: Variable,
@@ -99,7 +99,7 @@ def other_statistics(
     return _joined(tables)
 
 
-@remembered
+@cached_per_revision
 def by_category(
     study: Study, variable: Variable, coders: Coders = "all", draw: str | None = None
 ) -> pd.DataFrame:
@@ -109,10 +109,12 @@ def by_category(
     return _joined([rows(within, coders, names, study.seed, "nominal", name) for name in variable.names])
 
 
-def apart(study: Study, variable: Variable, coders: Coders = "all", level: str | None = None) -> pd.DataFrame:
+def alpha_by_draw(
+    study: Study, variable: Variable, coders: Coders = "all", level: str | None = None
+) -> pd.DataFrame:
     """Alpha for each draw that the headline leaves out or mixes."""
     return _joined(
-        [alpha(study, variable, coders, draw, level) for draw in list(scopes(study, variable))[1:]]
+        [alpha(study, variable, coders, draw, level) for draw in list(scopes_by_draw(study, variable))[1:]]
     )
 
 
@@ -126,7 +128,7 @@ def side_by_side(
     return _joined(
         [
             *(alpha(study, variable, group, within.draw, level) for group in groups),
-            apart(study, variable, coders, level),
+            alpha_by_draw(study, variable, coders, level),
         ]
     )
 
@@ -142,7 +144,7 @@ def report(
             if len(scope(study, variable).names(group)) > 1:
                 tables.append(other_statistics(study, variable, group, None, level))
                 tables.append(by_category(study, variable, group))
-        tables += [apart(study, variable, group, level) for group in groups]
+        tables += [alpha_by_draw(study, variable, group, level) for group in groups]
     return _joined(tables).drop_duplicates(ignore_index=True)
 
 

@@ -12,7 +12,7 @@ from annotator.core import coders as people
 from annotator.core import codings, sample
 from annotator.core.codebook import Variable
 from annotator.core.rounds import piloted
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.agreement.alpha import scores
 from learner.agreement.ratings import Ratings, encode
 
@@ -86,15 +86,15 @@ class Scope:
         return {group: self.ratings.by(self.names(group)) for group in GROUPS}
 
 
-@remembered
-def scopes(study: Study, variable: Variable) -> dict[str, Scope]:
+@cached_per_revision
+def scopes_by_draw(study: Study, variable: Variable) -> dict[str, Scope]:
     """By draw. The first is the headline: the random sample if any of it is coded, else all codings.
 
     Items from a pilot have been discussed, so they are in no draw but `pilot` and `piloted`.
     """
     rows = codings.codings(study, variable, models=True)
     rows = rows[rows["blind"]]
-    every = independent(study, variable)
+    every = independent_codings(study, variable)
     pilot = every[in_pilot(every)].drop_duplicates(["item", "coder_id"], keep="last")
     answered = rows[rows["role"].eq("model") & rows["item"].isin(pilot["item"])]
     rows = rows[rows["role"].eq("model") | ~in_pilot(rows)]
@@ -114,7 +114,7 @@ def in_pilot(rows: pd.DataFrame) -> pd.Series:
 
 def scope(study: Study, variable: Variable, draw: str | None = None) -> Scope:
     """The scope of one draw, by default the headline."""
-    found = scopes(study, variable)
+    found = scopes_by_draw(study, variable)
     if draw is not None and draw not in found:
         raise UserError(
             f"{variable.name} has no codings of the draw {draw}; choose among: {', '.join(found)}."
@@ -136,9 +136,9 @@ def chosen_people(study: Study, names: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def independent(study: Study, variable: Variable) -> pd.DataFrame:
+def independent_codings(study: Study, variable: Variable) -> pd.DataFrame:
     """People's blind codings in every pilot, main and recoding round, including those since replaced."""
-    rows = codings.standing(study, variable)
+    rows = codings.latest_answers(study, variable)
     return rows[
         (rows["state"] == "coded")
         & rows["blind"]

@@ -10,7 +10,7 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import codebook, items, labels, sample
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from annotator.model.training import predictions
 from annotator.model.training.predictions import Predictions
 from learner.estimates.evidence import Evidence
@@ -20,7 +20,7 @@ NO_MODEL = "The model has made no predictions yet."
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
+class VariableEvidence:
     """The rows of `evidence` and `predicted` are the corpus's `items`; their columns `variable.names`."""
 
     variable: Variable
@@ -44,12 +44,12 @@ class Basis:
         return np.where(self.evidence.labelled[:, None], self.evidence.labels, self.decisions())
 
 
-def latest_basis(study: Study, variable: Variable) -> Basis:
+def latest_evidence(study: Study, variable: Variable) -> VariableEvidence:
     """With the newest predictions, at once. This is the one for pages."""
     return _basis(study, variable, lambda each: predictions.latest(study, each) or NO_MODEL)
 
 
-def fitted_basis(study: Study, variable: Variable, progress: Progress = quiet) -> Basis:
+def fitted_evidence(study: Study, variable: Variable, progress: Progress = quiet) -> VariableEvidence:
     """With predictions from all of today's labels. Fits if it must: call it in a job or command."""
 
     def fit(each: Variable) -> Predictions | str:
@@ -61,13 +61,17 @@ def fitted_basis(study: Study, variable: Variable, progress: Progress = quiet) -
     return _basis(study, variable, fit)
 
 
-def _basis(study: Study, variable: Variable, source: Callable[[Variable], Predictions | str]) -> Basis:
+def _basis(
+    study: Study, variable: Variable, source: Callable[[Variable], Predictions | str]
+) -> VariableEvidence:
     condition = codebook.current(study).condition(variable)
     return _gather(study, variable, source(variable), condition and _basis(study, condition[0], source))
 
 
-@remembered
-def _gather(study: Study, variable: Variable, model: Predictions | str, parent: Basis | None) -> Basis:
+@cached_per_revision
+def _gather(
+    study: Study, variable: Variable, model: Predictions | str, parent: VariableEvidence | None
+) -> VariableEvidence:
     corpus = items.corpus(study)
     if corpus.empty:
         raise UserError("The study has no items yet; import some first.")
@@ -89,4 +93,4 @@ def _gather(study: Study, variable: Variable, model: Predictions | str, parent: 
     inclusion = sample.inclusion_probabilities(study).to_numpy()
     sampled, early = corpus.isin(sample.members(study)), corpus.isin(sample.early(study))
     evidence = Evidence(chosen, labelled, sampled, inclusion, p, not variable.multi, early)
-    return Basis(variable, corpus, evidence, predicted, no_model)
+    return VariableEvidence(variable, corpus, evidence, predicted, no_model)

@@ -9,8 +9,8 @@ import pandas as pd
 from annotator.analysis.findings.periods import PERIODS, period_names
 from annotator.common.errors import UserError
 from annotator.core import codebook, items
-from annotator.core.codebook.model import folded
-from annotator.core.study import Study, remembered
+from annotator.core.codebook.model import normalised_name
+from annotator.core.study import Study, cached_per_revision
 from learner.estimates.groups import Groups
 
 ALL, EMPTY, NO_DATE = "all", "(empty)", "(no date)"
@@ -44,7 +44,7 @@ class Grouped:
         return self.names.index(name)
 
 
-@remembered
+@cached_per_revision
 def grouped(study: Study, grouping: Grouping) -> Grouped:
     """Groups in natural order. Padding is ignored, and items without a value form a last group."""
     corpus = items.corpus(study)
@@ -71,9 +71,9 @@ def _natural(name: str) -> tuple[bool, str, str]:
     return name in (EMPTY, NO_DATE), re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
 
 
-@remembered
+@cached_per_revision
 def _glimpse(study: Study) -> pd.DataFrame:
-    return items.table(study, items.lots(study).nsmallest(500).index)[items.columns(study)]
+    return items.table(study, items.random_numbers(study).nsmallest(500).index)[items.columns(study)]
 
 
 def suggested_column(study: Study) -> str | None:
@@ -82,16 +82,18 @@ def suggested_column(study: Study) -> str | None:
     A column of the codebook's own categories holds labels, and shares by it would be circular.
     """
     glimpse = _glimpse(study)
-    categories = [{"", *map(folded, variable.names)} for variable in codebook.current(study).variables]
+    categories = [
+        {"", *map(normalised_name, variable.names)} for variable in codebook.current(study).variables
+    ]
     for name, column in glimpse.items():
         if 1 < column.nunique() <= min(60, len(glimpse) / 3):
-            values = set(map(folded, column.unique()))
+            values = set(map(normalised_name, column.unique()))
             if not any(values <= names for names in categories):
                 return str(name)
     return None
 
 
-@remembered
+@cached_per_revision
 def periods_of(study: Study, column: str) -> list[str]:
     """The periods that a column can be cut into, judged by some of its values."""
     values, found = _glimpse(study)[column].str.strip(), []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.evidence import fitted_basis
+from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.common.errors import UserError
 from annotator.common.plurals import counted
@@ -71,7 +71,7 @@ class LawCheck:
 def check_laws(study: Study, progress: Progress, variable_name: str, column: str) -> LawCheck:
     """Fits five models unless nothing has changed since the last time: call it in a job or command."""
     variable, cut = codebook.variable(study, variable_name), grouped(study, Grouping(column))
-    corpus = fitted_basis(study, variable, progress).items
+    corpus = fitted_evidence(study, variable, progress).items
     model = predictions.predictions(study, variable, progress)
     path = cache.folder(study) / f"law-check-{cache.fingerprint(variable.id, column)}"
     if (known := cache.read(path)) and known.basis == model.basis:
@@ -80,7 +80,7 @@ def check_laws(study: Study, progress: Progress, variable_name: str, column: str
     from annotator.model.training import training_corpus
     from learner.crossfit import cross_fit
 
-    held = training_corpus.material(study, progress)
+    held = training_corpus.training_corpus(study, progress)
     target = training_corpus.labelled_target(study, variable, held)
     laws = cut.groups[corpus.get_indexer(held.items[target.rows])]
     if len(set(laws.codes)) < 2:

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import Grouping, grouped, suggested_column
 from annotator.common.errors import UserError
 from annotator.core import items
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from annotator.files.names import find
 from learner.estimates.ratios import ratios
 
@@ -35,8 +35,8 @@ def law_column(study: Study) -> str:
     return named_column(study) or suggested_column(study) or columns[0]
 
 
-@remembered
-def law_ratios(study: Study, basis: Basis, category: str, column: str) -> pd.DataFrame:
+@cached_per_revision
+def law_ratios(study: Study, basis: VariableEvidence, category: str, column: str) -> pd.DataFrame:
     """A row a law: variable, category, law, then the columns of `learner.estimates.ratios.ratios`."""
     cut, number = grouped(study, Grouping(column)), basis.column(category)
     table = ratios(basis.evidence, number, basis.decisions()[:, number], cut.groups)
@@ -50,13 +50,17 @@ def histogram(values: np.ndarray | pd.Series, top: float = 1.0) -> pd.DataFrame:
     return pd.DataFrame({"start": edges[:-1], "end": edges[1:], "count": counts})
 
 
-def distributions(basis: Basis, category: str, table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def distributions(
+    basis: VariableEvidence, category: str, table: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Histograms of the provisions' probabilities and of the laws' PDR, from `law_ratios`."""
     top = max(np.ceil(table["pdr"].max() * 10) / 10, 0.1)
     return histogram(basis.evidence.probabilities[:, basis.column(category)]), histogram(table["pdr"], top)
 
 
-def provisions(study: Study, basis: Basis, category: str, column: str, law: str, part: slice) -> pd.DataFrame:
+def provisions(
+    study: Study, basis: VariableEvidence, category: str, column: str, law: str, part: slice
+) -> pd.DataFrame:
     """Part of a law in reading order: id, text, probability, coded (True, False, or None without a label)."""
     cut, number, evidence = grouped(study, Grouping(column)), basis.column(category), basis.evidence
     rows = np.flatnonzero(cut.groups.codes == cut.number(law))[part]

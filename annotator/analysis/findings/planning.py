@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.common.errors import UserError
 from annotator.core import items, sample
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.estimates.planner import items_to_draw, sample_sizes
 
 FIRST_SAMPLE = 200
 
 
-def catch_up_size(basis: Basis) -> int:
+def catch_up_size(basis: VariableEvidence) -> int:
     """How many items `catch_up` draws: a first sample, or the unreached items' part at the others' rate."""
     evidence = basis.evidence
     if not evidence.sampled.any():
@@ -27,7 +27,7 @@ def catch_up_size(basis: Basis) -> int:
     return int(min(np.ceil(rate * unreached.sum()), max(evidence.sampled.sum(), FIRST_SAMPLE)))
 
 
-def catch_up(study: Study, basis: Basis) -> int:
+def catch_up(study: Study, basis: VariableEvidence) -> int:
     """Give every item a chance of being sampled. Returns how many items joined the sample."""
     unreached = basis.items[basis.evidence.inclusion == 0]
     span = replace(items.imports(study)[-1], first_item=int(unreached.min()))
@@ -35,7 +35,7 @@ def catch_up(study: Study, basis: Basis) -> int:
 
 
 def plan(
-    study: Study, basis: Basis, column: str | None, margin: float, category: str | None = None
+    study: Study, basis: VariableEvidence, column: str | None, margin: float, category: str | None = None
 ) -> pd.DataFrame:
     """A row for each value of the column, or one for the corpus. With no category, all must reach the margin.
 
@@ -54,7 +54,7 @@ def plan(
 
 
 def draw_plan(
-    study: Study, basis: Basis, column: str | None, margin: float, category: str | None = None
+    study: Study, basis: VariableEvidence, column: str | None, margin: float, category: str | None = None
 ) -> int:
     """Draw what `plan` asks for and queue it. Returns how many items joined the sample."""
     more = _strata(study, basis, column, margin, category)["more"]
@@ -63,9 +63,9 @@ def draw_plan(
     return sample.draw_stratified(study, column, more.to_dict())
 
 
-@remembered
+@cached_per_revision
 def _strata(
-    study: Study, basis: Basis, column: str | None, margin: float, category: str | None
+    study: Study, basis: VariableEvidence, column: str | None, margin: float, category: str | None
 ) -> pd.DataFrame:
     """`group` and `more` by the column's values as stored, of which a group may have several spellings."""
     if not 0 < margin < 0.5:

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.core import items
 from annotator.core.study import Study
-from annotator.transfer.exporting.joining import beside
+from annotator.transfer.exporting.joining import with_user_columns
 from learner.estimates.groups import Groups
 
 
-def regression_table(study: Study, basis: Basis) -> pd.DataFrame:
+def regression_table(study: Study, basis: VariableEvidence) -> pd.DataFrame:
     """A row an item: id, sampled, labelled, inclusion_probability, three columns a category, the user's.
 
     label_NAME is 0 or 1 in the random sample and empty elsewhere, since chosen items would bias a
@@ -32,4 +32,4 @@ def regression_table(study: Study, basis: Basis) -> pd.DataFrame:
         columns[f"label_{name}"] = pd.Series(y, dtype="Int64").where(answered)
         columns[f"probability_{name}"] = np.nan if basis.predicted is None else p
         columns[f"corrected_{name}"] = np.where(evidence.inclusion > 0, p + weights * (y - p), np.nan)
-    return beside(pd.DataFrame(columns), own)
+    return with_user_columns(pd.DataFrame(columns), own)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import WHOLE, Grouping, grouped
 from annotator.common.errors import UserError
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.estimates import shares as estimators
 from learner.estimates.difference import difference
 from learner.estimates.groups import Groups
@@ -24,7 +24,7 @@ NO_SAMPLE = "no random sample"
 
 
 @dataclass(frozen=True)
-class Support:
+class ItemCounts:
     """How many items there are of each kind."""
 
     items: int
@@ -38,19 +38,19 @@ class Support:
         return self.sampled - self.open
 
 
-def _kinds(basis: Basis) -> np.ndarray:
-    """Items x the fields of `Support`."""
+def _kinds(basis: VariableEvidence) -> np.ndarray:
+    """Items x the fields of `ItemCounts`."""
     e = basis.evidence
     open, unreached = e.sampled & ~e.answered, (e.inclusion == 0) & ~e.labelled
     return np.c_[np.ones_like(open), e.labelled, e.sampled, open, unreached]
 
 
-def support(basis: Basis) -> Support:
-    return Support(*_kinds(basis).sum(axis=0).tolist())
+def item_counts(basis: VariableEvidence) -> ItemCounts:
+    return ItemCounts(*_kinds(basis).sum(axis=0).tolist())
 
 
-@remembered
-def shares(study: Study, basis: Basis, grouping: Grouping = WHOLE) -> pd.DataFrame:
+@cached_per_revision
+def shares(study: Study, basis: VariableEvidence, grouping: Grouping = WHOLE) -> pd.DataFrame:
     """A row for each method, group and category.
 
     Columns: variable, category, group, method, share; low, high (the 95% interval, whatever open and
@@ -59,7 +59,9 @@ def shares(study: Study, basis: Basis, grouping: Grouping = WHOLE) -> pd.DataFra
     note (why a share is undefined, or what it describes).
     """
     cut, names = grouped(study, grouping), basis.variable.names
-    counts = pd.DataFrame(cut.groups.sums(_kinds(basis)).astype(int), columns=list(Support.__annotations__))
+    counts = pd.DataFrame(
+        cut.groups.sums(_kinds(basis)).astype(int), columns=list(ItemCounts.__annotations__)
+    )
     counts["labels"] = counts["sampled"] - counts["open"]
     group = np.repeat(np.arange(len(cut.names)), len(names))
     tables = []
@@ -82,14 +84,16 @@ def shares(study: Study, basis: Basis, grouping: Grouping = WHOLE) -> pd.DataFra
     return pd.concat(tables, ignore_index=True)
 
 
-def with_corpus(study: Study, basis: Basis, grouping: Grouping) -> pd.DataFrame:
+def with_corpus(study: Study, basis: VariableEvidence, grouping: Grouping) -> pd.DataFrame:
     """`shares` of the corpus, then of its groups."""
     return pd.concat(
         [shares(study, basis, each) for each in dict.fromkeys([WHOLE, grouping])], ignore_index=True
     )
 
 
-def differences(study: Study, basis: Basis, grouping: Grouping, first: str, second: str) -> pd.DataFrame:
+def differences(
+    study: Study, basis: VariableEvidence, grouping: Grouping, first: str, second: str
+) -> pd.DataFrame:
     """The first group's corrected shares minus the second's, a row a category.
 
     Columns: variable, category, first, second, difference, low, high, note.
@@ -109,7 +113,7 @@ def differences(study: Study, basis: Basis, grouping: Grouping, first: str, seco
     return pd.DataFrame(about | {"difference": gap, "low": low, "high": high, "note": note})
 
 
-def _estimate(basis: Basis, groups: Groups, method: str) -> Shares:
+def _estimate(basis: VariableEvidence, groups: Groups, method: str) -> Shares:
     evidence = basis.evidence
     blank = np.full((groups.count, len(basis.variable.names)), np.nan)
     if method == COUNTED and basis.predicted is not None:
@@ -120,7 +124,7 @@ def _estimate(basis: Basis, groups: Groups, method: str) -> Shares:
     return Shares(coded if method == LABELS_ONLY else blank, blank, blank, blank, blank)
 
 
-def _notes(basis: Basis, counts: pd.DataFrame, method: str) -> np.ndarray:
+def _notes(basis: VariableEvidence, counts: pd.DataFrame, method: str) -> np.ndarray:
     whole, unsampled = counts["coded"] == counts["items"], not basis.evidence.sampled.any()
     if method == COUNTED:
         cases = {"no model": basis.predicted is None}

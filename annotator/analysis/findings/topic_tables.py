@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.analysis.findings.topics import Topics
 from annotator.core import items
 from annotator.core.study import Study
 from annotator.files.names import distinct
-from annotator.transfer.exporting.joining import beside
+from annotator.transfer.exporting.joining import with_user_columns
 from learner.estimates.groups import Groups
 
 SAME_TOPIC = 6  # top words in common, of ten
@@ -85,7 +85,7 @@ def by_group(study: Study, found: Topics, grouping: Grouping) -> pd.DataFrame:
     return _shares(study, found, cut.names, cut.groups[rows[rows >= 0]], found.weights.to_numpy()[rows >= 0])
 
 
-def by_category(study: Study, found: Topics, basis: Basis) -> pd.DataFrame:
+def by_category(study: Study, found: Topics, basis: VariableEvidence) -> pd.DataFrame:
     """As `by_group`, where a group is the items coded or else predicted as a category."""
     rows = basis.items.get_indexer(found.weights.index)
     member, category = np.nonzero(basis.best_guess()[rows] & (rows >= 0)[:, None])
@@ -107,4 +107,4 @@ def weight_table(study: Study, found: Topics) -> pd.DataFrame:
     weights = (
         found.weights.reindex(own.index).astype(float).round(6).rename(columns=lambda t: f"topic_{t + 1}")
     )
-    return beside(pd.concat([own["id"], weights], axis=1), own)
+    return with_user_columns(pd.concat([own["id"], weights], axis=1), own)

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.evidence import fitted_basis, latest_basis
+from annotator.analysis.findings.evidence import fitted_evidence, latest_evidence
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core import codebook, items
@@ -16,7 +16,7 @@ from annotator.core.study import Study
 from learner.topics.describe import top_words, typical_rows
 from learner.topics.lda import fit_topics, topic_weights
 from learner.topics.perplexity import hold_out
-from learner.topics.terms import Terms, count_terms
+from learner.topics.terms import TermCounts, count_terms
 
 MOST_TOPICS = 100
 USUAL_RANGE = (2, 5, 10, 15, 20, 30, 40)
@@ -69,7 +69,7 @@ def find_topics(study: Study, progress: Progress, choice: TopicChoice) -> Topics
         top_words(terms, topics),
         [offered[rows].tolist() for rows in typical_rows(terms, topics, weights)],
         offered,
-        items.mark(study),
+        items.items_fingerprint(study),
     )
 
 
@@ -93,7 +93,7 @@ def perplexities(
 def is_stale(study: Study, found: Topics) -> bool:
     """Whether the choice now means other items. It never fits a model."""
     try:
-        return found.texts != items.mark(study) or not found.offered.equals(
+        return found.texts != items.items_fingerprint(study) or not found.offered.equals(
             _chosen(study, found.choice, None)
         )
     except UserError:
@@ -106,9 +106,9 @@ def _chosen(study: Study, choice: TopicChoice, progress: Progress | None) -> pd.
         return items.corpus(study)
     variable, category = among
     basis = (
-        fitted_basis(study, variable, progress)
+        fitted_evidence(study, variable, progress)
         if progress and choice.predicted
-        else latest_basis(study, variable)
+        else latest_evidence(study, variable)
     )
     members = basis.best_guess() if choice.predicted else basis.evidence.labels
     return basis.items[members[:, basis.column(category)]]
@@ -116,7 +116,7 @@ def _chosen(study: Study, choice: TopicChoice, progress: Progress | None) -> pd.
 
 def _terms(
     study: Study, progress: Progress, choice: TopicChoice, counts: Sequence[int]
-) -> tuple[pd.Index, Terms]:
+) -> tuple[pd.Index, TermCounts]:
     if not counts or not all(2 <= count <= MOST_TOPICS for count in counts):
         raise UserError(f"The number of topics lies between 2 and {MOST_TOPICS}.")
     offered = _chosen(study, choice, progress)

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from annotator.analysis.findings.evidence import Basis
-from annotator.analysis.findings.shares import CORRECTED, support
+from annotator.analysis.findings.evidence import VariableEvidence
+from annotator.analysis.findings.shares import CORRECTED, item_counts
 from annotator.common.plurals import counted
 
 NO_SAMPLE = (
@@ -16,8 +16,8 @@ MODEL_BASED = (
 )
 
 
-def rests_on(basis: Basis) -> str:
-    found = support(basis)
+def rests_on(basis: VariableEvidence) -> str:
+    found = item_counts(basis)
     model = "" if basis.predicted is None else ", and on out-of-fold predictions for all of them"
     return (
         f"Corrected shares rest on {counted(found.labels, 'label')} of a random sample from "
@@ -25,9 +25,9 @@ def rests_on(basis: Basis) -> str:
     )
 
 
-def cautions(basis: Basis) -> list[str]:
+def cautions(basis: VariableEvidence) -> list[str]:
     """What keeps the corrected shares from being as good as they could be."""
-    found = support(basis)
+    found = item_counts(basis)
     if not found.sampled:
         return [NO_SAMPLE]
     notes = []

@@ -10,7 +10,7 @@ MOST_ROWS = 300
 
 
 @dataclass(frozen=True)
-class Heading:
+class SectionHeading:
     text: str
     level: int = 2
 
@@ -52,7 +52,7 @@ class Figure:
     chart: Any
 
 
-Block = Heading | Text | Table | Figure
+Block = SectionHeading | Text | Table | Figure
 Blocks = Iterator[Block]
 
 

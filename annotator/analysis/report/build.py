@@ -7,13 +7,13 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.analysis.findings.evidence import Basis, fitted_basis
+from annotator.analysis.findings.evidence import VariableEvidence, fitted_evidence
 from annotator.analysis.findings.grouping import WHOLE, Grouping, grouped
-from annotator.analysis.findings.shares import support
+from annotator.analysis.findings.shares import item_counts
 from annotator.analysis.findings.topics import TopicChoice
 from annotator.analysis.report import design, methods, quality, results
-from annotator.analysis.report.blocks import Blocks, Heading, Text
-from annotator.analysis.report.document import Report, render
+from annotator.analysis.report.blocks import Blocks, SectionHeading, Text
+from annotator.analysis.report.document import RenderedReport, render
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core import cache, codebook, items
@@ -32,7 +32,7 @@ class ReportOptions:
     names: bool = False  # whether coders appear under their names or worker ids
 
 
-def build_report(study: Study, progress: Progress, options: ReportOptions) -> Report:
+def build_report(study: Study, progress: Progress, options: ReportOptions) -> RenderedReport:
     """Fits models if it must: call it in a job or command."""
     if items.corpus(study).empty:
         raise UserError("The study has no items to report on; import some first.")
@@ -49,7 +49,7 @@ def build_report(study: Study, progress: Progress, options: ReportOptions) -> Re
     return render(study.title, blocks, progress)
 
 
-def archive(report: Report) -> bytes:
+def archive(report: RenderedReport) -> bytes:
     """A zip file of the report, its tables and its figures."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as packed:
@@ -59,8 +59,8 @@ def archive(report: Report) -> bytes:
 
 
 def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
-    every = [fitted_basis(study, variable, progress) for variable in codebook.current(study).asked]
-    bases = [basis for basis in every if support(basis).coded]
+    every = [fitted_evidence(study, variable, progress) for variable in codebook.current(study).asked]
+    bases = [basis for basis in every if item_counts(basis).coded]
     variables = [basis.variable for basis in bases]
     scored = {variable: found for variable in variables if (found := scores.headline(study, variable))}
     progress(0, "Measuring agreement and estimating shares")
@@ -69,7 +69,7 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
             "This is a sample: its texts are made up and model-labelled, and its coders simulated.", "caution"
         )
     if bases:
-        yield Heading("Methods paragraph")
+        yield SectionHeading("Methods paragraph")
         yield from (
             Text(methods.paragraph(study, basis, scored.get(basis.variable)), "quoted") for basis in bases
         )
@@ -83,7 +83,7 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
         yield from quality.model_section(study, bases, scored)
         yield from results.shares_section(study, bases, options.grouping)
     if options.law_column and bases:
-        basis = fitted_basis(study, codebook.variable(study, options.law_variable), progress)
+        basis = fitted_evidence(study, codebook.variable(study, options.law_variable), progress)
         named = options.law_category or basis.variable.category_of_interest.name
         category = basis.variable.names[basis.column(named)]
         if basis.predicted is not None:
@@ -93,6 +93,6 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
     yield from design.software_section(study)
 
 
-def _no_encoder(study: Study, basis: Basis) -> str:
+def _no_encoder(study: Study, basis: VariableEvidence) -> str:
     found = predictions.latest(study, basis.variable)
     return found.no_encoder if found else ""

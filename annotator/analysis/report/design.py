@@ -4,25 +4,25 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from annotator.analysis.findings.evidence import Basis
-from annotator.analysis.findings.shares import support
-from annotator.analysis.report.blocks import Blocks, Heading, Table, Text, without_empty
+from annotator.analysis.findings.evidence import VariableEvidence
+from annotator.analysis.findings.shares import item_counts
+from annotator.analysis.report.blocks import Blocks, SectionHeading, Table, Text, without_empty
 from annotator.coding.performance import performance
 from annotator.common.plurals import counted
 from annotator.common.versions import versions
 from annotator.core import codebook, codings, items, sample
 from annotator.core.codebook import Variable
 from annotator.core.labels import RULES, LabelRule
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 from annotator.transfer.exporting.aliases import aliases
 from db import sample as stored_sample
 
 
 def codebook_section(study: Study) -> Blocks:
     book = codebook.current(study)
-    yield Heading("Codebook")
+    yield SectionHeading("Codebook")
     yield Text(f"Version {book.version}." if book.variables else "The study has no codebook yet.")
     if book.instructions:
         yield Text(book.instructions, "quoted")
@@ -60,8 +60,8 @@ def sample_sentence(study: Study) -> str:
     )
 
 
-def sampling_section(study: Study, bases: list[Basis]) -> Blocks:
-    yield Heading("Sampling design")
+def sampling_section(study: Study, bases: list[VariableEvidence]) -> Blocks:
+    yield SectionHeading("Sampling design")
     reasons = pd.Series(items.exclusions(study), dtype="str").replace("", "no reason given").value_counts()
     excluded = "; ".join(f"{count:,}: {reason}" for reason, count in reasons.head(10).items())
     yield Text(
@@ -75,7 +75,9 @@ def sampling_section(study: Study, bases: list[Basis]) -> Blocks:
         cells = chances.index.to_series().isin(members).groupby(chances).agg(items="size", sampled="sum")
         yield Table("Items by their chance of being in the random sample.", cells.reset_index())
     if bases:
-        rows = pd.DataFrame([{"variable": basis.variable.name} | asdict(support(basis)) for basis in bases])
+        rows = pd.DataFrame(
+            [{"variable": basis.variable.name} | asdict(item_counts(basis)) for basis in bases]
+        )
         yield Table(
             "Items by variable. Coded items have a label; open ones are sampled and lack one or wait for "
             "their turn; unreached ones were outside every draw.",
@@ -84,7 +86,7 @@ def sampling_section(study: Study, bases: list[Basis]) -> Blocks:
 
 
 def coders_section(study: Study, variables: list[Variable], named: bool) -> Blocks:
-    yield Heading("Coders")
+    yield SectionHeading("Coders")
     if not variables:
         yield Text("Nothing has been coded yet.")
     else:
@@ -124,9 +126,9 @@ def label_rule(study: Study) -> str:
 
 
 def software_section(study: Study) -> Blocks:
-    yield Heading("Versions and seed")
+    yield SectionHeading("Versions and seed")
     yield Text(f"The seed is {study.seed}. The same study file and versions give the same numbers.")
-    settings = asdict(study.load(Learning)) | asdict(study.load(Plan))
+    settings = asdict(study.load(ClassifierSettings)) | asdict(study.load(CodingPlan))
     rows = [
         (name.replace("_", " "), str(value))
         for name, value in settings.items()

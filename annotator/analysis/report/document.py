@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from annotator.analysis.report.blocks import Block, Figure, Heading, Table, Text
+from annotator.analysis.report.blocks import Block, Figure, SectionHeading, Table, Text
 from annotator.analysis.report.latex import latex
 from annotator.charts import image_files
 from annotator.common.progress import Progress
@@ -18,7 +18,7 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 @dataclass(frozen=True)
-class Report:
+class RenderedReport:
     html: str
     files: dict[str, bytes]  # every table as CSV and LaTeX, and every figure as SVG, by file name
 
@@ -28,12 +28,12 @@ class Report:
         return self.html.replace("<nav>", '<nav style="display:none">', 1)
 
 
-def render(title: str, blocks: Sequence[Block], progress: Progress) -> Report:
+def render(title: str, blocks: Sequence[Block], progress: Progress) -> RenderedReport:
     files: dict[str, bytes] = {}
     body, contents, numbers = [], [], {"Table": 0, "Figure": 0}
     for place, block in enumerate(blocks):
         progress(place / len(blocks), "Drawing the figures")
-        if isinstance(block, Heading):
+        if isinstance(block, SectionHeading):
             body.append(f'<h{block.level} id="part-{place}">{escape(block.text)}</h{block.level}>')
             contents += [f'<a href="#part-{place}">{escape(block.text)}</a>'] * (block.level == 2)
         elif isinstance(block, Text):
@@ -56,7 +56,7 @@ def render(title: str, blocks: Sequence[Block], progress: Progress) -> Report:
         f"<title>{escape(title)}</title><style>{style}</style>"
     )
     top = f"<h1>{escape(title)}</h1><nav>{' '.join(contents)}</nav>"
-    return Report(
+    return RenderedReport(
         "\n".join(
             [
                 "<!doctype html>",

@@ -1,8 +1,8 @@
 """The methods paragraph: what was done in this study, and nothing that was not."""
 
 from annotator.analysis.agreement import reliability
-from annotator.analysis.findings.evidence import Basis
-from annotator.analysis.findings.shares import support
+from annotator.analysis.findings.evidence import VariableEvidence
+from annotator.analysis.findings.shares import item_counts
 from annotator.analysis.report.design import label_rule, sample_sentence
 from annotator.common.plurals import counted
 from annotator.common.versions import versions
@@ -10,13 +10,13 @@ from annotator.core import codings, labels
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation.scores import Evaluation
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 
 # Imported codings may well have been a random sample, which nobody declared.
 NOT_SAMPLED = "not known to be a random sample"
 
 
-def paragraph(study: Study, basis: Basis, scored: Evaluation | None) -> str:
+def paragraph(study: Study, basis: VariableEvidence, scored: Evaluation | None) -> str:
     parts = [
         _coding(study, basis),
         sample_sentence(study),
@@ -30,7 +30,7 @@ def paragraph(study: Study, basis: Basis, scored: Evaluation | None) -> str:
     )
 
 
-def _coding(study: Study, basis: Basis) -> str:
+def _coding(study: Study, basis: VariableEvidence) -> str:
     variable = basis.variable
     rows, found = codings.codings(study, variable), labels.labels(study, variable)
     experts, crowd = (rows.loc[rows["expert"] == kind, "coder_id"].nunique() for kind in (True, False))
@@ -56,7 +56,7 @@ def _coding(study: Study, basis: Basis) -> str:
     return " ".join(sentences)
 
 
-def _agreement(study: Study, basis: Basis) -> str:
+def _agreement(study: Study, basis: VariableEvidence) -> str:
     row = reliability.alpha(study, basis.variable).iloc[0]
     if row["reason"]:
         return f"Intercoder agreement could not be measured. {row['reason']}"
@@ -87,18 +87,18 @@ def _model(study: Study, scored: Evaluation | None) -> str:
 
 
 def _classifier(study: Study) -> str:
-    if (name := study.load(Learning).classifier) != "default":
+    if (name := study.load(ClassifierSettings).classifier) != "default":
         return choice.title(name)
-    from annotator.model.training.training_corpus import material
+    from annotator.model.training.training_corpus import training_corpus
 
-    encoder = material(study).encoder
+    encoder = training_corpus(study).encoder
     return "ridge regression on word and character n-grams" + (
         f" and the encoder {encoder.name}" if encoder else ""
     )
 
 
-def _shares(basis: Basis) -> str:
-    found = support(basis)
+def _shares(basis: VariableEvidence) -> str:
+    found = item_counts(basis)
     if not found.labels:
         return "Without labels from a random sample, no share of the corpus was estimated."
     if found.coded == found.items:

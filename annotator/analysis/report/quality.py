@@ -6,23 +6,23 @@ from annotator.analysis.agreement import charts as agreement_charts
 from annotator.analysis.agreement import comparison, conclusion, reliability, verdict
 from annotator.analysis.agreement import wording as agreement_wording
 from annotator.analysis.agreement.scope import scope
-from annotator.analysis.findings.evidence import Basis
-from annotator.analysis.report.blocks import Blocks, Figure, Heading, Table, Text, without_empty
+from annotator.analysis.findings.evidence import VariableEvidence
+from annotator.analysis.report.blocks import Blocks, Figure, SectionHeading, Table, Text, without_empty
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation import charts as model_charts
 from annotator.model.evaluation import wording
 from annotator.model.evaluation.scores import Evaluation
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 
 FIGURES = ["value", "low", "high", "items", "reason"]
 
 
 def agreement_section(study: Study, variables: list[Variable]) -> Blocks:
-    yield Heading("Agreement")
+    yield SectionHeading("Agreement")
     for variable in variables:
-        yield Heading(variable.name, 3)
+        yield SectionHeading(variable.name, 3)
         yield Text(verdict.summary(study, variable))
         if reliability.alpha(study, variable)["reason"].iloc[0]:
             continue
@@ -52,15 +52,17 @@ def agreement_section(study: Study, variables: list[Variable]) -> Blocks:
                 yield Figure("Pooled crowd coders against the experts.", agreement_charts.pooling(curve))
 
 
-def model_section(study: Study, bases: list[Basis], scores: dict[Variable, Evaluation]) -> Blocks:
-    yield Heading("Model quality")
+def model_section(study: Study, bases: list[VariableEvidence], scores: dict[Variable, Evaluation]) -> Blocks:
+    yield SectionHeading("Model quality")
     for basis in bases:
         name = basis.variable.name
-        yield Heading(name, 3)
+        yield SectionHeading(name, 3)
         if (scored := scores.get(basis.variable)) is None:
             yield Text(f"There is no model. {basis.no_model}")
             continue
-        yield Text(f"{choice.title(study.load(Learning).classifier)}. {scored.verdict} {scored.caveat}")
+        yield Text(
+            f"{choice.title(study.load(ClassifierSettings).classifier)}. {scored.verdict} {scored.caveat}"
+        )
         rows = scored.scores[scored.scores["statistic"].isin(wording.NAMES)]
         shown = rows.assign(
             statistic=rows["statistic"].map(wording.NAMES), category=rows["category"].replace("", "overall")

@@ -10,11 +10,11 @@ from annotator.analysis.findings import (
     topic_tables,
     wording,
 )
-from annotator.analysis.findings.evidence import Basis
+from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import Grouping
 from annotator.analysis.findings.shares import CORRECTED, METHODS
 from annotator.analysis.findings.topics import TopicChoice, find_topics
-from annotator.analysis.report.blocks import Blocks, Figure, Heading, Table, Text, without_empty
+from annotator.analysis.report.blocks import Blocks, Figure, SectionHeading, Table, Text, without_empty
 from annotator.charts.colours import colours
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress
@@ -24,13 +24,13 @@ MOST_CATEGORY_FIGURES = 20
 FIGURES = ["share", "low", "high", "items", "labels", "note"]
 
 
-def shares_section(study: Study, bases: list[Basis], grouping: Grouping) -> Blocks:
-    yield Heading("Findings")
+def shares_section(study: Study, bases: list[VariableEvidence], grouping: Grouping) -> Blocks:
+    yield SectionHeading("Findings")
     yield Text("\n".join(f"{method}: {meaning}" for method, meaning in METHODS.items()))
     for basis in bases:
         variable, rows = basis.variable, shares.shares(study, basis)
-        yield Heading(variable.name, 3)
-        if sampled := shares.support(basis).labels:
+        yield SectionHeading(variable.name, 3)
+        if sampled := shares.item_counts(basis).labels:
             yield Text(f"{wording.rests_on(basis)} {wording.worth(rows)}")
         yield from (Text(caution, "caution") for caution in wording.cautions(basis))
         chart = charts.dot_and_whisker(rows, variable, "category", "Share of the corpus")
@@ -41,7 +41,7 @@ def shares_section(study: Study, bases: list[Basis], grouping: Grouping) -> Bloc
             yield from _by_group(study, basis, grouping)
 
 
-def _by_group(study: Study, basis: Basis, grouping: Grouping) -> Blocks:
+def _by_group(study: Study, basis: VariableEvidence, grouping: Grouping) -> Blocks:
     rows = shares.shares(study, basis, grouping)
     for category in basis.variable.names[:MOST_CATEGORY_FIGURES]:
         own = charts.selected(rows, [CORRECTED], category)
@@ -51,8 +51,10 @@ def _by_group(study: Study, basis: Basis, grouping: Grouping) -> Blocks:
     yield Table(f"Corrected shares by {grouping} of {basis.variable.name}, with 95% intervals.", shown, rows)
 
 
-def laws_section(study: Study, progress: Progress, basis: Basis, column: str, category: str) -> Blocks:
-    yield Heading("Laws")
+def laws_section(
+    study: Study, progress: Progress, basis: VariableEvidence, column: str, category: str
+) -> Blocks:
+    yield SectionHeading("Laws")
     table, ink = laws.law_ratios(study, basis, category, column), colours(basis.variable)[category]
     yield Text(wording.MODEL_BASED, "caution")
     yield Text("\n".join(f"{name.replace('_', ' ')}: {meaning}" for name, meaning in laws.MEANINGS.items()))
@@ -85,7 +87,7 @@ def laws_section(study: Study, progress: Progress, basis: Basis, column: str, ca
 
 
 def topics_section(study: Study, progress: Progress, choice: TopicChoice, grouping: Grouping) -> Blocks:
-    yield Heading("Topics")
+    yield SectionHeading("Topics")
     try:
         found = find_topics(study, progress, choice)
     except UserError as error:

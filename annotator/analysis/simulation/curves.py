@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.simulation.labelled import Labelled
+from annotator.analysis.simulation.labelled import LabelledTexts
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core.study import Study
 from annotator.model.training import training_corpus
-from annotator.model.training.settings import WORDS_ALONE, Learning
+from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.classifiers.presets import PRESETS
 from learner.cycle import Recipe
 from learner.selection.strategies import STRATEGIES
@@ -27,14 +27,14 @@ LEARNERS = [
 
 
 @dataclass(frozen=True)
-class Plan:
+class SimulationOptions:
     """`random_share` of the labels go to a random sample, as in a live study; the strategy gets the rest."""
 
     learners: tuple[str, ...] = ("default",)
     budget: int = 600
     seeds: int = 3
     random_share: float = 0.0
-    encoder: str = ""  # as in `Learning`
+    encoder: str = ""  # as in `ClassifierSettings`
 
     def recipes(self) -> dict[str, Recipe]:
         if not self.learners:
@@ -54,10 +54,10 @@ class Simulation:
     notes: tuple[str, ...]
 
 
-def simulate(labelled: Labelled, plan: Plan, progress: Progress = quiet) -> Simulation:
+def simulate(labelled: LabelledTexts, plan: SimulationOptions, progress: Progress = quiet) -> Simulation:
     recipes = plan.recipes()
     reads = any("default" in (recipe.classifier, recipe.strategy) for recipe in recipes.values())
-    corpus, encoder, problem = training_corpus.encoded(
+    corpus, encoder, problem = training_corpus.featurize_texts(
         labelled.texts,
         plan.encoder if reads else WORDS_ALONE,
         lambda fraction, message: progress(fraction / 4, message),
@@ -80,9 +80,9 @@ def simulate(labelled: Labelled, plan: Plan, progress: Progress = quiet) -> Simu
     return Simulation(table, _description(labelled, plan, test), tuple(notes))
 
 
-def job(study: Study, progress: Progress, labelled: Labelled, plan: Plan) -> Simulation:
+def job(study: Study, progress: Progress, labelled: LabelledTexts, plan: SimulationOptions) -> Simulation:
     """`simulate` with the study's encoder, for `jobs.start`."""
-    return simulate(labelled, replace(plan, encoder=study.load(Learning).encoder), progress)
+    return simulate(labelled, replace(plan, encoder=study.load(ClassifierSettings).encoder), progress)
 
 
 def bands(rows: pd.DataFrame, score: str = "macro_f1") -> pd.DataFrame:
@@ -102,7 +102,7 @@ def standings(rows: pd.DataFrame, score: str = "macro_f1") -> pd.DataFrame:
     return final.assign(matched_at=final["learner"].map(matched)).reset_index(drop=True)
 
 
-def _description(labelled: Labelled, plan: Plan, test: np.ndarray) -> str:
+def _description(labelled: LabelledTexts, plan: SimulationOptions, test: np.ndarray) -> str:
     tests = "held out afresh for each seed" if labelled.test is None else "of the test file"
     drawn = f" {plan.random_share:.0%} of the labels went to a random sample." if plan.random_share else ""
     return (

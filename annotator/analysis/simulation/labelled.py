@@ -21,7 +21,7 @@ MOST_TEXTS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class LabelledTexts:
     """`y` is texts x the variable's categories. `test` marks a test file's texts, if there was one."""
 
     source: str
@@ -42,7 +42,7 @@ class Labelled:
 
 
 @dataclass(frozen=True)
-class Columns:
+class LabelledColumns:
     """With a `separator`, a cell lists any number of categories, and an empty one means none of them."""
 
     text: str | None = None
@@ -50,14 +50,16 @@ class Columns:
     separator: str | None = None
 
 
-def of_study(study: Study, variable: Variable) -> Labelled:
+def of_study(study: Study, variable: Variable) -> LabelledTexts:
     held = training_corpus.words_alone(study)
     known = training_corpus.target(study, variable, held)
-    return Labelled("this study", variable, held.corpus[known.rows].texts, known.y)
+    return LabelledTexts("this study", variable, held.corpus[known.rows].texts, known.y)
 
 
-def of_files(path: Path, test_path: Path | None = None, chosen: Columns | None = None) -> Labelled:
-    chosen = chosen or Columns()
+def of_files(
+    path: Path, test_path: Path | None = None, chosen: LabelledColumns | None = None
+) -> LabelledTexts:
+    chosen = chosen or LabelledColumns()
     notes: list[str] = []
     rows = _rows(path, chosen, notes).assign(test=False)
     if test_path:
@@ -75,21 +77,21 @@ def of_files(path: Path, test_path: Path | None = None, chosen: Columns | None =
     given = answers.read_labels(rows["label"], None, chosen.separator, {})
     variable = answers.extended(Variable("label", "multi-label" if chosen.separator else "nominal"), given)
     test = rows["test"].to_numpy(dtype=bool) if test_path else None
-    return Labelled(
+    return LabelledTexts(
         path.name, variable, rows["text"].tolist(), labels.indicators(variable, given), test, tuple(notes)
     )
 
 
-def proposal(path: Path) -> tuple[list[str], Columns]:
+def proposal(path: Path) -> tuple[list[str], LabelledColumns]:
     """The file's columns, and those that look like its texts and labels."""
     head = next(read_chunks(path))
     text = columns.propose_text(head)
     rest = [name for name in head if name != text]
     alike = (name for name in rest if vocabulary.is_categorical(head[name]))
-    return list(head), Columns(text, names.find(rest, names.LABEL) or next(alike, None))
+    return list(head), LabelledColumns(text, names.find(rest, names.LABEL) or next(alike, None))
 
 
-def _rows(path: Path, chosen: Columns, notes: list[str]) -> pd.DataFrame:
+def _rows(path: Path, chosen: LabelledColumns, notes: list[str]) -> pd.DataFrame:
     chunks = []
     for chunk in read_chunks(path):
         chunks.append(chunk)

@@ -6,11 +6,11 @@ import pandas as pd
 from annotator.core import codings, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.codebook.model import label_text
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from annotator.model.training import predictions
 from learner.evaluation.metrics import decide
 
-KINDS = {
+LISTS = {
     "open": "Without a label",
     "disagreements": "Disagreements",
     "unsure": "Unsure",
@@ -22,7 +22,7 @@ MOST_DOUBTED = 50
 HEADER = ["Coder", "Role", "Answer", "Note"]
 
 
-@remembered
+@cached_per_revision
 def _from_codings(study: Study, variable: Variable) -> dict[str, pd.Index]:
     rows = codings.answers(study, variable)
     found = labels.labels(study, variable)
@@ -48,7 +48,7 @@ def _from_codings(study: Study, variable: Variable) -> dict[str, pd.Index]:
     }
 
 
-def doubts(study: Study, variable: Variable) -> pd.DataFrame:
+def doubted_labels(study: Study, variable: Variable) -> pd.DataFrame:
     """Labels that the cross-fitted model finds less likely than another, the least likely first.
 
     Indexed by `item`. Columns: label, probability (the model's, of that label), prediction. The random
@@ -78,10 +78,12 @@ def doubts(study: Study, variable: Variable) -> pd.DataFrame:
 
 def cases(study: Study, variable: Variable) -> dict[str, pd.Index]:
     """The items of each of KINDS, in the order to go through them."""
-    return _from_codings(study, variable) | {"doubted": doubts(study, variable).index}
+    return _from_codings(study, variable) | {"doubted": doubted_labels(study, variable).index}
 
 
-def side_by_side(study: Study, variable: Variable, kind: str, items: list[int]) -> dict[int, list[list[str]]]:
+def answer_tables(
+    study: Study, variable: Variable, kind: str, items: list[int]
+) -> dict[int, list[list[str]]]:
     """For each item a small table: a header, everyone's answer, and the label as it stands."""
     tables = {int(item): [HEADER] for item in items}
     rows = codings.answers(study, variable)
@@ -94,7 +96,9 @@ def side_by_side(study: Study, variable: Variable, kind: str, items: list[int]) 
     for row in found[found.index.isin(items)].itertuples():
         tables[row.Index].append(["Label now", "", "(tie)" if row.source == "tie" else _said(row.label), ""])
     if kind == "doubted":
-        for row in doubts(study, variable).loc[lambda doubted: doubted.index.isin(items)].itertuples():
+        for row in (
+            doubted_labels(study, variable).loc[lambda doubted: doubted.index.isin(items)].itertuples()
+        ):
             chance = f"It gives the label a probability of {row.probability:.2f}."
             tables[row.Index].append(["Model's prediction", "model", row.prediction, chance])
     return tables

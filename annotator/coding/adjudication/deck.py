@@ -7,7 +7,7 @@ from typing import Any
 from annotator.coding.adjudication import cases
 from annotator.coding.queue import answers, cards
 from annotator.coding.queue.answers import Answer
-from annotator.coding.queue.exchange import LARGEST_HAND, Reply, Request, store_each
+from annotator.coding.queue.exchange import LARGEST_HAND, DeckReply, DeckRequest, store_each
 from annotator.common.errors import UserError
 from annotator.core import codebook, labels, rounds
 from annotator.core.codebook import Codebook, Variable
@@ -46,7 +46,7 @@ def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered:
     return Worklist(
         [with_decision(card) for card in cards.cards(study, [(round_id, item) for item in upcoming])],
         len(left) - len(upcoming),
-        cases.side_by_side(study, variable, kind, [*upcoming, *answered[-LONGEST_HISTORY:]]),
+        cases.answer_tables(study, variable, kind, [*upcoming, *answered[-LONGEST_HISTORY:]]),
     )
 
 
@@ -56,7 +56,7 @@ def _alone(book: Codebook, variable_id: int) -> Codebook:
     )
 
 
-def exchange(study: Study, lead: Coder, request: Request, variable_id: int) -> Reply:
+def exchange(study: Study, lead: Coder, request: DeckRequest, variable_id: int) -> DeckReply:
     """Store a lead's decisions on one variable. Call it inside a transaction."""
     db, round_id = study.db, rounds.adjudication(study).id
 
@@ -65,12 +65,12 @@ def exchange(study: Study, lead: Coder, request: Request, variable_id: int) -> R
             raise UserError("This item is not in the study any more.")
         if not codings.has_answer(db, lead.id, answer.key):
             book = _alone(codebook.version(study, answer.version), variable_id)
-            codings.add(db, answers.rows(book, lead, answer, "picked", blind=False))
+            codings.add(db, answers.coding_rows(book, lead, answer, "picked", blind=False))
 
     refused, book = store_each(request, decide), codebook.current(study)
     news = (
         None
         if book.version == request.version
-        else cards.questions(_alone(book, variable_id)) | {"changes": []}
+        else cards.codebook_for_deck(_alone(book, variable_id)) | {"changes": []}
     )
-    return Reply("open", "", [], [], refused=refused, codebook=news)
+    return DeckReply("open", "", [], [], refused=refused, codebook=news)

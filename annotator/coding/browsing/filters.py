@@ -55,11 +55,11 @@ def _searched(study: Study, query: str) -> pd.Index:
     def scan() -> pd.Index:
         return pd.Index(search.matching(study.db, terms, query), dtype=int)
 
-    return study.remember("search", (items.mark(study), query), scan)
+    return study.cached("search", (items.items_fingerprint(study), query), scan)
 
 
 @dataclass(frozen=True, eq=False)
-class Predicted:
+class PredictedLabels:
     probabilities: pd.DataFrame  # by `item`
     chosen: np.ndarray
     chance: np.ndarray  # of what was chosen
@@ -73,7 +73,7 @@ def _with_status(study: Study, variable: Variable, status: str) -> pd.Index:
     return found.index[chosen.get(status, found["agreement"] != 1)]
 
 
-def predicted(study: Study, variable: Variable, among: pd.Index | None = None) -> Predicted | None:
+def predicted(study: Study, variable: Variable, among: pd.Index | None = None) -> PredictedLabels | None:
     """The newest predictions for all items or these, less those of which the variable would not be asked."""
     book, found, shares = codebook.current(study), {}, {}
     for each in needed(book, [variable]):
@@ -83,7 +83,7 @@ def predicted(study: Study, variable: Variable, among: pd.Index | None = None) -
         shares[each] = latest.shares
     layout = PredictionTable(book, [variable], shares)
     table = layout.where_asked(variable, found).dropna()
-    return Predicted(table, *layout.predicted(variable, table))
+    return PredictedLabels(table, *layout.predicted(variable, table))
 
 
 def _predicted_as(study: Study, variable: Variable, name: str) -> pd.Index:
@@ -118,7 +118,7 @@ def matches(
         known = labels.settled(study, variable)
         sieves.append(known.index[labels.indicators(variable, known)[:, variable.names.index(filters.label)]])
     if variable and filters.coder:
-        rows = codings.standing(study, variable)
+        rows = codings.latest_answers(study, variable)
         sieves.append(pd.Index(rows.loc[rows["coder"] == filters.coder, "item"]))
     if variable and filters.prediction:
         found, sieves = _predicted_as(study, variable, filters.prediction), [found, *sieves]

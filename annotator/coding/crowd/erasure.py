@@ -28,7 +28,7 @@ class Erased:
 
 def copies(study: Study) -> list[Path]:
     """Every copy of the study that Intercoder itself keeps. An erasure reaches each one listed here."""
-    return study.shelf.settled_paths()
+    return study.backup_folder.settled_paths()
 
 
 def participants(study: Study) -> dict[int, str]:

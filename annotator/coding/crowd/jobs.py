@@ -12,7 +12,7 @@ from annotator.coding.crowd import questions
 from annotator.coding.queue import new_items
 from annotator.common.errors import UserError
 from annotator.core import plan as planning
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import crowd as stored
 
@@ -26,7 +26,7 @@ researcher through the platform on which you found this task."""
 
 
 @dataclass(frozen=True)
-class Job:
+class CrowdJob:
     name: str = "Crowd job"
     most_workers: int = 20
     items_each: int = 50  # hidden test questions included
@@ -69,35 +69,35 @@ class Job:
 
 
 @functools.lru_cache(maxsize=32)
-def _parsed(id: int, token: str, document: str) -> Job:
-    return Job(**json.loads(document) | {"id": id, "token": token})
+def _parsed(id: int, token: str, document: str) -> CrowdJob:
+    return CrowdJob(**json.loads(document) | {"id": id, "token": token})
 
 
-def _find(study: Study, **equal: Any) -> list[Job]:
+def _find(study: Study, **equal: Any) -> list[CrowdJob]:
     return [_parsed(*row) for row in stored.jobs(study.db, **equal)]
 
 
-def every(study: Study) -> list[Job]:
+def every(study: Study) -> list[CrowdJob]:
     return _find(study)
 
 
-def numbered(study: Study, id: int) -> Job:
+def numbered(study: Study, id: int) -> CrowdJob:
     return _find(study, id=id)[0]
 
 
-def with_token(study: Study, token: str) -> Job | None:
+def with_token(study: Study, token: str) -> CrowdJob | None:
     return next(iter(_find(study, token=token)), None)
 
 
-def suggested(study: Study) -> Job:
+def suggested(study: Study) -> CrowdJob:
     """A new job with as much of the usual practice and testing as the study has questions for."""
-    job, pool = Job(name=f"Job {len(every(study)) + 1}"), len(questions.usable(study))
+    job, pool = CrowdJob(name=f"Job {len(every(study)) + 1}"), len(questions.usable(study))
     smaller = [replace(job, practice=practice, test_size=size) for practice, size in ((3, 6), (2, 4), (2, 0))]
     untested = replace(job, practice=0, test_size=0, test_every=0)
     return next(each for each in (job, *smaller, untested) if each.questions_needed <= pool)
 
 
-def shortage(study: Study, job: Job) -> str:
+def shortage(study: Study, job: CrowdJob) -> str:
     """Why the job cannot take workers with today's test questions, or "" if it can."""
     pool = len(questions.usable(study))
     if pool >= job.questions_needed:
@@ -108,9 +108,9 @@ def shortage(study: Study, job: Job) -> str:
     )
 
 
-def problems(study: Study, job: Job) -> list[str]:
+def problems(study: Study, job: CrowdJob) -> list[str]:
     """What would turn a worker away or leave them without work, for the lead to mend before paying anyone."""
-    found, plan = [shortage(study, job)], study.load(Plan)
+    found, plan = [shortage(study, job)], study.load(CodingPlan)
     if plan.state != "open":
         found.append(f"Coding is {plan.state}, so nobody can start; open it on the Team page.")
     if not planning.waiting(study)[1] and not new_items.may_open_more(study, plan, expert=False):
@@ -118,7 +118,7 @@ def problems(study: Study, job: Job) -> list[str]:
     return list(filter(None, found))
 
 
-def _check(job: Job) -> None:
+def _check(job: CrowdJob) -> None:
     if not job.name.strip() or not job.consent.strip():
         raise UserError("A job needs a name and a consent text.")
     if min(job.most_workers, job.items_each) < 1 or min(job.practice, job.test_size, job.test_every) < 0:
@@ -136,12 +136,12 @@ def _check(job: Job) -> None:
             raise UserError(f"{url} is no web address; paste the whole of it, from https:// on.")
 
 
-def _document(job: Job) -> str:
+def _document(job: CrowdJob) -> str:
     values = {name: value for name, value in dataclasses.asdict(job).items() if name not in ("id", "token")}
     return json.dumps(values, ensure_ascii=False)
 
 
-def save(study: Study, job: Job) -> Job:
+def save(study: Study, job: CrowdJob) -> CrowdJob:
     """Store a new job, or changes to one. Workers who are under way meet them at their next step."""
     _check(job)
     with study.write() as db:
@@ -154,10 +154,10 @@ def save(study: Study, job: Job) -> Job:
         return numbered(study, job.id or stored.add_job(db, secrets.token_urlsafe(12), _document(job)))
 
 
-def link(study: Study, job: Job, base_url: str) -> str:
+def link(study: Study, job: CrowdJob, base_url: str) -> str:
     return f"{base_url.rstrip('/')}/work/{quote(study.name, safe='')}/{job.token}"
 
 
-def prolific_link(study: Study, job: Job, base_url: str) -> str:
+def prolific_link(study: Study, job: CrowdJob, base_url: str) -> str:
     """The link with the placeholders that Prolific fills in for each participant."""
     return link(study, job, base_url) + "?PROLIFIC_PID={{%PROLIFIC_PID%}}&SESSION_ID={{%SESSION_ID%}}"

@@ -5,9 +5,9 @@ import json
 import pandas as pd
 
 from annotator.coding.crowd import accuracy
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.crowd.workers import DROP_OUT_SECONDS
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from db import crowd as stored
 
 ENDINGS = {
@@ -19,12 +19,12 @@ ENDINGS = {
 }
 
 
-@remembered
+@cached_per_revision
 def _seconds(study: Study) -> pd.Series:
     return pd.Series(stored.seconds(study.db), dtype=float)
 
 
-def sheet(study: Study, job: Job, now: float) -> pd.DataFrame:
+def sheet(study: Study, job: CrowdJob, now: float) -> pd.DataFrame:
     """A row for each worker, by coder id.
 
     Columns: id (the platform's), coder, status, items (coded, hidden questions included), passed (skipped
@@ -56,7 +56,7 @@ def sheet(study: Study, job: Job, now: float) -> pd.DataFrame:
     )
 
 
-def background(study: Study, job: Job) -> pd.DataFrame:
+def background(study: Study, job: CrowdJob) -> pd.DataFrame:
     """The answers to the background questions: coder, question and answer, without the platform's ids."""
     rows = stored.workers(study.db, job.id)
     answers = zip(rows["name"].tolist(), rows["background"].tolist(), strict=True)

@@ -6,7 +6,7 @@ from annotator.coding.crowd import questions
 from annotator.common.errors import UserError
 from annotator.core import codebook, codings, items, labels
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from db import marks
 
 INAPPLICABLE, DISPUTED = "-", "?"
@@ -33,7 +33,7 @@ def _verdicts(study: Study, variable: Variable, least: int) -> pd.Series:
     return verdicts.mask(verdicts.index.isin(overruled), DISPUTED)
 
 
-@remembered
+@cached_per_revision
 def agreed(study: Study, least: int = 2) -> pd.DataFrame:
     """Items by variable ids, where at least so many experts coded blind and all gave the same answer."""
     found = pd.DataFrame(

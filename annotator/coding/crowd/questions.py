@@ -71,7 +71,7 @@ def is_right(question: Question, book: Codebook, answer: Answer) -> bool:
     """Whether the answer meets the key on every variable that `book` asked. "Unsure" and a skip do not."""
     if answer.state != "coded":
         return False
-    given, asked = answers.checked(book, answer.values), {variable.id for variable in book.asked}
+    given, asked = answers.validated_values(book, answer.values), {variable.id for variable in book.asked}
     keyed = [variable for variable in question.key if variable.id in asked]
     return bool(keyed) and all(v.resolve(given.get(v.id, ())) == question.key[v] for v in keyed)
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from annotator.coding.crowd import questions, worker_stages
-from annotator.coding.crowd.workers import Worker
+from annotator.coding.crowd.workers import CrowdWorker
 from annotator.coding.queue import answers, cards
 from annotator.coding.queue.answers import Answer
-from annotator.coding.queue.exchange import LARGEST_HAND, Reply, Request, reply
+from annotator.coding.queue.exchange import LARGEST_HAND, DeckReply, DeckRequest, build_reply
 from annotator.common.errors import UserError
 from annotator.core import codebook, rounds
 from annotator.core.coders import Coder
@@ -14,7 +14,7 @@ from annotator.core.study import Study
 from db import codings, marks
 
 
-def record(study: Study, coder: Coder, worker: Worker, answer: Answer) -> None:
+def record(study: Study, coder: Coder, worker: CrowdWorker, answer: Answer) -> None:
     """Store an answer in the practice round. It moves the mark only while its quiz is under way."""
     db = study.db
     stage = marks.stage_of(db, coder.id, answer.item)
@@ -23,13 +23,13 @@ def record(study: Study, coder: Coder, worker: Worker, answer: Answer) -> None:
     if codings.has_answer(db, coder.id, answer.key):
         return
     book = codebook.version(study, answer.version)
-    codings.add(db, answers.rows(book, coder, answer, "test"))
+    codings.add(db, answers.coding_rows(book, coder, answer, "test"))
     if stage == worker.stage and not worker.ending and (question := questions.on(study, answer.item)):
         right = None if answer.state == "undone" else questions.is_right(question, book, answer)
         marks.mark(db, coder.id, answer.item, right)
 
 
-def feedback(study: Study, coder: Coder, request: Request) -> dict[str, list[str]]:
+def feedback(study: Study, coder: Coder, request: DeckRequest) -> dict[str, list[str]]:
     """The key of each practice question that this request has answered, again if it is sent again."""
     found: dict[str, list[str]] = {}
     practice = rounds.practice(study).id
@@ -50,17 +50,17 @@ def feedback(study: Study, coder: Coder, request: Request) -> dict[str, list[str
     return found
 
 
-def deal(study: Study, coder: Coder, worker: Worker, request: Request) -> Reply:
+def deal(study: Study, coder: Coder, worker: CrowdWorker, request: DeckRequest) -> DeckReply:
     """The quiz's open questions, or word that it is over."""
     dealt = marks.of_stage(study.db, coder.id, worker.stage)
     open_items = [item for item, right in dealt if right is None and questions.on(study, item)]
     done = len(dealt) - len(open_items)
     if not open_items:
         worker_stages.conclude(study, worker)
-        return reply(study, request, "moved", [], done, len(dealt))
+        return build_reply(study, request, "moved", [], done, len(dealt))
     practice = rounds.practice(study).id
     held = [(practice, item) for item in open_items[: LARGEST_HAND if request.want > 0 else 0]]
-    found = reply(study, request, "open", held, done, len(dealt))
+    found = build_reply(study, request, "open", held, done, len(dealt))
     if worker.stage == "practice":
         return replace(found, cards=[card | {"practice": True} for card in found.cards])
     return found

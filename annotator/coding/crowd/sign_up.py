@@ -5,12 +5,12 @@ import secrets
 from collections.abc import Mapping
 
 from annotator.coding.crowd import jobs, workers
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.queue.exchange import state_of
 from annotator.common.errors import UserError
 from annotator.core import coders
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import crowd as stored
 
@@ -33,9 +33,9 @@ def passed(query: Mapping[str, str], names: tuple[str, ...]) -> str:
     return next((query[name] for name in names if PLATFORM_ID.fullmatch(query.get(name, ""))), "")
 
 
-def check_open(study: Study, job: Job, now: float) -> None:
+def check_open(study: Study, job: CrowdJob, now: float) -> None:
     """Refuse, in words for a worker, unless the job can take one more."""
-    state = state_of(study, study.load(Plan))
+    state = state_of(study, study.load(CodingPlan))
     if not job.open or state == "closed":
         raise UserError("This task takes no more workers. Thank you for your interest.")
     if workers.places_taken(study, job, now) >= job.most_workers:
@@ -46,7 +46,7 @@ def check_open(study: Study, job: Job, now: float) -> None:
         raise UserError("This task is paused. Please come back later.")
 
 
-def check_same(study: Study, job: Job, coder: Coder, platform_id: str) -> None:
+def check_same(study: Study, job: CrowdJob, coder: Coder, platform_id: str) -> None:
     """Refuse unless the coder as whom a browser is signed in is the worker whom the link names."""
     worker = workers.of(study, coder)
     if worker is None:
@@ -57,7 +57,9 @@ def check_same(study: Study, job: Job, coder: Coder, platform_id: str) -> None:
         raise UserError("This browser has taken part in this study already, and each person can do so once.")
 
 
-def sign_up(study: Study, job: Job, platform_id: str, token: str, now: float, submission: str = "") -> Coder:
+def sign_up(
+    study: Study, job: CrowdJob, platform_id: str, token: str, now: float, submission: str = ""
+) -> Coder:
     """Make a worker who signs in with `token`. Asking twice with one token, as a double click does, makes one."""
     platform_id = platform_id.strip()
     if not PLATFORM_ID.fullmatch(platform_id):

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from annotator.coding.crowd import questions, quiz, worker_stages, workers
-from annotator.coding.crowd.workers import Worker
+from annotator.coding.crowd.workers import CrowdWorker
 from annotator.coding.queue import answers, new_items
 from annotator.coding.queue import exchange as queue
 from annotator.coding.queue.answers import Answer
-from annotator.coding.queue.exchange import LARGEST_HAND, Reply, Request, reply
+from annotator.coding.queue.exchange import LARGEST_HAND, DeckReply, DeckRequest, build_reply
 from annotator.coding.queue.leases import Hand
 from annotator.core import codebook, rounds
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import assignments, demand, marks
 
@@ -22,7 +22,9 @@ LOOKING = "Looking for more items. If none comes within half a minute, you are d
 ELSEWHERE = "Your remaining items are open in another tab. Finish them there, or close it and wait here."
 
 
-def exchange(study: Study, coder: Coder, request: Request, ranking: Iterator[int], now: float) -> Reply:
+def exchange(
+    study: Study, coder: Coder, request: DeckRequest, ranking: Iterator[int], now: float
+) -> DeckReply:
     """As the queue's own exchange, which serves every coder who is no worker."""
     worker = workers.of(study, coder)
     if worker is None:
@@ -45,7 +47,7 @@ def exchange(study: Study, coder: Coder, request: Request, ranking: Iterator[int
     return replace(_deal(study, coder, now_at, request, ranking, now), refused=refused, feedback=feedback)
 
 
-def _mark(study: Study, worker: Worker, answer: Answer) -> None:
+def _mark(study: Study, worker: CrowdWorker, answer: Answer) -> None:
     """Mark an answer to one of the worker's hidden questions. An undo leaves the mark until the next answer."""
     hidden = marks.stage_of(study.db, worker.id, answer.item) == "coding"
     if (
@@ -59,9 +61,9 @@ def _mark(study: Study, worker: Worker, answer: Answer) -> None:
 
 
 def _deal(
-    study: Study, coder: Coder, worker: Worker, request: Request, ranking: Iterator[int], now: float
-) -> Reply:
-    plan = study.load(Plan)
+    study: Study, coder: Coder, worker: CrowdWorker, request: DeckRequest, ranking: Iterator[int], now: float
+) -> DeckReply:
+    plan = study.load(CodingPlan)
     state = queue.state_of(study, plan)
     if not worker.ending and coder.set_aside:
         worker = workers.end(study, worker, "stopped")
@@ -69,18 +71,18 @@ def _deal(
         worker = worker_stages.close(study, coder, worker)
     if worker.ending or worker.stage not in worker_stages.DECKS:
         assignments.release(study.db, coder.id)
-        return replace(reply(study, request, "moved", [], 0, None), progress="")
+        return replace(build_reply(study, request, "moved", [], 0, None), progress="")
     if state == "open" and worker.stage in worker_stages.QUIZZES:
         return quiz.deal(study, coder, worker, request)
     cap = min(worker.job.items_each, worker.job.items_each if plan.coder_cap is None else plan.coder_cap)
     if state != "open" or request.want <= 0:
         assignments.release(study.db, coder.id, request.tab)
-        return reply(study, request, state, [], assignments.tally(study.db, coder.id)[0], cap)
+        return build_reply(study, request, state, [], assignments.tally(study.db, coder.id)[0], cap)
     hand = Hand(study, plan, coder, request.tab, now)
     for _ in range(hand.room(min(request.want, LARGEST_HAND), cap)):
         if not (_take_test(hand, worker) or hand.fill(1, ranking) or _take_wanted_test(hand)):
             break
-    found = reply(study, request, "open", hand.held, hand.answered, cap)
+    found = build_reply(study, request, "open", hand.held, hand.answered, cap)
     if hand.held or hand.elsewhere:
         if worker.idle_since is not None:
             workers.update(study, worker, idle_since=None)
@@ -94,7 +96,7 @@ def _deal(
     return replace(found, state="moved", message="")
 
 
-def _take_test(hand: Hand, worker: Worker) -> bool:
+def _take_test(hand: Hand, worker: CrowdWorker) -> bool:
     """One place in each run of `test_every` holds a question; which one, only the worker's secret tells."""
     every = worker.job.test_every
     if not every:

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 
 from annotator.coding.crowd import questions, workers
 from annotator.coding.crowd.questions import Question
-from annotator.coding.crowd.workers import Worker
+from annotator.coding.crowd.workers import CrowdWorker
 from annotator.core import coders
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import crowd as stored
 from db import marks
@@ -23,7 +23,7 @@ FEWEST_MISSES = 3  # Nobody is stopped for a slip or two.
 LONGEST_ANSWER = 1000
 
 
-def unmet(study: Study, worker: Worker) -> list[Question]:
+def unmet(study: Study, worker: CrowdWorker) -> list[Question]:
     """The questions that this worker has not met, in an order of their own."""
     pool, met = questions.usable(study), marks.met(study.db, worker.id)
     random.Random(worker.code).shuffle(pool)
@@ -39,7 +39,7 @@ def go_on(
         if worker is None or worker.stage != stage or stage in DECKS:
             return
         worker = workers.present(study, worker, now)
-        if not worker.ending and study.load(Plan).state == "closed":
+        if not worker.ending and study.load(CodingPlan).state == "closed":
             worker = close(study, coder, worker)
         if worker.ending:
             return
@@ -60,7 +60,7 @@ def go_on(
             _deal(study, worker, following)
 
 
-def _deal(study: Study, worker: Worker, stage: str) -> None:
+def _deal(study: Study, worker: CrowdWorker, stage: str) -> None:
     """The hidden questions are dealt at the start too, so that the queue does not use them up as ordinary items."""
     job, pool = worker.job, unmet(study, worker)
     if stage != "coding":
@@ -72,7 +72,7 @@ def _deal(study: Study, worker: Worker, stage: str) -> None:
         marks.discount(study.db, worker.id, "test")
 
 
-def next_hidden(study: Study, worker: Worker) -> int | None:
+def next_hidden(study: Study, worker: CrowdWorker) -> int | None:
     """The worker's next hidden question. A new one stands in if those dealt are used up or were removed."""
     for item in marks.still_hidden(study.db, worker.id):
         if questions.on(study, item):
@@ -83,11 +83,11 @@ def next_hidden(study: Study, worker: Worker) -> int | None:
     return None
 
 
-def _under(worker: Worker, right: int, asked: int) -> bool:
+def _under(worker: CrowdWorker, right: int, asked: int) -> bool:
     return asked > 0 and right / asked < worker.job.threshold - 1e-9
 
 
-def conclude(study: Study, worker: Worker) -> Worker:
+def conclude(study: Study, worker: CrowdWorker) -> CrowdWorker:
     """Move on from a quiz whose questions are all answered. Its marks are final from here."""
     if worker.stage == "practice":
         return workers.update(study, worker, stage="before-test" if worker.job.test_size else "before-coding")
@@ -99,7 +99,7 @@ def conclude(study: Study, worker: Worker) -> Worker:
     return workers.end(study, worker, "failed")
 
 
-def judge(study: Study, coder: Coder, worker: Worker, last_item: int | None = None) -> Worker:
+def judge(study: Study, coder: Coder, worker: CrowdWorker, last_item: int | None = None) -> CrowdWorker:
     """Stop a worker who misses too many hidden questions, and set their codings aside.
 
     The answer to `last_item` does not count yet, so that a slip of the finger can be undone.
@@ -111,7 +111,7 @@ def judge(study: Study, coder: Coder, worker: Worker, last_item: int | None = No
     return workers.end(study, worker, "stopped")
 
 
-def close(study: Study, coder: Coder, worker: Worker) -> Worker:
+def close(study: Study, coder: Coder, worker: CrowdWorker) -> CrowdWorker:
     """End the path because no work is left. Only a worker who qualified, and stayed accurate, has finished."""
     if worker.stage not in ("before-coding", "coding"):
         return workers.end(study, worker, "closed")
@@ -119,7 +119,7 @@ def close(study: Study, coder: Coder, worker: Worker) -> Worker:
     return worker if worker.ending else workers.end(study, worker, "finished")
 
 
-def score(study: Study, worker: Worker) -> tuple[int, int]:
+def score(study: Study, worker: CrowdWorker) -> tuple[int, int]:
     """How many questions of the last attempt were right, and how many it had."""
     asked, right = marks.test_score(study.db, worker.id)
     return right, asked

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from annotator.coding.crowd import jobs
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.common.errors import UserError
 from annotator.core import coders
 from annotator.core.coders import Coder
@@ -18,9 +18,9 @@ SEEN_EVERY = 5  # seconds; the last sign of life also ends the time on the payme
 
 
 @dataclass(frozen=True)
-class Worker:
+class CrowdWorker:
     id: int  # as a coder
-    job: Job
+    job: CrowdJob
     platform_id: str
     submission: str  # the platform's id for this piece of work
     stage: str
@@ -38,18 +38,18 @@ class Worker:
         return (self.completion_code, self.return_url) if self.ending else ("", "")
 
 
-def of(study: Study, coder: Coder) -> Worker | None:
+def of(study: Study, coder: Coder) -> CrowdWorker | None:
     """This coder as a worker, if they came through a job."""
     row = stored.worker(study.db, coder.id) if coder.role == "crowd" else None
-    return Worker(row[0], jobs.numbered(study, row[1]), *row[2:]) if row else None
+    return CrowdWorker(row[0], jobs.numbered(study, row[1]), *row[2:]) if row else None
 
 
-def update(study: Study, worker: Worker, **values: Any) -> Worker:
+def update(study: Study, worker: CrowdWorker, **values: Any) -> CrowdWorker:
     stored.update_worker(study.db, worker.id, **values)
     return replace(worker, **values)
 
 
-def end(study: Study, worker: Worker, ending: str) -> Worker:
+def end(study: Study, worker: CrowdWorker, ending: str) -> CrowdWorker:
     assignments.release(study.db, worker.id)
     code, address = worker.job.farewell(ending, worker.code)
     for placeholder, value in (("{id}", worker.platform_id), ("{submission}", worker.submission)):
@@ -57,7 +57,7 @@ def end(study: Study, worker: Worker, ending: str) -> Worker:
     return update(study, worker, ending=ending, completion_code=code, return_url=address)
 
 
-def places_taken(study: Study, job: Job, now: float) -> int:
+def places_taken(study: Study, job: CrowdJob, now: float) -> int:
     """Workers who have finished or are at work. Failing, being stopped or dropping out frees a place."""
     return stored.places_taken(study.db, job.id, now - DROP_OUT_SECONDS)
 
@@ -68,7 +68,7 @@ def at_work(study: Study, now: float) -> list[Coder]:
     return [coder for coder in coders.every(study) if coder.id in ids and not coder.set_aside]
 
 
-def present(study: Study, worker: Worker, now: float) -> Worker:
+def present(study: Study, worker: CrowdWorker, now: float) -> CrowdWorker:
     """Note a sign of life. A drop-out goes on only if a place is free."""
     if worker.ending or now - worker.seen < SEEN_EVERY:
         return worker
@@ -78,7 +78,7 @@ def present(study: Study, worker: Worker, now: float) -> Worker:
     return update(study, worker, seen=now)
 
 
-def _known(study: Study, coder: Coder) -> Worker:
+def _known(study: Study, coder: Coder) -> CrowdWorker:
     worker = of(study, coder)
     if worker is None:
         raise UserError(f"{coder.name} is no worker of a crowd job; see the Team page.")

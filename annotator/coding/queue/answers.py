@@ -45,21 +45,23 @@ def record(study: Study, coder: Coder, answer: Answer, now: float) -> bool:
     if draw is None:
         raise UserError(NOT_HANDED)
     blind = not (coder.role == "lead" and rounds.has_adjudicated(db, coder.id, answer.item))
-    codings.add(db, rows(codebook.version(study, answer.version), coder, answer, draw, blind))
+    codings.add(db, coding_rows(codebook.version(study, answer.version), coder, answer, draw, blind))
     state = AFTERWARDS[answer.state]
     lease = (answer.tab, now + LEASE_SECONDS) if state == "leased" else (None, None)
     assignments.put(db, [(answer.round, answer.item, coder.id, draw)], state, *lease)
     return True
 
 
-def rows(book: Codebook, coder: Coder, answer: Answer, draw: str, blind: bool = True) -> list[codings.Row]:
+def coding_rows(
+    book: Codebook, coder: Coder, answer: Answer, draw: str, blind: bool = True
+) -> list[codings.CodingRow]:
     """The answer as one coding for each variable that `book` asks."""
     if not book.asked or answer.state not in AFTERWARDS or len(answer.note) > LONGEST_NOTE:
         raise UserError("This answer does not fit the study's codebook.")
-    values = checked(book, answer.values) if answer.state == "coded" else {}
+    values = validated_values(book, answer.values) if answer.state == "coded" else {}
     timed = answer.seconds is not None and 0 <= answer.seconds < math.inf
     return [
-        codings.Row(
+        codings.CodingRow(
             answer.item,
             coder.id,
             answer.round,
@@ -77,7 +79,7 @@ def rows(book: Codebook, coder: Coder, answer: Answer, draw: str, blind: bool = 
     ]
 
 
-def checked(book: Codebook, values: Mapping[int, tuple[int, ...]]) -> dict[int, tuple[int, ...]]:
+def validated_values(book: Codebook, values: Mapping[int, tuple[int, ...]]) -> dict[int, tuple[int, ...]]:
     """The values of the variables that apply, each a possible answer."""
     kept: dict[int, tuple[int, ...]] = {}
     for variable in book.asked:

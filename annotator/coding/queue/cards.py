@@ -50,7 +50,7 @@ def cards(study: Study, places: Sequence[Place]) -> list[dict[str, Any]]:
     return found
 
 
-def questions(book: Codebook) -> dict[str, Any]:
+def codebook_for_deck(book: Codebook) -> dict[str, Any]:
     variables = []
     for variable in book.asked:
         condition, colour = book.condition(variable), colours(variable)

@@ -11,7 +11,7 @@ from annotator.common.errors import UserError
 from annotator.core import codebook
 from annotator.core.codebook.changes import changes
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import answers as stored_answers
 from db import assignments, codings
@@ -27,7 +27,7 @@ MESSAGES = {
 
 
 @dataclass(frozen=True)
-class Request:
+class DeckRequest:
     coder: int
     tab: str
     answers: tuple[Answer, ...] = ()
@@ -39,7 +39,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Reply:
+class DeckReply:
     state: str  # a key of MESSAGES, or "moved": the page around the deck has something new to show
     message: str  # shown while the deck has no card
     held: list[str]
@@ -51,7 +51,7 @@ class Reply:
     codebook: dict[str, Any] | None = None
 
 
-def store_each(request: Request, record: Callable[[Answer], object]) -> dict[str, str]:
+def store_each(request: DeckRequest, record: Callable[[Answer], object]) -> dict[str, str]:
     """An answer that is refused must not hold up those behind it in the outbox."""
     refused = {}
     for answer in request.answers:
@@ -63,11 +63,11 @@ def store_each(request: Request, record: Callable[[Answer], object]) -> dict[str
 
 
 def store_codings(
-    study: Study, coder: Coder, request: Request, record: Callable[[Answer], object]
+    study: Study, coder: Coder, request: DeckRequest, record: Callable[[Answer], object]
 ) -> dict[str, str]:
     """As `store_each`. Once coding has ended, answers on their way are kept, but stored ones are final."""
     final = set()
-    if request.answers and study.load(Plan).state == "closed":
+    if request.answers and study.load(CodingPlan).state == "closed":
         places = {(answer.round, answer.item) for answer in request.answers}
         final = {place for place in places if stored_answers.exists(study.db, *place, coder.id)}
 
@@ -79,40 +79,44 @@ def store_codings(
     return store_each(request, unless_final)
 
 
-def news(study: Study, request: Request) -> dict[str, Any] | None:
+def codebook_update(study: Study, request: DeckRequest) -> dict[str, Any] | None:
     """The codebook, if the deck shows another, with what changed since the coder last saw it."""
     book = codebook.current(study)
     if book.version == request.version:
         return None
     seen = request.seen if 0 < request.seen < book.version else book.version
-    return cards.questions(book) | {"changes": changes(codebook.version(study, seen), book)}
+    return cards.codebook_for_deck(book) | {"changes": changes(codebook.version(study, seen), book)}
 
 
-def unsent(request: Request, held: list[Place]) -> list[Place]:
+def unsent(request: DeckRequest, held: list[Place]) -> list[Place]:
     return [place for place in held if cards.card_id(place) not in request.have]
 
 
-def state_of(study: Study, plan: Plan) -> str:
+def state_of(study: Study, plan: CodingPlan) -> str:
     return plan.state if codebook.current(study).asked or plan.state == "closed" else "unready"
 
 
-def reply(study: Study, request: Request, state: str, held: list[Place], done: int, of: int | None) -> Reply:
-    return Reply(
+def build_reply(
+    study: Study, request: DeckRequest, state: str, held: list[Place], done: int, of: int | None
+) -> DeckReply:
+    return DeckReply(
         state,
         MESSAGES.get(state, ""),
         [cards.card_id(place) for place in held],
         cards.cards(study, unsent(request, held)),
         progress=f"{done:,} of {of:,} done" if of and done <= of else f"{done:,} done",
         fraction=min(done / of, 1) if of else None,
-        codebook=news(study, request),
+        codebook=codebook_update(study, request),
     )
 
 
-def exchange(study: Study, coder: Coder, request: Request, ranking: Iterator[int], now: float) -> Reply:
+def exchange(
+    study: Study, coder: Coder, request: DeckRequest, ranking: Iterator[int], now: float
+) -> DeckReply:
     refused = store_codings(study, coder, request, lambda answer: answers.record(study, coder, answer, now))
     if request.previous:
         assignments.release(study.db, coder.id, request.previous)
-    plan = study.load(Plan)
+    plan = study.load(CodingPlan)
     state = "closed" if coder.set_aside else state_of(study, plan)
     cap = plan.cap_of(coder)
     if request.want <= 0 or state != "open":
@@ -124,4 +128,4 @@ def exchange(study: Study, coder: Coder, request: Request, ranking: Iterator[int
         held, answered = hand.held, hand.answered
     if state == "open" and cap is not None and answered >= cap:
         state = "done"
-    return replace(reply(study, request, state, held, answered, cap), refused=refused)
+    return replace(build_reply(study, request, state, held, answered, cap), refused=refused)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from annotator.coding.queue import new_items
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import assignments, demand
 from db.demand import Offer
@@ -19,7 +19,7 @@ Place = tuple[int, int]
 class Hand:
     """What one tab of a coder holds. Making it renews those leases, and ends all that have run out."""
 
-    def __init__(self, study: Study, plan: Plan, coder: Coder, tab: str, now: float) -> None:
+    def __init__(self, study: Study, plan: CodingPlan, coder: Coder, tab: str, now: float) -> None:
         self.study, self.plan, self.coder, self.tab = study, plan, coder, tab
         self.expires = now + LEASE_SECONDS
         assignments.renew(study.db, coder.id, tab, self.expires - LEASE_SECONDS / 4, self.expires)
@@ -66,6 +66,6 @@ class Hand:
 
 def hand(study: Study, coder: Coder, tab: str, size: int, ranking: Iterator[int], now: float) -> list[Place]:
     """Renew what this tab holds and fill it up to `size`."""
-    held = Hand(study, study.load(Plan), coder, tab, now)
+    held = Hand(study, study.load(CodingPlan), coder, tab, now)
     held.fill(held.room(size, held.plan.cap_of(coder)), ranking)
     return held.held

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from annotator.core import plan as planning
 from annotator.core import rounds
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import demand, items, sample, settings
 
@@ -25,7 +25,7 @@ def _turns(seed: int, block: int) -> list[float]:
     return turns
 
 
-def open_item(study: Study, plan: Plan, coder: Coder, ranking: Iterator[int]) -> int | None:
+def open_item(study: Study, plan: CodingPlan, coder: Coder, ranking: Iterator[int]) -> int | None:
     """Queue one more item of a draw that wants this coder. Call it inside a transaction.
 
     Where one draw has nothing to give, as before the first ranking, the other steps in and later
@@ -51,18 +51,18 @@ def open_item(study: Study, plan: Plan, coder: Coder, ranking: Iterator[int]) ->
     return None
 
 
-def may_open_more(study: Study, plan: Plan, expert: bool) -> bool:
+def may_open_more(study: Study, plan: CodingPlan, expert: bool) -> bool:
     """Whether asking again could bring such a coder an item, say with the model's next ranking."""
     drawing = plan.wants("active", expert) or (plan.wants("random", expert) and not _sample_full(study, plan))
     current = rounds.current(study)
     return drawing and current.kind != "pilot" and demand.any_unqueued(study.db, current.id)
 
 
-def _sample_full(study: Study, plan: Plan) -> bool:
+def _sample_full(study: Study, plan: CodingPlan) -> bool:
     return plan.sample_cap is not None and sample.size(study.db) >= plan.sample_cap
 
 
-def _next_random(study: Study, plan: Plan) -> int | None:
+def _next_random(study: Study, plan: CodingPlan) -> int | None:
     return None if _sample_full(study, plan) else sample.grow(study.db, items.last_id(study.db))
 
 

@@ -6,17 +6,17 @@ from annotator.common.plurals import counted
 from annotator.core import plan as planning
 from annotator.core import sample
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 
 
-def apply(study: Study, plan: Plan) -> None:
+def apply(study: Study, plan: CodingPlan) -> None:
     """Store the plan, and bring the random sample to its size.
 
     A new size that is smaller than the sample takes back the items that nobody has reached.
     """
     with study.write():
-        if plan.sample_cap is not None and plan.sample_cap != study.load(Plan).sample_cap:
+        if plan.sample_cap is not None and plan.sample_cap != study.load(CodingPlan).sample_cap:
             sample.trim(study, plan.sample_cap)
         planning.set_plan(study, plan)
         if plan.sample_cap is not None and (missing := plan.sample_cap - len(sample.members(study))) > 0:
@@ -39,7 +39,7 @@ def _who(experts: int, crowd: int) -> str:
 
 
 def describe(study: Study) -> list[str]:
-    plan, size = study.load(Plan), len(sample.members(study))
+    plan, size = study.load(CodingPlan), len(sample.members(study))
     growing = plan.sample_cap is None or size < plan.sample_cap
     share = "all" if plan.random_share == 1 else f"{plan.random_share:.0%} of the"
     lines = [

@@ -7,7 +7,7 @@ from annotator.coding.crowd import jobs, workers
 from annotator.common.plurals import counted
 from annotator.core import coders
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import assignments, demand
 
@@ -40,7 +40,7 @@ class Stuck:
 
 
 def find(study: Study) -> Stuck:
-    db, plan, now = study.db, study.load(Plan), time.time()
+    db, plan, now = study.db, study.load(CodingPlan), time.time()
 
     def has_room(coder: Coder) -> bool:
         cap = plan.cap_of(coder)

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from annotator.common.errors import UserError
-from annotator.core.codebook.model import KINDS, SEPARATOR, Codebook, Variable, folded
+from annotator.core.codebook.model import KINDS, SEPARATOR, Codebook, Variable, normalised_name
 
 MOST_CATEGORIES = 500
 
 
 def check(book: Codebook) -> None:
-    _distinct((folded(variable.name) for variable in book.variables), "Two variables have the name")
+    _distinct((normalised_name(variable.name) for variable in book.variables), "Two variables have the name")
     earlier: set[int] = set()
     for variable in book.variables:
         _check_variable(variable)
@@ -30,7 +30,7 @@ def _check_variable(variable: Variable) -> None:
         raise UserError(
             f"{variable.name} has {len(variable.standing)} categories; give it 1 to {MOST_CATEGORIES}."
         )
-    _distinct(map(folded, variable.names), f"Two categories of {variable.name} have the name")
+    _distinct(map(normalised_name, variable.names), f"Two categories of {variable.name} have the name")
     _distinct((c.key for c in variable.offered if c.key), f"Two categories of {variable.name} have the key")
     merged = {category.id: category.merged_into for category in variable.categories}
     for category in variable.categories:

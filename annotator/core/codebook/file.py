@@ -10,7 +10,7 @@ import yaml
 
 from annotator.common.errors import UserError
 from annotator.core.codebook import store
-from annotator.core.codebook.model import Category, Codebook, Variable, folded
+from annotator.core.codebook.model import Category, Codebook, Variable, normalised_name
 from annotator.core.study import Study
 from annotator.files.decoding import decode
 
@@ -139,7 +139,7 @@ def _entry(entry: Any, what: str, shape: dict[str, Any]) -> dict[str, Any]:
         raise UserError(
             f"{what} in the file must be a list of `field: value` lines with: {', '.join(shape)}."
         )
-    entry = {folded(field): value for field, value in entry.items() if value != ""}
+    entry = {normalised_name(field): value for field, value in entry.items() if value != ""}
     for field, value in entry.items():
         if field not in shape:
             raise UserError(f"{what} has the unknown field {field}; it can have: {', '.join(shape)}.")
@@ -158,7 +158,7 @@ def _words(value: Any) -> tuple[str, ...]:
 
 
 def _is_retired(fields: dict[str, Any]) -> bool:
-    word = folded(fields.get("retired", "false"))
+    word = normalised_name(fields.get("retired", "false"))
     if word not in ("true", "yes", "false", "no"):
         raise UserError(f"In the codebook file, `retired` must be true or false, not {word}.")
     return word in ("true", "yes")
@@ -205,7 +205,11 @@ def _variable(entry: dict[str, Any], ids: Iterator[int]) -> Variable:
 def _condition(variables: list[Variable], condition: dict[str, Any]) -> tuple[int, ...]:
     if not condition:
         return ()
-    parents = [variable for variable in variables if folded(variable.name) in map(folded, condition)]
+    parents = [
+        variable
+        for variable in variables
+        if normalised_name(variable.name) in map(normalised_name, condition)
+    ]
     if len(condition) != 1 or not parents:
         raise UserError(f"only_if must name one variable of the codebook, not: {', '.join(condition)}.")
     return tuple(parents[0].category(name).id for name in _words(*condition.values()))

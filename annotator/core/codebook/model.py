@@ -15,7 +15,7 @@ Label = str | tuple[str, ...]
 """A category's name; for a multi-label variable, the chosen names in codebook order."""
 
 
-def folded(name: str) -> str:
+def normalised_name(name: str) -> str:
     """Names that differ only in case or padding are the same name."""
     return " ".join(name.split()).casefold()
 
@@ -71,21 +71,23 @@ class Variable:
 
         Unless the codebook names one, it is the first whose name is no denial such as "0" or "not relevant".
         """
-        present = (category for category in self.offered if not _ABSENCE.match(folded(category.name)))
+        present = (
+            category for category in self.offered if not _ABSENCE.match(normalised_name(category.name))
+        )
         return next(iter((*self.resolve([self.of_interest]), *present, *self.standing)))
 
     def category(self, name: str) -> Category:
         """The category of that name, merged or not."""
-        if folded(name) not in self._by_name:
+        if normalised_name(name) not in self._by_name:
             raise UserError(
                 f"{name} is no category of {self.name}; add it to the codebook or use one of: "
                 f"{', '.join(self.names)}."
             )
-        return self._by_name[folded(name)]
+        return self._by_name[normalised_name(name)]
 
     @cached_property
     def _by_name(self) -> dict[str, Category]:
-        return {folded(category.name): category for category in (*self.categories, *self.standing)}
+        return {normalised_name(category.name): category for category in (*self.categories, *self.standing)}
 
     def resolve(self, ids: Iterable[int]) -> tuple[Category, ...]:
         """The standing categories that these ids count for, in order."""

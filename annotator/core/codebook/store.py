@@ -11,7 +11,7 @@ from typing import TypeVar
 from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from annotator.core.codebook.checks import check
-from annotator.core.codebook.model import Category, Codebook, Variable, folded
+from annotator.core.codebook.model import Category, Codebook, Variable, normalised_name
 from annotator.core.study import Study
 from db import codebook as stored
 from db import codings
@@ -50,7 +50,7 @@ def variable(study: Study, name: str | None = None) -> Variable:
     if not book.variables:
         raise UserError("The study has no codebook yet; write one or load a template first.")
     for candidate in (*book.asked, *book.variables):
-        if name is None or folded(candidate.name) == folded(name):
+        if name is None or normalised_name(candidate.name) == normalised_name(name):
             return candidate
     raise UserError(
         f"There is no variable {name}; the study has: {', '.join(v.name for v in book.variables)}."
@@ -126,13 +126,13 @@ def _identified(
     unclaimed: dict[str, list[Named]] = {}
     for entry in old:
         if entry.id not in claimed:
-            unclaimed.setdefault(folded(entry.name), []).append(entry)
+            unclaimed.setdefault(normalised_name(entry.name), []).append(entry)
 
     def id_of(draft: Named) -> int:
         if draft.id > 0:
             return draft.id
         # A category can take the name of one that was merged into it.
-        namesakes = unclaimed.get(folded(draft.name), [])
+        namesakes = unclaimed.get(normalised_name(draft.name), [])
         namesakes.sort(key=lambda entry: _is_merged(entry) != _is_merged(draft))
         return namesakes.pop(0).id if namesakes else next(fresh)
 

@@ -10,21 +10,21 @@ import pandas as pd
 
 from annotator.files import formulas, limits
 from annotator.files.readers import grid
-from annotator.files.readers.source_file import Request
+from annotator.files.readers.source_file import SourceFile
 
 ONE_COLUMN = "\uffff"  # Not a character, so it separates nothing.
 _SEPARATORS = (",", "\t", ";", "|")
 
 
 @dataclass(frozen=True)
-class Dialect:
+class CsvDialect:
     separator: str
     spaced: bool = False
     usual_names: int = 0
     quoted: bool = True
 
 
-def read(request: Request) -> Iterator[pd.DataFrame]:
+def read(request: SourceFile) -> Iterator[pd.DataFrame]:
     with request.path.open("rb") as raw:
         guarded = raw.read(len(formulas.GUARDED_START)) == formulas.GUARDED_START
     if holds_prose(request):
@@ -41,7 +41,7 @@ def read(request: Request) -> Iterator[pd.DataFrame]:
             yield frame
 
 
-def holds_prose(request: Request) -> bool:
+def holds_prose(request: SourceFile) -> bool:
     """Whether this is a .txt file with neither tabs between columns nor usual column names."""
     if request.path.suffix.lower() != ".txt":
         return False
@@ -50,21 +50,21 @@ def holds_prose(request: Request) -> bool:
     return not dialect.usual_names and dialect.separator in (ONE_COLUMN, ",")
 
 
-def _lines(request: Request) -> Iterator[pd.DataFrame]:
+def _lines(request: SourceFile) -> Iterator[pd.DataFrame]:
     with request.open_text() as file:
         lines = ((number, line.rstrip("\r\n")) for number, line in enumerate(file, 1) if line.strip())
         while batch := dict(islice(lines, request.rows)):
             yield pd.Series(batch, dtype="str").to_frame("text")
 
 
-def sniff(lines: list[str], name: str) -> Dialect:
+def sniff(lines: list[str], name: str) -> CsvDialect:
     """The separator under which the first lines look most like a table.
 
     `csv.Sniffer` counts characters, and so takes the commas of prose for separators.
     """
-    best, best_score = Dialect(ONE_COLUMN), (0, 0.0, 0)
+    best, best_score = CsvDialect(ONE_COLUMN), (0, 0.0, 0)
     for separator in (ONE_COLUMN, *_SEPARATORS):
-        head = list(islice(_records(lines, Dialect(separator), name), grid.HEAD_ROWS))
+        head = list(islice(_records(lines, CsvDialect(separator), name), grid.HEAD_ROWS))
         place = grid.header_place(head)
         if place is None or (len(head[place]) == 1) != (separator == ONE_COLUMN):
             continue
@@ -77,7 +77,7 @@ def sniff(lines: list[str], name: str) -> Dialect:
         score = (usual, evenness, len(header))
         if score > best_score:
             spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-            best, best_score = Dialect(separator, spaced, usual, _is_quoted(lines, separator)), score
+            best, best_score = CsvDialect(separator, spaced, usual, _is_quoted(lines, separator)), score
     return best
 
 
@@ -96,7 +96,7 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
     return True
 
 
-def _records(lines: Iterable[str], dialect: Dialect, name: str) -> Iterator[list[str]]:
+def _records(lines: Iterable[str], dialect: CsvDialect, name: str) -> Iterator[list[str]]:
     """Read by the standard, and read again in another way only the records that break it."""
     csv.field_size_limit(limits.TEXT_CHARACTERS)
     source, returned, taken = iter(lines), deque[str](), list[str]()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from annotator.files import limits, names
 from annotator.files.readers import non_data_rows
-from annotator.files.readers.source_file import Request
+from annotator.files.readers.source_file import SourceFile
 
 HEAD_ROWS = 200
 _TITLE_ROWS = 30
@@ -42,7 +42,7 @@ def header_place(head: Sequence[Sequence[str]]) -> int | None:
     return next((place for place in wide if _filled(head[place]) > 1 or usual_names(head[place])), first)
 
 
-def frames(rows: Iterator[list[str]], request: Request) -> Iterator[pd.DataFrame]:
+def frames(rows: Iterator[list[str]], request: SourceFile) -> Iterator[pd.DataFrame]:
     """The table in `rows`, which are all the file's rows from its first."""
     head = list(islice(rows, HEAD_ROWS))
     place = header_place(head)

@@ -10,9 +10,9 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.files import limits, names
-from annotator.files.cells import spell, whole_characters
+from annotator.files.cells import cell_text, whole_characters
 from annotator.files.readers import label_studio, tweets
-from annotator.files.readers.source_file import Request
+from annotator.files.readers.source_file import SourceFile
 
 # Fractions stay as they were spelled, and a raw tab or line break inside a text is no error.
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -20,7 +20,7 @@ _SPACE = re.compile(r"\s*")
 _ARCHIVE_PREFIX = re.compile(r"^\s*window\.YTD\.[\w.]+\s*=")
 
 
-def read(request: Request) -> Iterator[pd.DataFrame]:
+def read(request: SourceFile) -> Iterator[pd.DataFrame]:
     with request.open_text() as file:
         try:
             rows = (
@@ -40,7 +40,7 @@ def read(request: Request) -> Iterator[pd.DataFrame]:
             ) from None
 
 
-def _numbered_records(file: TextIO, request: Request) -> Iterator[tuple[int, Any]]:
+def _numbered_records(file: TextIO, request: SourceFile) -> Iterator[tuple[int, Any]]:
     lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
     head = list(islice(lines, 2))
     if len(head) == 2 and any(_is_record(line) for _, line in head) and head[0][1].lstrip()[0] == "{":
@@ -118,5 +118,5 @@ def _flat(record: dict[str, Any], prefix: str, depth: int) -> dict[str, str]:
         if isinstance(value, dict):
             flat.update(_flat(value, f"{prefix}{name}.", depth + 1))
         else:
-            flat[whole_characters(f"{prefix}{name}")] = whole_characters(spell(value))
+            flat[whole_characters(f"{prefix}{name}")] = whole_characters(cell_text(value))
     return flat

@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from annotator.files import limits, names
-from annotator.files.cells import spell
-from annotator.files.readers.source_file import Request
+from annotator.files.cells import cell_text
+from annotator.files.readers.source_file import SourceFile
 
 
-def read(request: Request) -> Iterator[pd.DataFrame]:
+def read(request: SourceFile) -> Iterator[pd.DataFrame]:
     with pq.ParquetFile(request.path, pre_buffer=False) as file:
         sizes = [file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups)]
         limits.check_unpacked(max(sizes, default=0) if request.any_size else sum(sizes), request.path.name)
@@ -27,4 +27,4 @@ def _spelled(column: pa.ChunkedArray) -> pd.Series:
     # Not through pandas' types, which turn long ids into floats where one is missing.
     if column.type in (pa.string(), pa.large_string()) or pa.types.is_integer(column.type):
         return pd.Series(column.cast(pa.large_string()).fill_null(""), dtype="str")
-    return pd.Series([spell(value) for value in column.to_pylist()], dtype="str")
+    return pd.Series([cell_text(value) for value in column.to_pylist()], dtype="str")

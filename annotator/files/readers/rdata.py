@@ -11,8 +11,8 @@ import pandas as pd
 import pyreadr
 
 from annotator.files import limits, names
-from annotator.files.cells import spell_frame
-from annotator.files.readers.source_file import Request
+from annotator.files.cells import frame_text
+from annotator.files.readers.source_file import SourceFile
 
 _PACKINGS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 
@@ -21,9 +21,9 @@ def sheets(path: Path) -> list[str]:
     return list(_tables(path))
 
 
-def read(request: Request) -> Iterator[pd.DataFrame]:
+def read(request: SourceFile) -> Iterator[pd.DataFrame]:
     tables = _tables(request.path)
-    frame = spell_frame(tables[request.choose_sheet(list(tables))])
+    frame = frame_text(tables[request.choose_sheet(list(tables))])
     yield frame.set_axis(names.tidy(map(str, frame.columns)), axis=1).set_axis(range(1, len(frame) + 1))
 
 

@@ -10,7 +10,7 @@ from annotator.files.decoding import encoding_of
 
 
 @dataclass(frozen=True)
-class Request:
+class SourceFile:
     path: Path
     sheet: str | None = None
     encoding: str | None = None

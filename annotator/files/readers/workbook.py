@@ -10,9 +10,9 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetMetadata, Shee
 
 from annotator.common.errors import UserError
 from annotator.files import limits
-from annotator.files.cells import spell
+from annotator.files.cells import cell_text
 from annotator.files.readers import grid
-from annotator.files.readers.source_file import Request
+from annotator.files.readers.source_file import SourceFile
 
 
 def sheets(path: Path) -> list[str]:
@@ -20,7 +20,7 @@ def sheets(path: Path) -> list[str]:
         return _sheets(workbook)
 
 
-def read(request: Request) -> Iterator[pd.DataFrame]:
+def read(request: SourceFile) -> Iterator[pd.DataFrame]:
     with _open(request.path) as workbook:
         name = request.choose_sheet(_sheets(workbook))
         yield from grid.frames(_rows(workbook, name), request)
@@ -55,4 +55,4 @@ def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[str]]:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is not None:
         for row in sheet.iter_rows():
-            yield [spell(cell) for cell in row]
+            yield [cell_text(cell) for cell in row]

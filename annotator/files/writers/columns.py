@@ -3,7 +3,7 @@
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from annotator.files.cells import spell_column
+from annotator.files.cells import column_text
 
 
 def is_text(column: pd.Series) -> bool:
@@ -20,7 +20,7 @@ def flat(frame: pd.DataFrame, typed: bool = False) -> pd.DataFrame:
     for name, column in frame.items():
         kept = typed and (column.dtype == "str" or holds_lists(column) or column.isna().all())
         if is_text(column) and not kept:
-            frame[name] = spell_column(column)
+            frame[name] = column_text(column)
     return frame
 
 

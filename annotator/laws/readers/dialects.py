@@ -9,7 +9,7 @@ from annotator.laws.readers.markup import name_of
 
 
 @dataclass(frozen=True)
-class Dialect:
+class XmlDialect:
     """Element names by role. An element of no known role is read as enacting text.
 
     `articles` lists the candidates in order: the first that a document uses outside quotations counts.
@@ -38,7 +38,7 @@ def _parts(names: dict[str, str]) -> dict[str, str]:
     return {name: part for part, listed in names.items() for name in listed.split()}
 
 
-FORMEX = Dialect(
+FORMEX = XmlDialect(
     parts=_parts(
         {RECITALS: "PREAMBLE", SIGNATURES: "FINAL SIGNATURE", ANNEXES: "ANNEX CONS.ANNEX", DIVISIONS: "TOC"}
     ),
@@ -53,7 +53,7 @@ FORMEX = Dialect(
     notes=_names("NOTE"),
     metadata=_names("BIB.INSTANCE BIB.DOC FMX DOC PUBLICATION INFO.CONSLEG INFO.PROD FAM.COMP GR.MOD.ACT"),
 )
-AKOMA_NTOSO = Dialect(
+AKOMA_NTOSO = XmlDialect(
     parts=_parts(
         {
             TITLE: "coverPage preface",
@@ -74,7 +74,7 @@ AKOMA_NTOSO = Dialect(
     notes=_names("authorialNote"),
     metadata=_names("meta"),
 )
-US_BILL = Dialect(
+US_BILL = XmlDialect(
     parts=_parts(
         {
             TITLE: "form engrossed-amendment-form amendment-form",
@@ -94,7 +94,7 @@ US_BILL = Dialect(
     notes=_names("footnote"),
     metadata=_names("metadata"),
 )
-USLM = Dialect(
+USLM = XmlDialect(
     parts=_parts(
         {
             TITLE: "preface longTitle",
@@ -117,7 +117,7 @@ USLM = Dialect(
 )
 
 
-def dialect_of(root: etree._Element) -> Dialect:
+def dialect_of(root: etree._Element) -> XmlDialect:
     name = name_of(root)
     if name == "akomaNtoso":
         return AKOMA_NTOSO

@@ -7,7 +7,7 @@ from statistics import median
 
 from annotator.laws.lines import continues
 from annotator.laws.outline import outline
-from annotator.laws.page_headers import find_furniture
+from annotator.laws.page_headers import find_page_headers
 from annotator.laws.passages import Passage, Unreadable
 from annotator.laws.readers.pdf_lines import HYPHEN, Line, read_pages
 
@@ -25,7 +25,7 @@ def read_pdf(data: bytes) -> list[Passage]:
             "run text recognition (OCR) on it first, or use the HTML version"
         )
     margins = [[line for line in page if min(line.depth, 1 - line.depth) < _MARGIN] for page in pages]
-    furniture = find_furniture([[line.text for line in lines] for lines in margins])
+    furniture = find_page_headers([[line.text for line in lines] for lines in margins])
     size = median(line.size for page in pages for line in page)
     body: list[Line] = []
     notes: list[Line] = []

@@ -2,14 +2,14 @@
 
 from annotator.laws.lines import unwrap
 from annotator.laws.outline import outline
-from annotator.laws.page_headers import find_furniture, is_page_mark
+from annotator.laws.page_headers import find_page_headers, is_page_mark
 from annotator.laws.passages import Passage
 
 
 def read_text(text: str) -> list[Passage]:
     pages = [page.strip("\r\n").splitlines() for page in text.split("\f") if page.strip()]
     margins = [_margins(page) for page in pages] if len(pages) > 1 else [[]]
-    furniture = find_furniture(
+    furniture = find_page_headers(
         [[page[at] for at in margin] for page, margin in zip(pages, margins, strict=False)]
     )
     lines: list[str] = []

@@ -8,7 +8,7 @@ from lxml import etree
 
 from annotator.laws import legal_phrases
 from annotator.laws.lines import tidy
-from annotator.laws.readers.dialects import Dialect
+from annotator.laws.readers.dialects import XmlDialect
 from annotator.laws.readers.markup import name_of
 
 _STRUCK = ("deletedText", "deleted-phrase", "del")
@@ -32,7 +32,7 @@ def _is_struck_part(element: etree._Element) -> bool:
 class Renderer:
     """Writes elements out as text, and sets their footnotes aside in `notes`."""
 
-    dialect: Dialect
+    dialect: XmlDialect
     notes: list[str] = field(default_factory=list)
 
     def text(self, element: etree._Element) -> str:

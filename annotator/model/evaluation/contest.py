@@ -10,11 +10,11 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core import items
 from annotator.core.codebook import Variable
-from annotator.core.labels import stamp
+from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.choice import Preprocessing
-from annotator.model.evaluation.scored_items import Basis, basis
+from annotator.model.evaluation.scored_items import ScoredItems, scored_items
 from annotator.model.evaluation.scores import Evaluation, evaluation
 from learner.evaluation.metrics import decide
 from learner.evaluation.standings import Criterion, standings
@@ -25,7 +25,7 @@ PAPER_WEIGHTS = (1.0, 1.0, 1.0)
 @dataclass(frozen=True, eq=False)
 class Contest:
     variable: Variable
-    basis: Basis
+    basis: ScoredItems
     probabilities: dict[str, pd.DataFrame]  # by classifier; out of fold, for the basis's items
     shares: dict[str, np.ndarray]  # by classifier; for `metrics.decide`
     reading: Preprocessing
@@ -71,7 +71,7 @@ def run(
         choice.check_classifier(name)
     values = None if group is None else items.column(study, group)
     reading = reading or choice.preprocessing(study)
-    on, mark = basis(study, variable), stamp(study, variable)
+    on, mark = scored_items(study, variable), labels_fingerprint(study, variable)
     held, target = task(study, variable, "default" in classifiers, progress)
     labelled = held.items[target.rows]
     groups = None if values is None else _groups(values.reindex(held.items, fill_value=""), target.rows)

@@ -13,14 +13,14 @@ from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.choice import Preprocessing
 from annotator.model.evaluation import contest, explanation, stopping, wording
-from annotator.model.evaluation.scored_items import Basis, basis
+from annotator.model.evaluation.scored_items import ScoredItems, scored_items
 from annotator.model.evaluation.scores import LIKELIEST, Evaluation, evaluation
 from annotator.model.training.predictions import predictions
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 
 
 @dataclass(frozen=True)
-class Request:
+class EvaluationOptions:
     show: str = "scores"  # or confusion, calibration, curve, contest, words or terms
     classifiers: Sequence[str] = ()  # by default the study's model, or in a contest all
     group: str | None = None
@@ -31,14 +31,14 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class EvaluationTable:
     rows: pd.DataFrame
     notes: list[str]
 
 
-def report(
-    study: Study, variables: Sequence[Variable], request: Request, progress: Progress = quiet
-) -> Report:
+def evaluation_table(
+    study: Study, variables: Sequence[Variable], request: EvaluationOptions, progress: Progress = quiet
+) -> EvaluationTable:
     if len(request.classifiers) > 1 and request.show != "contest":
         raise UserError("Several classifiers can only be compared in a contest; add --contest.")
     if request.adopt and (request.show != "contest" or len(variables) > 1):
@@ -55,12 +55,12 @@ def report(
     found = {variable.name: part(study, variable, request, reading, progress) for variable in variables}
     rows = pd.concat({name: one.rows for name, one in found.items()}, names=["variable"]).reset_index(level=0)
     notes = [f"{name}: {note}" for name, one in found.items() for note in one.notes if note]
-    return Report(rows.reset_index(drop=True), notes)
+    return EvaluationTable(rows.reset_index(drop=True), notes)
 
 
 def _scores(
-    study: Study, variable: Variable, request: Request, reading: Preprocessing, progress: Progress
-) -> Report:
+    study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
+) -> EvaluationTable:
     scored, no_encoder = _evaluation(study, variable, request, reading, progress)
     rows = scored.scores
     if request.show == "confusion":
@@ -72,14 +72,14 @@ def _scores(
         if len(scored.basis.items)
         else ["No item with a text has a label yet."]
     )
-    return Report(_with_draw(rows, scored.basis), [*notes, no_encoder])
+    return EvaluationTable(_with_draw(rows, scored.basis), [*notes, no_encoder])
 
 
 def _evaluation(
-    study: Study, variable: Variable, request: Request, reading: Preprocessing, progress: Progress
+    study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
 ) -> tuple[Evaluation, str]:
-    own = study.load(Learning).classifier
-    classifier, on = next(iter(request.classifiers), own), basis(study, variable)
+    own = study.load(ClassifierSettings).classifier
+    classifier, on = next(iter(request.classifiers), own), scored_items(study, variable)
     choice.check_classifier(classifier)
     if not len(on.items):
         nothing = pd.DataFrame(columns=variable.names, dtype=float)
@@ -92,8 +92,8 @@ def _evaluation(
 
 
 def _contest(
-    study: Study, variable: Variable, request: Request, reading: Preprocessing, progress: Progress
-) -> Report:
+    study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
+) -> EvaluationTable:
     contest.check_weights(request.weights)
     run = contest.run(
         study, progress, variable, request.classifiers or choice.CONTESTANTS, reading, request.group
@@ -105,37 +105,39 @@ def _contest(
         choice.adopt(study, table["classifier"][0], reading)
         notes.append(f"The study's model is now: {choice.title(table['classifier'][0])}.")
     table.insert(0, "category", category or "")
-    return Report(_with_draw(table.assign(items=len(run.basis.items)), run.basis), notes)
+    return EvaluationTable(_with_draw(table.assign(items=len(run.basis.items)), run.basis), notes)
 
 
 def _curve(
-    study: Study, variable: Variable, request: Request, reading: Preprocessing, progress: Progress
-) -> Report:
+    study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
+) -> EvaluationTable:
     found = stopping.outlook(study, progress, variable)
-    return Report(found.curve, [found.advice, *found.caveats])
+    return EvaluationTable(found.curve, [found.advice, *found.caveats])
 
 
 def _words(
-    study: Study, variable: Variable, request: Request, reading: Preprocessing, progress: Progress
-) -> Report:
+    study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
+) -> EvaluationTable:
     rows = explanation.word_counts(study, variable, reading)
-    return Report(rows[rows["category"] == request.category] if request.category else rows, [])
+    return EvaluationTable(rows[rows["category"] == request.category] if request.category else rows, [])
 
 
 def _terms(
-    study: Study, variable: Variable, request: Request, reading: Preprocessing, progress: Progress
-) -> Report:
+    study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
+) -> EvaluationTable:
     if request.category is None:
         raise UserError(
             f"Terms tell one category from the rest; give --category, one of: {', '.join(variable.names)}."
         )
-    classifier = next(iter(request.classifiers), study.load(Learning).classifier)
+    classifier = next(iter(request.classifiers), study.load(ClassifierSettings).classifier)
     found = explanation.top_terms(study, progress, variable, request.category, classifier, reading)
     rows = found.terms.table.copy()
     rows.insert(0, "category", request.category)
-    return Report(rows, [wording.MEASURES[found.terms.measure], (found.convergence or (True, ""))[1]])
+    return EvaluationTable(
+        rows, [wording.MEASURES[found.terms.measure], (found.convergence or (True, ""))[1]]
+    )
 
 
-def _with_draw(rows: pd.DataFrame, on: Basis) -> pd.DataFrame:
+def _with_draw(rows: pd.DataFrame, on: ScoredItems) -> pd.DataFrame:
     """`draw` is `random` for the random sample, and `all` for all labelled items."""
     return pd.concat([pd.Series("random" if on.random else "all", rows.index, name="draw"), rows], axis=1)

@@ -12,14 +12,14 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core import items, labels
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from annotator.model import choice
 from annotator.model.choice import Preprocessing
 from annotator.model.evaluation.scored_items import readable_labels
 from learner.explanation import words
 
 if TYPE_CHECKING:
-    from annotator.model.training.training_corpus import Material
+    from annotator.model.training.training_corpus import TrainingCorpus
     from learner.explanation.terms import Terms
     from learner.model import Model
 
@@ -52,7 +52,7 @@ class TopTerms:
 
 
 @dataclass(frozen=True, eq=False)
-class Drivers:
+class WordEffects:
     id: str
     text: str
     probabilities: pd.Series  # by category
@@ -73,7 +73,7 @@ def column_of(variable: Variable, category: str) -> int:
     return variable.names.index(category)
 
 
-@remembered
+@cached_per_revision
 def word_counts(study: Study, variable: Variable, reading: Preprocessing | None = None) -> pd.DataFrame:
     """As `words.word_counts`, over all labelled items."""
     known = readable_labels(study, variable)
@@ -96,7 +96,7 @@ def top_terms(
 
     if classifier not in EXPLAINED:
         raise UserError(f"The classifier {classifier} has no terms; choose one of {', '.join(EXPLAINED)}.")
-    mark, column = labels.stamp(study, variable), column_of(variable, category)
+    mark, column = labels.labels_fingerprint(study, variable), column_of(variable, category)
     held, target = task(study, variable, classifier == "default", progress)
     corpus, positive = held.corpus[target.rows], target.y[:, column]
     if positive.all() or not positive.any():
@@ -111,7 +111,7 @@ def top_terms(
     return TopTerms(category, classifier, found, len(corpus), mark)
 
 
-def drivers(study: Study, progress: Progress, variable: Variable, id: str) -> Drivers:
+def drivers(study: Study, progress: Progress, variable: Variable, id: str) -> WordEffects:
     """The words behind the prediction of the study's model for one item."""
     from annotator.model.evaluation.task import task
     from annotator.model.training import training_corpus
@@ -122,7 +122,7 @@ def drivers(study: Study, progress: Progress, variable: Variable, id: str) -> Dr
         raise UserError(f"No item has the id {id}; the Items page lists them.")
     if not (text := items.texts(study, [item])[0]).strip():
         raise UserError(f"The item {id} has no text to explain; choose another.")
-    recipe, mark = training_corpus.recipe(study), labels.stamp(study, variable)
+    recipe, mark = training_corpus.recipe(study), labels.labels_fingerprint(study, variable)
     held, target = task(study, variable, recipe.classifier == "default", progress)
     progress(0.3, f"Fitting: {choice.title(recipe.classifier)}")
     fits = Fits(held.corpus, target, recipe, study.seed)
@@ -136,15 +136,15 @@ def drivers(study: Study, progress: Progress, variable: Variable, id: str) -> Dr
     progress(0.7, "Leaving out one word at a time")
     probabilities = _probabilities(model, held, [text])[0]
     by_category = {name: pushes(column) for column, name in enumerate(variable.names)}
-    return Drivers(id, text, pd.Series(probabilities, variable.names), by_category, bool(its_fold), mark)
+    return WordEffects(id, text, pd.Series(probabilities, variable.names), by_category, bool(its_fold), mark)
 
 
-def _probabilities(model: "Model", held: "Material", texts: list[str]) -> np.ndarray:
+def _probabilities(model: "Model", held: "TrainingCorpus", texts: list[str]) -> np.ndarray:
     """Of any texts: in a large study the learner holds only a pool of the items."""
     from learner.features.corpus import read_with
 
     return model.probabilities(read_with(held.encoder, texts))
 
 
-def _log_odds(model: "Model", held: "Material", texts: list[str]) -> np.ndarray:
+def _log_odds(model: "Model", held: "TrainingCorpus", texts: list[str]) -> np.ndarray:
     return logit(np.clip(_probabilities(model, held, texts), 1e-12, 1 - 1e-12))

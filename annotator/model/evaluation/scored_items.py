@@ -8,13 +8,13 @@ import pandas as pd
 from annotator.common.plurals import counted
 from annotator.core import items, labels, sample
 from annotator.core.codebook import Variable
-from annotator.core.study import Study, remembered
+from annotator.core.study import Study, cached_per_revision
 from learner.estimates.evidence import Evidence
 from learner.estimates.groups import Groups
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
+class ScoredItems:
     items: pd.Index
     truth: np.ndarray  # items x categories
     weights: np.ndarray  # inverse inclusion probabilities
@@ -23,7 +23,7 @@ class Basis:
     open_share: float = 0.0  # of the sample's weight
     unreached: int = 0  # items imported since the last draw, or outside every stratum
 
-    def among(self, others: pd.Index) -> "Basis":
+    def among(self, others: pd.Index) -> "ScoredItems":
         kept = self.items.isin(others)
         return replace(self, items=self.items[kept], truth=self.truth[kept], weights=self.weights[kept])
 
@@ -40,25 +40,25 @@ class Basis:
         return f"Cross-fitted on {count} of the random sample{weighted}." + outside * bool(self.unreached)
 
 
-@remembered
+@cached_per_revision
 def readable_labels(study: Study, variable: Variable) -> pd.Series:
     """The labels of items that have a text, by `item`: the ones that a model learns from."""
     known = labels.settled(study, variable)
     return known[np.array([bool(text.strip()) for text in items.texts(study, known.index)], dtype=bool)]
 
 
-@remembered
-def basis(study: Study, variable: Variable) -> Basis:
+@cached_per_revision
+def scored_items(study: Study, variable: Variable) -> ScoredItems:
     known = readable_labels(study, variable)
     members = sample.members(study).difference(labels.ruled_out(study, variable))
     members = members[members.isin(known.index) | ~members.isin(labels.settled(study, variable).index)]
     done = members.isin(known.index) & ~members.isin(sample.early(study))
     if not done.any():
-        return Basis(known.index, labels.indicators(variable, known), np.ones(len(known)), random=False)
+        return ScoredItems(known.index, labels.indicators(variable, known), np.ones(len(known)), random=False)
     chances = sample.inclusion_probabilities(study)
     inclusion, truth = chances[members].to_numpy(), labels.indicators(variable, known.reindex(members))
     evidence = Evidence(truth, done, np.ones_like(done), inclusion, np.zeros(truth.shape))
-    return Basis(
+    return ScoredItems(
         members[done],
         truth[done],
         evidence.weights(Groups.whole(len(members))),

@@ -10,7 +10,7 @@ from annotator.core.codebook import Variable
 from annotator.core.codebook.model import label_text
 from annotator.core.study import Study
 from annotator.model.evaluation import wording
-from annotator.model.evaluation.scored_items import Basis, basis
+from annotator.model.evaluation.scored_items import ScoredItems, scored_items
 from annotator.model.training import predictions
 from learner.evaluation import metrics
 from learner.evaluation.metrics import OVERALL
@@ -23,7 +23,7 @@ class Evaluation:
     """Out-of-fold probabilities for the basis's items, and `metrics.scores` of them."""
 
     variable: Variable
-    basis: Basis
+    basis: ScoredItems
     probabilities: np.ndarray
     shares: np.ndarray  # for `metrics.decide`
     scores: pd.DataFrame
@@ -88,7 +88,9 @@ class Evaluation:
         return metrics.calibration(self.basis.truth[chosen], self.probabilities[chosen], weights, bins)
 
 
-def evaluation(variable: Variable, on: Basis, probabilities: pd.DataFrame, shares: np.ndarray) -> Evaluation:
+def evaluation(
+    variable: Variable, on: ScoredItems, probabilities: pd.DataFrame, shares: np.ndarray
+) -> Evaluation:
     """Score probabilities that are indexed by `item` and out of fold. `shares` are those of their `Fits`."""
     values = probabilities.loc[on.items, variable.names].to_numpy()
     table = metrics.scores(on.truth, values, variable.names, variable.multi, on.weights, shares)
@@ -97,11 +99,11 @@ def evaluation(variable: Variable, on: Basis, probabilities: pd.DataFrame, share
 
 def headline(study: Study, variable: Variable) -> Evaluation | None:
     """The scores of the newest predictions, at once; None until there are predictions and labels."""
-    found, on = predictions.latest(study, variable), basis(study, variable)
+    found, on = predictions.latest(study, variable), scored_items(study, variable)
     if found is None or not len(on.items):
         return None
     mark = (study.revision, found.basis, found.no_encoder)
-    return study.remember(
+    return study.cached(
         ("scores", variable), mark, lambda: evaluation(variable, on, found.probabilities, found.shares)
     )
 

@@ -9,10 +9,10 @@ import pandas as pd
 from annotator.common.progress import Progress
 from annotator.core import codings, items
 from annotator.core.codebook import Variable
-from annotator.core.labels import stamp
+from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
-from annotator.model.evaluation.scored_items import basis, readable_labels
-from annotator.model.training.settings import Learning
+from annotator.model.evaluation.scored_items import readable_labels, scored_items
+from annotator.model.training.settings import ClassifierSettings
 from annotator.runtime import jobs
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ VERDICTS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class LearningCurve:
     variable: Variable
     curve: pd.DataFrame  # as `learner.stopping.learning_curve`
     forecast: "Forecast"
@@ -40,13 +40,13 @@ class Outlook:
         return f"{VERDICTS[self.forecast.verdict]} {self.forecast.reason}"
 
 
-def outlook(study: Study, progress: Progress, variable: Variable) -> Outlook:
+def outlook(study: Study, progress: Progress, variable: Variable) -> LearningCurve:
     """Always of the default learner, for which the forecast was checked and whose many refits are quick."""
     from annotator.model.evaluation.task import task
     from learner import stopping
     from learner.task import Recipe
 
-    on, mark = basis(study, variable), stamp(study, variable)
+    on, mark = scored_items(study, variable), labels_fingerprint(study, variable)
     held, target = task(study, variable, True, progress)
     target = target.subset(coding_order(study, variable, held.items[target.rows]))
     weights = pd.Series(on.weights, on.items).reindex(held.items[target.rows], fill_value=0).to_numpy()
@@ -60,11 +60,11 @@ def outlook(study: Study, progress: Progress, variable: Variable) -> Outlook:
         )
     if forecast.verdict == "stop":
         caveats.append("Coding more of the random sample still narrows the intervals of your findings.")
-    if study.load(Learning).classifier != "default":
+    if study.load(ClassifierSettings).classifier != "default":
         caveats.append(
             "The curve and the forecast are those of the default learner, not of the study's model."
         )
-    return Outlook(variable, curve, forecast, list(filter(None, caveats)), len(target.rows), mark)
+    return LearningCurve(variable, curve, forecast, list(filter(None, caveats)), len(target.rows), mark)
 
 
 def coding_order(study: Study, variable: Variable, labelled: pd.Index) -> np.ndarray:
@@ -72,7 +72,7 @@ def coding_order(study: Study, variable: Variable, labelled: pd.Index) -> np.nda
 
     Imported ones are shuffled among themselves: a file sorted by category would fake a steep curve.
     """
-    first = codings.standing(study, variable).drop_duplicates("item")
+    first = codings.latest_answers(study, variable).drop_duplicates("item")
     first = first[first["item"].isin(labelled)]
     order, imported = first["item"].to_numpy(copy=True), (first["draw"] == "imported").to_numpy()
     order[imported] = np.random.default_rng(study.seed).permutation(np.sort(order[imported]))
@@ -81,7 +81,7 @@ def coding_order(study: Study, variable: Variable, labelled: pd.Index) -> np.nda
 
 def keep_fresh(study: Study, variable: Variable, force: bool = False) -> str:
     """Start the outlook's job if there is none or the labels have moved on, and return the job's name."""
-    name = f"outlook {variable.id} {variable.names} {items.mark(study)} {study.load(Learning)}"
+    name = f"outlook {variable.id} {variable.names} {items.items_fingerprint(study)} {study.load(ClassifierSettings)}"
     job, count = jobs.status(study, name), len(readable_labels(study, variable))
     outgrown = (
         job and job.state == "done" and abs(count - job.result.labels) >= max(RENEWED_AFTER, count / 20)

@@ -4,12 +4,14 @@ from annotator.common.progress import Progress
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import training_corpus
-from annotator.model.training.training_corpus import Material
+from annotator.model.training.training_corpus import TrainingCorpus
 from learner.task import Target
 
 
-def task(study: Study, variable: Variable, encoded: bool, progress: Progress) -> tuple[Material, Target]:
+def task(
+    study: Study, variable: Variable, encoded: bool, progress: Progress
+) -> tuple[TrainingCorpus, Target]:
     """Only the default learner needs the texts `encoded`."""
     training_corpus.require_labels(study, variable)  # before the texts are read
-    held = training_corpus.material(study, progress) if encoded else training_corpus.words_alone(study)
+    held = training_corpus.training_corpus(study, progress) if encoded else training_corpus.words_alone(study)
     return held, training_corpus.labelled_target(study, variable, held)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 CHUNK = 500
 
 
-class Cached:
+class CachedEncodings:
     """Reads like an array with a row for each text, but stays on disk: it is twice the size of the features."""
 
     def __init__(self, encoder: "Encoder", texts: Sequence[str], progress: Progress = quiet) -> None:

@@ -9,14 +9,14 @@ from annotator.common.progress import Progress
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import training_corpus
-from annotator.model.training.training_corpus import Material
+from annotator.model.training.training_corpus import TrainingCorpus
 from learner.crossfit import Fits
 from learner.features.corpus import Corpus
 from learner.model import Model
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class VariableModel:
     """Can be pickled. `seen` has the labelled texts' out-of-fold probabilities, by text."""
 
     variable: Variable
@@ -33,12 +33,14 @@ class Fitted:
         return found
 
 
-def fit(study: Study, variable: Variable, held: Material, progress: Progress) -> tuple[Fitted, pd.DataFrame]:
+def fit(
+    study: Study, variable: Variable, held: TrainingCorpus, progress: Progress
+) -> tuple[VariableModel, pd.DataFrame]:
     """The model, and its cross-fitted probabilities for the held items."""
     target = training_corpus.labelled_target(study, variable, held)
     fits = Fits(held.corpus, target, training_corpus.recipe(study), study.seed)
     found = fits.probabilities(progress=progress)
     texts = pd.Index(held.corpus[target.rows].texts, dtype=object)
     seen = pd.DataFrame(found[target.rows], index=texts)[~texts.duplicated()]
-    model = Fitted(variable, fits.model(), seen, fits.shares, len(texts))
+    model = VariableModel(variable, fits.model(), seen, fits.shares, len(texts))
     return model, pd.DataFrame(found, index=held.items, columns=variable.names)

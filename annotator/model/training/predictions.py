@@ -14,11 +14,11 @@ from annotator.core import cache, items, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import pool
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 
 if TYPE_CHECKING:
-    from annotator.model.training.fitted import Fitted
-    from annotator.model.training.training_corpus import Material
+    from annotator.model.training.fitted import VariableModel
+    from annotator.model.training.training_corpus import TrainingCorpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +42,18 @@ def _shape(study: Study, variable: Variable) -> str:
     ids = [category.id for category in variable.standing]
     return cache.fingerprint(
         _learner_version(),
-        items.mark(study),
+        items.items_fingerprint(study),
         ids,
         variable.names,
         variable.kind,
-        study.load(Learning),
+        study.load(ClassifierSettings),
         study.seed,
     )
 
 
-def basis_of(study: Study, variable: Variable) -> str:
+def inputs_fingerprint(study: Study, variable: Variable) -> str:
     """A fingerprint of all that a model of this variable rests on."""
-    return cache.fingerprint(_shape(study, variable), variable, labels.stamp(study, variable))
+    return cache.fingerprint(_shape(study, variable), variable, labels.labels_fingerprint(study, variable))
 
 
 def _path(study: Study, variable: Variable) -> Path:
@@ -66,7 +66,7 @@ def latest(study: Study, variable: Variable) -> Predictions | None:
     This is the one for pages. The server's worker keeps it fresh.
     """
     path = _path(study, variable)
-    found: Predictions | None = study.remember(path, cache.written(path), lambda: cache.read(path))
+    found: Predictions | None = study.cached(path, cache.written(path), lambda: cache.read(path))
     return (
         found
         if found and found.shape == _shape(study, variable) and len(labels.settled(study, variable))
@@ -76,7 +76,7 @@ def latest(study: Study, variable: Variable) -> Predictions | None:
 
 def is_current(study: Study, variable: Variable) -> bool:
     found = latest(study, variable)
-    return found is not None and found.basis == basis_of(study, variable)
+    return found is not None and found.basis == inputs_fingerprint(study, variable)
 
 
 def predictions(study: Study, variable: Variable, progress: Progress = quiet) -> Predictions:
@@ -88,7 +88,7 @@ def predictions(study: Study, variable: Variable, progress: Progress = quiet) ->
     from annotator.model.training import training_corpus
 
     training_corpus.require_labels(study, variable)
-    held = training_corpus.material(study, progress)
+    held = training_corpus.training_corpus(study, progress)
     return (
         current
         if current and current.no_encoder == held.problem
@@ -96,11 +96,13 @@ def predictions(study: Study, variable: Variable, progress: Progress = quiet) ->
     )
 
 
-def refresh(study: Study, variable: Variable, held: "Material", progress: Progress = quiet) -> Predictions:
+def refresh(
+    study: Study, variable: Variable, held: "TrainingCorpus", progress: Progress = quiet
+) -> Predictions:
     """Cross-fit on these features, and keep the result for `latest`."""
     from annotator.model.training import fitted
 
-    shape, basis = _shape(study, variable), basis_of(study, variable)
+    shape, basis = _shape(study, variable), inputs_fingerprint(study, variable)
     if not labels.settled(study, variable).index.isin(held.items).all():
         basis = ""  # Some were coded after the pool was gathered.
     model, table = fitted.fit(study, variable, held, progress)
@@ -111,7 +113,9 @@ def refresh(study: Study, variable: Variable, held: "Material", progress: Progre
     return found
 
 
-def _streamed(study: Study, model: "Fitted", held: "Material", progress: Progress) -> pd.DataFrame:
+def _streamed(
+    study: Study, model: "VariableModel", held: "TrainingCorpus", progress: Progress
+) -> pd.DataFrame:
     from annotator.model.training import encodings
     from learner.features.corpus import featurize
 
@@ -120,6 +124,6 @@ def _streamed(study: Study, model: "Fitted", held: "Material", progress: Progres
     for start in range(0, len(every), pool.STEP):
         progress(start / len(every), "Predicting every item")
         texts = items.texts(study, every[start : start + pool.STEP])
-        corpus = featurize(texts, encodings.Cached(held.encoder, texts) if held.encoder else None)
+        corpus = featurize(texts, encodings.CachedEncodings(held.encoder, texts) if held.encoder else None)
         found[start : start + pool.STEP] = model.probabilities(corpus)
     return pd.DataFrame(found, index=every, columns=names)

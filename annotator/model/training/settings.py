@@ -7,7 +7,7 @@ WORDS_ALONE = "none"
 
 
 @dataclass(frozen=True)
-class Learning:
+class ClassifierSettings:
     KEY: ClassVar[str] = "learning"
     classifier: str = "default"
     strategy: str = "default"

@@ -8,13 +8,13 @@ from annotator.core import cache, items
 from annotator.core.study import Study
 
 if TYPE_CHECKING:
-    from annotator.model.training.training_corpus import Material
+    from annotator.model.training.training_corpus import TrainingCorpus
 
 MOST = 200
 
 
 def _answer_path(study: Study, item: int) -> Path:
-    return cache.folder(study) / "similar" / cache.fingerprint(items.mark(study), int(item))
+    return cache.folder(study) / "similar" / cache.fingerprint(items.items_fingerprint(study), int(item))
 
 
 def similar(study: Study, item: int, patience: float = 1.0) -> list[int] | None:
@@ -27,7 +27,7 @@ def similar(study: Study, item: int, patience: float = 1.0) -> list[int] | None:
     return found
 
 
-def answer(study: Study, folder: Path, held: "Material") -> None:
+def answer(study: Study, folder: Path, held: "TrainingCorpus") -> None:
     for question in (folder / "asked").glob("*.item"):
         from learner.features.corpus import read_with
         from learner.selection.similar import most_similar

@@ -7,16 +7,16 @@ from annotator.core.study import Study
 
 
 @dataclass(frozen=True)
-class Status:
+class LearnerStatus:
     read: float = 0.0  # the share of texts that the encoder has read
     labels: int | None = None  # how many the newest ranking rests on
     no_encoder: str = ""  # why the model runs on words alone, if that was not chosen
     failure: str = ""
 
 
-def status(study: Study) -> Status:
-    return cache.read(cache.folder(study) / "status") or Status()
+def status(study: Study) -> LearnerStatus:
+    return cache.read(cache.folder(study) / "status") or LearnerStatus()
 
 
-def publish(study: Study, status: Status) -> None:
+def publish(study: Study, status: LearnerStatus) -> None:
     cache.write(cache.folder(study) / "status", status)

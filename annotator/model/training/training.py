@@ -8,12 +8,12 @@ from annotator.core import codebook, items, labels, rounds
 from annotator.core.study import Study
 from annotator.model.training import ranking, training_corpus
 from annotator.model.training.predictions import Predictions, predictions
-from annotator.model.training.training_corpus import Material
+from annotator.model.training.training_corpus import TrainingCorpus
 from db import demand
 from learner import cycle
 
 
-def rank(study: Study, held: Material) -> tuple[list[int], int]:
+def rank(study: Study, held: TrainingCorpus) -> tuple[list[int], int]:
     """The items to code next, best first, and how many labelled items that rests on."""
     targets = [training_corpus.target(study, variable, held) for variable in codebook.current(study).asked]
     taken = [
@@ -35,5 +35,5 @@ def train(study: Study, progress: Progress = quiet) -> dict[str, Predictions]:
     if not coded:
         raise UserError("No item has a label yet; code some items or import codings first.")
     found = {variable.name: predictions(study, variable, progress) for variable in coded}
-    ranking.publish(study, rank(study, training_corpus.material(study, progress))[0])
+    ranking.publish(study, rank(study, training_corpus.training_corpus(study, progress))[0])
     return found

@@ -13,14 +13,14 @@ from annotator.core import cache, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import encodings, pool
-from annotator.model.training.settings import WORDS_ALONE, Learning
+from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.cycle import Recipe, Target
 from learner.features.corpus import Corpus, featurize
 from learner.features.encoder import Encoder, EncoderUnavailable, choose_encoder, load_encoder
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class TrainingCorpus:
     items: pd.Index  # the item in each row of the corpus
     corpus: Corpus
     has_text: np.ndarray
@@ -29,11 +29,11 @@ class Material:
 
 
 def recipe(study: Study) -> Recipe:
-    learning = study.load(Learning)
+    learning = study.load(ClassifierSettings)
     return Recipe(learning.classifier, learning.strategy, learning.options)
 
 
-def encoded(
+def featurize_texts(
     texts: Sequence[str], setting: str, progress: Progress = quiet
 ) -> tuple[Corpus, Encoder | None, str]:
     """The texts with all their features, the encoder that `Learning.encoder` asks for, and why there is none."""
@@ -45,28 +45,28 @@ def encoded(
         encoder = load_encoder(name or choose_encoder(texts), download=not setting)
     except EncoderUnavailable as error:
         return featurize(texts), None, f"{error} The model runs on words alone."
-    return featurize(texts, encodings.Cached(encoder, texts, progress)), encoder, ""
+    return featurize(texts, encodings.CachedEncodings(encoder, texts, progress)), encoder, ""
 
 
-def words_alone(study: Study) -> Material:
+def words_alone(study: Study) -> TrainingCorpus:
     """Ready at once, for while the encoder is still reading."""
     held = pool.held_items(study)
     texts = items.texts(study, held)
     has_text = np.array([bool(text.strip()) for text in texts], dtype=bool)
-    return Material(pd.Index(held, name="item"), featurize(texts), has_text)
+    return TrainingCorpus(pd.Index(held, name="item"), featurize(texts), has_text)
 
 
-def material(study: Study, progress: Progress = quiet) -> Material:
+def training_corpus(study: Study, progress: Progress = quiet) -> TrainingCorpus:
     """The items of `pool.held_items` with all their features. Slow the first time: not for pages."""
 
-    def build() -> Material:
+    def build() -> TrainingCorpus:
         plain = words_alone(study)
-        corpus, encoder, problem = encoded(plain.corpus.texts, setting, progress)
+        corpus, encoder, problem = featurize_texts(plain.corpus.texts, setting, progress)
         return replace(plain, corpus=corpus, encoder=encoder, problem=problem)
 
-    setting = study.load(Learning).encoder
+    setting = study.load(ClassifierSettings).encoder
     pooled = pool.is_pooled(study) and cache.fingerprint(pool.held_items(study).tobytes())
-    return study.remember("material", (items.mark(study), setting, pooled), build)
+    return study.cached("material", (items.items_fingerprint(study), setting, pooled), build)
 
 
 def descriptions(variable: Variable) -> tuple[str, ...]:
@@ -75,10 +75,10 @@ def descriptions(variable: Variable) -> tuple[str, ...]:
 
 def _described(study: Study, variable: Variable, encoder: Encoder) -> np.ndarray:
     texts = descriptions(variable)
-    return study.remember(("described", variable.id), (encoder.name, texts), lambda: encoder.encode(texts))
+    return study.cached(("described", variable.id), (encoder.name, texts), lambda: encoder.encode(texts))
 
 
-def target(study: Study, variable: Variable, of: Material, given: pd.Series | None = None) -> Target:
+def target(study: Study, variable: Variable, of: TrainingCorpus, given: pd.Series | None = None) -> Target:
     """What to learn from: the study's labels, or those `given` by item. Ties, skips and "unsure" are none."""
     known = labels.settled(study, variable) if given is None else given
     rows = of.items.get_indexer(known.index)
@@ -88,7 +88,7 @@ def target(study: Study, variable: Variable, of: Material, given: pd.Series | No
         rows[usable],
         labels.indicators(variable, known[usable]),
         _described(study, variable, of.encoder) if of.encoder else None,
-        known.index[usable].isin(sample.in_turn(study)),
+        known.index[usable].isin(sample.counted_members(study)),
     )
 
 
@@ -105,7 +105,9 @@ def as_target(
     )
 
 
-def labelled_target(study: Study, variable: Variable, of: Material, given: pd.Series | None = None) -> Target:
+def labelled_target(
+    study: Study, variable: Variable, of: TrainingCorpus, given: pd.Series | None = None
+) -> Target:
     """`target` with the sample's weights, for probabilities; there must be something to learn from."""
     require_labels(study, variable)
     if not len((found := target(study, variable, of, given)).rows):

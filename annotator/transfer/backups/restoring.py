@@ -24,7 +24,7 @@ def choices(path: Path) -> pd.DataFrame:
     """Columns made, why, items, codings and file, newest first; also where the study is gone or damaged."""
     try:
         with Study.open(path) as study:
-            copies = study.shelf.copies()
+            copies = study.backup_folder.copies()
     except (UserError, StorageError):
         copies = backup_folder.left_by(path)
     if not copies:
@@ -50,7 +50,7 @@ def restore(study: Study, source: Path) -> Path:
     """
     study.check_writable()
     study.stop_reading()
-    with _prepared(source, study.shelf.new_path("before-restore")) as prepared:
+    with _prepared(source, study.backup_folder.new_path("before-restore")) as prepared:
         with Study(prepared) as other:
             if other.uid != study.uid:
                 raise UserError(f"{source.name} is a copy of another study; choose a backup of this one.")
@@ -78,7 +78,7 @@ def _erase_again(prepared: Path, path: Path) -> None:
     """The study's own record of erasures is gone with its file, but its backups beside `path` have one."""
     with Study(prepared) as study:
         people = list(erasure.erased(study))
-        for copy in backup_folder.Shelf(path, study.uid).settled_paths():
+        for copy in backup_folder.BackupFolder(path, study.uid).settled_paths():
             with suppress(StorageError), Study(copy) as opened:
                 people += [person for person in erasure.erased(opened) if person not in people]
         if people == list(erasure.erased(study)):

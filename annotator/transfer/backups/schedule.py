@@ -18,7 +18,7 @@ def minutes() -> float:
     return float(given)
 
 
-class Schedule:
+class BackupSchedule:
     def __init__(self, study: Study) -> None:
         self._study, self._seconds = study, minutes() * 60
         self._due = time.monotonic() + min(FIRST_AFTER, self._seconds)

@@ -7,15 +7,15 @@ from annotator.common.errors import UserError
 from annotator.common.versions import versions
 from annotator.core.study import Snapshot, Study
 from annotator.transfer.backups import taking
-from annotator.transfer.backups.taking import Described
+from annotator.transfer.backups.taking import BackupSummary
 from db import restore, settings
 from db.connection import Database
 
 LONGEST_NAME = 100
 
 
-def every(study: Study) -> list[Described]:
-    return taking.describe([copy for copy in study.shelf.copies() if copy.kind == "snapshot"])
+def every(study: Study) -> list[BackupSummary]:
+    return taking.describe([copy for copy in study.backup_folder.copies() if copy.kind == "snapshot"])
 
 
 def keep(study: Study, name: str) -> Path:

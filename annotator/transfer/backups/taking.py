@@ -9,7 +9,7 @@ from pathlib import Path
 
 from annotator.common.errors import UserError
 from annotator.core import cache, codebook, codings, items
-from annotator.core.backup_folder import Copy
+from annotator.core.backup_folder import Backup
 from annotator.core.study import Snapshot, StorageError, Study
 from db import connection, integrity, restore
 
@@ -20,8 +20,8 @@ PERIODS = (("%Y %j %H", 6), ("%Y %j", 7), ("%G %V", 8))
 
 
 @dataclass(frozen=True)
-class Described:
-    copy: Copy
+class BackupSummary:
+    copy: Backup
     megabytes: float
     items: int | None = None  # None if the copy cannot be read
     codings: int | None = None  # of the first variable, counted as on the Overview page
@@ -45,14 +45,14 @@ def take(
             change(copied)
 
     try:
-        target = target or study.shelf.new_path(kind)
+        target = target or study.backup_folder.new_path(kind)
         if shutil.disk_usage(target.parent).free < restore.size(study.db) + SPARE_BYTES:
             raise UserError(
                 "No copy was made, as the disk is nearly full; free some space or delete old copies."
             )
         connection.copy(study.db, target, finish)
     except OSError as error:
-        folder = target.parent if target else study.shelf.folder
+        folder = target.parent if target else study.backup_folder.folder
         raise UserError(f"No copy was made in {folder} ({error.strerror}); check that folder.") from error
     return target
 
@@ -85,8 +85,8 @@ def for_download(study: Study) -> Path | bytes:
         return study.db.conn.serialize()
 
 
-def automatic(study: Study) -> list[Copy]:
-    return [copy for copy in study.shelf.copies() if copy.kind == "automatic"]
+def automatic(study: Study) -> list[Backup]:
+    return [copy for copy in study.backup_folder.copies() if copy.kind == "automatic"]
 
 
 def worth_keeping(times: Sequence[datetime]) -> set[datetime]:
@@ -98,7 +98,7 @@ def worth_keeping(times: Sequence[datetime]) -> set[datetime]:
     return kept
 
 
-def delete(copy: Copy) -> None:
+def delete(copy: Backup) -> None:
     with suppress(StorageError), Study(copy.path) as opened:
         if cache.folder(opened).exists():
             cache.forget(opened)
@@ -111,7 +111,7 @@ def delete(copy: Copy) -> None:
 
 
 def _contents(path: Path) -> tuple[int, int, str]:
-    """The counts and the name for `Described`. Counting a large copy takes seconds, so they are cached."""
+    """The counts and the name for `BackupSummary`. Counting a large copy takes seconds, so they are cached."""
     with Study.open(path) as copy:
         kept = cache.folder(copy) / f"contents-{cache.fingerprint(copy.revision)}"
         if (known := cache.read(kept)) is None:
@@ -122,7 +122,7 @@ def _contents(path: Path) -> tuple[int, int, str]:
     return known
 
 
-def describe(copies: Sequence[Copy]) -> list[Described]:
+def describe(copies: Sequence[Backup]) -> list[BackupSummary]:
     """Those that rotation removes meanwhile are left out."""
     found = []
     for copy in copies:
@@ -131,7 +131,7 @@ def describe(copies: Sequence[Copy]) -> list[Described]:
         except FileNotFoundError:
             continue
         try:
-            found.append(Described(copy, stat.st_size / 1e6, *_contents(copy.path)))
+            found.append(BackupSummary(copy, stat.st_size / 1e6, *_contents(copy.path)))
         except (UserError, StorageError):
-            found.append(Described(copy, stat.st_size / 1e6))
+            found.append(BackupSummary(copy, stat.st_size / 1e6))
     return found

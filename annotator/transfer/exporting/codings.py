@@ -8,7 +8,7 @@ from annotator.core import codings, items, rounds
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files import names
-from annotator.transfer.exporting.joining import beside, label_column
+from annotator.transfer.exporting.joining import label_column, with_user_columns
 
 LONG = (
     "coder",
@@ -49,7 +49,7 @@ def long_rows(
     described = items.table(study, rows["item"].unique()).loc[rows["item"]]
     ours = rows[list(LONG)].assign(text=described["text"].array)
     ours.insert(0, "item_id", described["id"].array)
-    return beside(ours, described)
+    return with_user_columns(ours, described)
 
 
 def wide_rows(

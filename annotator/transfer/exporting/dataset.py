@@ -47,7 +47,7 @@ def split(study: Study, variable: Variable) -> tuple[pd.DataFrame, pd.DataFrame,
         inclusion_probability=sample.inclusion_probabilities(study),
     )
     rows = rows[rows["text"] != ""]
-    sampled = rows.index.isin(sample.in_turn(study))
+    sampled = rows.index.isin(sample.counted_members(study))
     rows["inclusion_probability"] = rows["inclusion_probability"].where(sampled, 0.0)
     from_sample = bool(sampled.sum() >= FEWEST_SAMPLED)
     pool = np.random.default_rng(study.seed).permutation(rows.index[sampled] if from_sample else rows.index)

@@ -7,7 +7,7 @@ import pandas as pd
 from annotator.core import items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.files.cells import spell_column
+from annotator.files.cells import column_text
 from annotator.transfer.importing.columns import user_names
 
 
@@ -16,7 +16,7 @@ def item_pieces(study: Study) -> Iterator[pd.DataFrame]:
     return items.chunks(study, size=20_000) if items.count(study) else iter([items.table(study)])
 
 
-def beside(ours: pd.DataFrame, described: pd.DataFrame) -> pd.DataFrame:
+def with_user_columns(ours: pd.DataFrame, described: pd.DataFrame) -> pd.DataFrame:
     """`ours`, then the user's columns of `described`, a frame of the same items in the same order."""
     own = described.drop(columns=["id", "text"])
     own = own.set_axis(user_names(own.columns, list(ours.columns)), axis=1)
@@ -27,4 +27,4 @@ def label_column(labels: pd.Series, variables: Sequence[Variable]) -> pd.Series:
     """Labels of these variables as a column of one type: lists if all are multi-label, else text."""
     if variables and all(variable.multi for variable in variables):
         return labels.astype(object).where(labels.notna(), None)
-    return spell_column(labels).where(labels.notna().to_numpy())
+    return column_text(labels).where(labels.notna().to_numpy())

@@ -8,7 +8,7 @@ from annotator.core import items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files import names
-from annotator.transfer.exporting.joining import beside, item_pieces, label_column
+from annotator.transfer.exporting.joining import item_pieces, label_column, with_user_columns
 
 ITEM_COLUMNS = ("id", "text", "sampled", "inclusion_probability", "excluded")
 
@@ -16,7 +16,7 @@ ITEM_COLUMNS = ("id", "text", "sampled", "inclusion_probability", "excluded")
 def label_rows(study: Study, variables: Sequence[Variable]) -> Iterator[pd.DataFrame]:
     titles = names.distinct((variable.name for variable in variables), ITEM_COLUMNS)
     found = [labels.labels(study, variable) for variable in variables]
-    design = Design(study)
+    design = SamplingColumns(study)
     for piece in item_pieces(study):
         first, details = [], []
         for title, variable, rows in zip(titles, variables, found, strict=True):
@@ -24,7 +24,7 @@ def label_rows(study: Study, variables: Sequence[Variable]) -> Iterator[pd.DataF
             first.append(label)
             details += others
         ours = pd.concat([piece[["id", "text"]], *first, *details, design.columns(piece.index)], axis=1)
-        yield beside(ours.set_axis(names.distinct(ours.columns), axis=1), piece)
+        yield with_user_columns(ours.set_axis(names.distinct(ours.columns), axis=1), piece)
 
 
 def _columns(title: str, variable: Variable, rows: pd.DataFrame) -> list[pd.Series]:
@@ -40,7 +40,7 @@ def _columns(title: str, variable: Variable, rows: pd.DataFrame) -> list[pd.Seri
     return [column.rename(name) for name, column in columns.items()]
 
 
-class Design:
+class SamplingColumns:
     """Each item's place in the sample, read once for all pieces."""
 
     def __init__(self, study: Study) -> None:

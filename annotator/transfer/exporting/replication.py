@@ -11,9 +11,9 @@ from annotator.common.versions import versions
 from annotator.core import codebook, items
 from annotator.core.codebook.file import to_text
 from annotator.core.labels import LabelRule
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 from annotator.transfer.exporting import tables
 from annotator.transfer.exporting.archive import add_table, add_text
 from annotator.transfer.exporting.dictionary import dictionary
@@ -97,7 +97,7 @@ def _settings(study: Study) -> dict[str, object]:
     """Only those that bear on results: others hold links and completion codes."""
     return {
         "seed": study.seed,
-        "queue": asdict(study.load(Plan)),
-        "model": asdict(study.load(Learning)),
+        "queue": asdict(study.load(CodingPlan)),
+        "model": asdict(study.load(ClassifierSettings)),
         "labels": asdict(study.load(LabelRule)),
     }

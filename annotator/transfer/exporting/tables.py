@@ -9,7 +9,7 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import codebook, items
 from annotator.core.codebook import Variable
-from annotator.core.codings import standing
+from annotator.core.codings import latest_answers
 from annotator.core.study import Study
 from annotator.transfer.exporting import aliases
 from annotator.transfer.exporting.joining import item_pieces
@@ -42,7 +42,7 @@ def variables(study: Study, name: str | None) -> list[Variable]:
     """The named variable, or all: retired ones too if they have codings, since those are data."""
     if name:
         return [codebook.variable(study, name)]
-    return [v for v in codebook.current(study).variables if not v.retired or len(standing(study, v))]
+    return [v for v in codebook.current(study).variables if not v.retired or len(latest_answers(study, v))]
 
 
 def _pieces(

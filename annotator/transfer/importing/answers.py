@@ -11,8 +11,8 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.codebook.checks import MOST_CATEGORIES
-from annotator.core.codebook.model import folded
-from annotator.files.cells import spell
+from annotator.core.codebook.model import normalised_name
+from annotator.files.cells import cell_text
 from annotator.files.names import listed
 from annotator.transfer.importing.vocabulary import plain
 
@@ -40,25 +40,34 @@ def parse(cell: str, separator: str) -> Names:
     ]
     if any(part is None or isinstance(part, list) for part in chosen):
         raise UserError("The labels mark parts of texts; only labels of whole texts can be imported.")
-    return tuple(dict.fromkeys(filter(None, (spell(part).strip() for part in chosen))))
+    return tuple(dict.fromkeys(filter(None, (cell_text(part).strip() for part in chosen))))
 
 
 def spellings(used: Iterable[str], known: Collection[str] = ()) -> dict[str, str]:
     """One spelling for names that differ in case or padding: the known one, or else the commonest."""
     counts = Counter(used)
-    chosen = {folded(name): name for name, _ in reversed(counts.most_common())}
-    chosen |= {folded(plain(name)): name for name in known} | {folded(name): name for name in known}
-    return {name: chosen[folded(name)] for name in counts}
+    chosen = {normalised_name(name): name for name, _ in reversed(counts.most_common())}
+    chosen |= {normalised_name(plain(name)): name for name in known} | {
+        normalised_name(name): name for name in known
+    }
+    return {name: chosen[normalised_name(name)] for name in counts}
 
 
 def find_variable(book: Codebook, name: str) -> Variable | None:
-    return next((variable for variable in book.variables if folded(variable.name) == folded(name)), None)
+    return next(
+        (variable for variable in book.variables if normalised_name(variable.name) == normalised_name(name)),
+        None,
+    )
 
 
 def default_variable(book: Codebook, cells: pd.Series, separator: str) -> str:
     """Where a file names no variable: the one that has most of its categories, or else a new one."""
-    used = {folded(name) for cell in cells.unique() for name in (plain(cell), *parse(cell, separator))}
-    shared = {v.name: len(used & {folded(category.name) for category in v.categories}) for v in book.asked}
+    used = {
+        normalised_name(name) for cell in cells.unique() for name in (plain(cell), *parse(cell, separator))
+    }
+    shared = {
+        v.name: len(used & {normalised_name(category.name) for category in v.categories}) for v in book.asked
+    }
     best = max(shared, key=lambda name: (shared[name], name == DEFAULT_VARIABLE), default=None)
     return best if best and shared[best] else DEFAULT_VARIABLE
 
@@ -71,12 +80,14 @@ def read_labels(
     Without a separator, a cell is one name whatever it looks like.
     """
     known = [category.name for category in variable.categories] if variable else []
-    whole = {folded(name) for name in known}
-    new_names = {folded(old): new.strip() for old, new in renames.items()}
+    whole = {normalised_name(name) for name in known}
+    new_names = {normalised_name(old): new.strip() for old, new in renames.items()}
     parsed: dict[str, Names | None] = {}
     for cell in cells.unique():
-        found = (cell.strip(),) if separator is None or folded(cell) in whole else parse(cell, separator)
-        renamed = tuple(filter(None, (new_names.get(folded(name), name) for name in found)))
+        found = (
+            (cell.strip(),) if separator is None or normalised_name(cell) in whole else parse(cell, separator)
+        )
+        renamed = tuple(filter(None, (new_names.get(normalised_name(name), name) for name in found)))
         parsed[cell] = renamed if renamed or not found else None
     spelled = spellings((name for cell in cells.tolist() for name in parsed[cell] or ()), known)
     labels = {
@@ -88,9 +99,9 @@ def read_labels(
 
 def extended(variable: Variable, labels: pd.Series, unused: Sequence[str] = ()) -> Variable:
     """The variable with the categories, and the kind, that these labels need."""
-    known = {folded(category.name) for category in variable.categories}
+    known = {normalised_name(category.name) for category in variable.categories}
     distinct = set(labels.tolist())
-    new = [name for name in set(unused).union(*distinct) if folded(name) not in known]
+    new = [name for name in set(unused).union(*distinct) if normalised_name(name) not in known]
     if len(new) > MOST_CATEGORIES:
         raise UserError(
             f"The labels of {variable.name} have {len(new):,} different values, such as "

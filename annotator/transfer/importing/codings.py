@@ -9,7 +9,7 @@ from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from annotator.core import codebook, codings, items
 from annotator.core.codebook import Codebook, Variable
-from annotator.core.codebook.model import folded
+from annotator.core.codebook.model import normalised_name
 from annotator.core.study import Study
 from annotator.files.names import listed
 from annotator.transfer.importing import undoing, vocabulary
@@ -46,7 +46,7 @@ def import_codings(study: Study, files: Sequence[tuple[CodingFile, Choices]]) ->
 def _add_items(study: Study, prepared: Prepared) -> None:
     receipt = prepared.receipt
     try:
-        source = undoing.nameless(receipt.source, prepared.codings["coder"].unique())
+        source = undoing.without_coder_names(receipt.source, prepared.codings["coder"].unique())
         added = items.add_items(study, prepared.items, source)
     except items.IdConflict as conflict:
         raise explain(conflict.id, receipt.source, [prepared.items]) from None
@@ -85,7 +85,7 @@ def _extend_codebook(study: Study, prepared: Prepared, settled: Codebook) -> Non
 
 
 def _mismatch(stored: Variable, needed: Variable, prepared: Prepared) -> UserError:
-    known = {folded(category.name) for category in stored.categories}
+    known = {normalised_name(category.name) for category in stored.categories}
     where = f"in {prepared.receipt.source}"
     for row, label in prepared.codings.loc[
         (prepared.codings["variable"] == needed.name).to_numpy(), "label"
@@ -95,7 +95,7 @@ def _mismatch(stored: Variable, needed: Variable, prepared: Prepared) -> UserErr
                 f"Row {row} {where} has several categories, but {stored.name} takes one; "
                 "make it multi-label in the codebook."
             )
-        if any(folded(name) not in known for name in label):
+        if any(normalised_name(name) not in known for name in label):
             where = f"in row {row} {where}"
             break
     new = [category.name for category in needed.categories[len(stored.categories) :]]

@@ -11,13 +11,13 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.core import codebook, items
-from annotator.core.codebook.model import SEPARATOR, folded
+from annotator.core.codebook.model import SEPARATOR, normalised_name
 from annotator.core.coders import ROLES
 from annotator.core.study import Study
 from annotator.files import names as headings
 from annotator.transfer.importing import answers, vocabulary
 from annotator.transfer.importing.layout import DETAILS
-from annotator.transfer.importing.undoing import nameless
+from annotator.transfer.importing.undoing import without_coder_names
 from db import coding_imports
 from db import items as stored_items
 
@@ -38,7 +38,9 @@ def erase_from_items(study: Study, coder: int, names: Sequence[str]) -> None:
         return
     table = pd.concat(chunk.drop(columns=["id", "text"]) for chunk in items.chunks(study))
     theirs, everyones = _imported_answers(study, coder)
-    others = {folded(name) for id, name in coding_imports.coder_names(study.db).items() if id != coder}
+    others = {
+        normalised_name(name) for id, name in coding_imports.coder_names(study.db).items() if id != coder
+    }
     answer_names = _answer_names(study)
     copies = [name for name in table if _mostly(_repeats(table[name], everyones), table[name])]
 
@@ -63,8 +65,8 @@ def _forget_file_names(study: Study, coder: int, names: list[str]) -> set[str]:
     for number, document in coding_imports.documents(study.db).items():
         names += document.get("renamed", {}).pop(str(coder), [])
         coding_imports.rewrite(study.db, number, document)
-    coding_imports.rename_sources(study.db, lambda source: nameless(source, names))
-    return set(map(folded, names))
+    coding_imports.rename_sources(study.db, lambda source: without_coder_names(source, names))
+    return set(map(normalised_name, names))
 
 
 def _imported_answers(study: Study, coder: int) -> tuple[Given, Given]:
@@ -73,10 +75,10 @@ def _imported_answers(study: Study, coder: int) -> tuple[Given, Given]:
     for version in range(1, codebook.current(study).version + 1):
         for variable in codebook.version(study, version).variables:
             for category in variable.categories:
-                spelled[str(category.id)].add(folded(category.name))
+                spelled[str(category.id)].add(normalised_name(category.name))
     theirs, everyones = defaultdict(set), defaultdict(set)
     for item, who, value, note in coding_imports.answers(study.db):
-        words = {folded(note)}.union(*(spelled[id] for id in value.split(",")))
+        words = {normalised_name(note)}.union(*(spelled[id] for id in value.split(",")))
         everyones[item] |= words
         if who == coder:
             theirs[item] |= words
@@ -91,20 +93,24 @@ def _answer_names(study: Study) -> set[str]:
 
 
 def _is_among(column: pd.Series, among: set[str]) -> pd.Series:
-    return column.isin([cell for cell in column.unique() if folded(vocabulary.plain(cell)) in among])
+    return column.isin([cell for cell in column.unique() if normalised_name(vocabulary.plain(cell)) in among])
 
 
 def _repeats(column: pd.Series, given: Given) -> pd.Series:
     """Which cells say what was answered on their item."""
     cells = column[column.index.isin(list(given)) & (column != "")]
     parts = {cell: _parts(cell) for cell in cells.unique()}
-    same = [item for item, cell in cells.items() if folded(cell) in given[item] or parts[cell] <= given[item]]
+    same = [
+        item
+        for item, cell in cells.items()
+        if normalised_name(cell) in given[item] or parts[cell] <= given[item]
+    ]
     return pd.Series(column.index.isin(same), column.index)
 
 
 def _parts(cell: str) -> set[str]:
     try:
-        return set(map(folded, answers.parse(cell, SEPARATOR))) or {cell}
+        return set(map(normalised_name, answers.parse(cell, SEPARATOR))) or {cell}
     except UserError:  # A list of something other than categories.
         return {cell}
 
@@ -116,7 +122,9 @@ def _mostly(marked: pd.Series, column: pd.Series) -> bool:
 def _heading_names(heading: str, people: set[str], answer_names: set[str], is_copy: bool) -> bool:
     """Whether a column is one person's, as are "Anna", "Anna (expert)" and "tone_anna"."""
     for person in people:
-        if person in folded(heading) and (rest := nameless(folded(heading), [person])) != folded(heading):
+        if person in normalised_name(heading) and (
+            rest := without_coder_names(normalised_name(heading), [person])
+        ) != normalised_name(heading):
             rest = headings.key(rest.replace("(coder)", ""))
             if is_copy or not rest or (not person.isdecimal() and rest in {*ROLES, "coder", *answer_names}):
                 return True

@@ -10,7 +10,7 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.core import codebook, coders, items
 from annotator.core.codebook import Codebook, Variable
-from annotator.core.codebook.model import folded
+from annotator.core.codebook.model import normalised_name
 from annotator.core.study import Study
 from annotator.files import names
 from annotator.transfer.importing import answers, coded_items, columns, unnamed, vocabulary
@@ -166,7 +166,7 @@ def _with_variables(
         if choices.variable is None:
             return cells
         if cells["variable"].nunique() > 1:
-            other = cells["variable"].map(folded) != folded(choices.variable)
+            other = cells["variable"].map(normalised_name) != normalised_name(choices.variable)
             if other.all():
                 raise UserError(
                     f"{file.name} has no variable {choices.variable}; it has {names.listed(list(named.unique()))}."
@@ -214,11 +214,11 @@ def _missing_marks(
     rows: pd.DataFrame, file: CodingFile, stored: Variable | None, choices: Choices, receipt: Receipt
 ) -> dict[str, str]:
     """NA is a missing value among numbers and in a grid that has no empty cell; elsewhere it is a word."""
-    settled = {folded(name) for name in (*(stored.names if stored else ()), *choices.categories)}
+    settled = {normalised_name(name) for name in (*(stored.names if stored else ()), *choices.categories)}
     used = set(rows["cell"].str.strip().unique())
     numeric = used - vocabulary.MISSING_NUMBER and answers.all_numbers(used - vocabulary.MISSING_NUMBER)
     possible = vocabulary.MISSING_NUMBER if numeric else vocabulary.MISSING
-    marks = sorted(mark for mark in used & possible if folded(mark) not in settled)
+    marks = sorted(mark for mark in used & possible if normalised_name(mark) not in settled)
     if not marks or file.own_export:
         return {}
     full_grid = file.layout.shape != "long" and (file.table[list(file.layout.answers)] != "").all(axis=None)

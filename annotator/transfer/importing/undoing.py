@@ -69,11 +69,11 @@ def recorded(study: Study, source: str) -> Iterator[Effects]:
         effects.entries = [id for id in codebook.current(study).ids if id not in known]
         _declare(study, effects)
         if codings.newest(db) > before or effects.members:
-            source = nameless(source, (coder.name for coder in coders.every(study)))
+            source = without_coder_names(source, (coder.name for coder in coders.every(study)))
             stored.add(db, source, before + 1, codings.newest(db), asdict(effects))
 
 
-def nameless(source: str, people: Iterable[str]) -> str:
+def without_coder_names(source: str, people: Iterable[str]) -> str:
     """A file's name without any coder's, which would outlast their erasure."""
     for name in people:
         source = re.sub(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", "(coder)", source)

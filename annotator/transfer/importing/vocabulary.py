@@ -6,7 +6,7 @@ import unicodedata
 import pandas as pd
 
 from annotator.core.codebook.checks import MOST_CATEGORIES
-from annotator.core.codebook.model import SEPARATOR, folded
+from annotator.core.codebook.model import SEPARATOR, normalised_name
 
 YES = frozenset({"1", "true", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "false", "no", "n", "falsch", "faux"})
@@ -31,7 +31,7 @@ def plain(cell: str) -> str:
 
 def values(column: pd.Series) -> set[str]:
     names = (name for cell in column.unique() for name in cell.split(SEPARATOR))
-    return {folded(plain(name)) for name in names if name.strip() not in MISSING} - {""}
+    return {normalised_name(plain(name)) for name in names if name.strip() not in MISSING} - {""}
 
 
 def is_indicator(column: pd.Series) -> bool:

@@ -24,7 +24,7 @@ PIECE = 2_000
 
 
 @dataclass
-class Account:
+class PredictionReceipt:
     """Filled in as the run goes."""
 
     texts: int = 0
@@ -34,7 +34,9 @@ class Account:
     receipts: list[Receipt] = field(default_factory=list)
 
 
-def _chunks(paths: Sequence[Path], options: ItemOptions, account: Account) -> Iterator[pd.DataFrame]:
+def _chunks(
+    paths: Sequence[Path], options: ItemOptions, account: PredictionReceipt
+) -> Iterator[pd.DataFrame]:
     documents = [path for path in paths if is_document(path, options)]
     for path in (path for path in paths if path not in documents):
         account.receipts.append(receipt := Receipt(path.name))
@@ -44,7 +46,7 @@ def _chunks(paths: Sequence[Path], options: ItemOptions, account: Account) -> It
         yield read_documents(documents, options, receipt)
 
 
-def _pieces(chunks: Iterator[pd.DataFrame], account: Account) -> Iterator[pd.DataFrame]:
+def _pieces(chunks: Iterator[pd.DataFrame], account: PredictionReceipt) -> Iterator[pd.DataFrame]:
     """With the same columns throughout: those of the first rows."""
     columns = None
     for chunk in chunks:
@@ -63,13 +65,13 @@ def predict_files(
     scheduler: str | None = None,
     cores: int | None = None,
     progress: Progress = quiet,
-) -> Account:
+) -> PredictionReceipt:
     """Write one table; or Parquet parts, if there is a scheduler or `out` is a folder or has no extension."""
     in_parts = bool(scheduler) or out.is_dir() or not out.suffix
     if not in_parts:
         check_format(out.suffix)
     check_apart(out, paths)
-    account, uploads = Account(), Uploads(paths)
+    account, uploads = PredictionReceipt(), Uploads(paths)
     pieces = _pieces(_chunks(uploads.paths, options, account), account)
     if not (first := list(islice(pieces, 2))):
         raise UserError("The files hold no text to predict; check the column of texts.")

@@ -11,7 +11,7 @@ from annotator.core import cache, codebook, labels
 from annotator.core.study import Study
 from annotator.model.prediction_rows import PredictionTable, needed
 from annotator.model.training import fitted, predictions, training_corpus
-from annotator.model.training.fitted import Fitted
+from annotator.model.training.fitted import VariableModel
 from learner.features.corpus import read_with
 from learner.features.encoder import EncoderUnavailable, load_encoder
 
@@ -21,7 +21,7 @@ _encoder = functools.cache(load_encoder)
 @dataclass(frozen=True, eq=False)
 class Predictor:
     table: PredictionTable
-    models: tuple[Fitted, ...]
+    models: tuple[VariableModel, ...]
     encoder: str | None
     no_encoder: str  # why it runs on words alone, if that was not chosen
     fingerprint: str  # of the labels and settings that it rests on
@@ -49,8 +49,8 @@ def predictor(study: Study, progress: Progress, variable: str | None = None) -> 
     training_corpus.require_labels(study, chosen[0])
     book = codebook.current(study)
     variables = needed(book, chosen)
-    bases = [predictions.basis_of(study, each) for each in variables]
-    held = training_corpus.material(study, progress)
+    bases = [predictions.inputs_fingerprint(study, each) for each in variables]
+    held = training_corpus.training_corpus(study, progress)
     encoder = held.encoder.name if held.encoder else None
     models = tuple(fitted.fit(study, each, held, progress)[0] for each in variables)
     table = PredictionTable(book, chosen, {model.variable: model.shares for model in models})

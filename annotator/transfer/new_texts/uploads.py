@@ -25,7 +25,7 @@ SHOWN = 200
 
 
 @dataclass(frozen=True)
-class Predicted:
+class PredictedUpload:
     file: Path
     sources: tuple[str, ...]  # the names of the uploaded files
     texts: int
@@ -37,9 +37,9 @@ def _folder(study: Study) -> Path:
     return cache.folder(study) / "new-texts"
 
 
-def latest(study: Study) -> Predicted | None:
+def latest(study: Study) -> PredictedUpload | None:
     """The last predictions that were finished. A run that is refused, fails or is cancelled leaves them."""
-    found: Predicted | None = cache.read(_folder(study) / "latest")
+    found: PredictedUpload | None = cache.read(_folder(study) / "latest")
     return found if found and found.file.exists() else None
 
 
@@ -71,7 +71,7 @@ def predict(study: Study, progress: Progress, folder: Path, sources: tuple[str, 
             write_table(
                 (seen(*done) for done in engine.map(enumerate(items.chunks(scratch, size=PIECE)))), out
             )
-    cache.write(folder.parent / "latest", Predicted(out, sources, total, head[0], model.no_encoder))
+    cache.write(folder.parent / "latest", PredictedUpload(out, sources, total, head[0], model.no_encoder))
     for other in folder.parent.iterdir():
         if other.is_dir() and other.stat().st_mtime <= folder.stat().st_mtime and other != folder:
             shutil.rmtree(other, ignore_errors=True)

@@ -7,7 +7,7 @@ from intercoder.cli.output import Ticker, format_option, note, print_rows, study
 from intercoder.cli.periods import period_option
 
 if TYPE_CHECKING:
-    from annotator.analysis.findings.evidence import Basis
+    from annotator.analysis.findings.evidence import VariableEvidence
     from annotator.core.study import Study
 
 READABLE = ["variable", "category", "group", "method", "share", "low", "high", "items", "labels", "note"]
@@ -45,7 +45,7 @@ def estimate(
     import pandas as pd
 
     from annotator.analysis.findings import shares, wording
-    from annotator.analysis.findings.evidence import fitted_basis
+    from annotator.analysis.findings.evidence import fitted_evidence
     from annotator.analysis.findings.grouping import Grouping, grouped
     from annotator.common.errors import UserError
     from annotator.core import codebook
@@ -60,7 +60,7 @@ def estimate(
         grouped(study, grouping)  # A wrong column is refused before any model is fitted.
         alone = variable_name or margin is not None or target
         variables = [first] if alone else codebook.current(study).asked or [first]
-        bases = [fitted_basis(study, variable, Ticker()) for variable in variables]
+        bases = [fitted_evidence(study, variable, Ticker()) for variable in variables]
         if target:
             _export(study, bases[0], target)
         if margin is not None:
@@ -72,16 +72,16 @@ def estimate(
             rows = pd.concat([shares.with_corpus(study, basis, grouping) for basis in bases])
         print_rows(rows[READABLE] if style == "table" and not pair else rows, style)
         for basis in bases:
-            resting = [wording.rests_on(basis)] if shares.support(basis).labels else []
+            resting = [wording.rests_on(basis)] if shares.item_counts(basis).labels else []
             for sentence in filter(
                 None, [*resting, wording.worth(shares.shares(study, basis)), *wording.cautions(basis)]
             ):
                 note(f"{basis.variable.name}: {sentence}")
-        if not shares.support(bases[0]).sampled:
+        if not shares.item_counts(bases[0]).sampled:
             note("Draw a sample on the Findings page, or with --margin 0.05 --draw.")
 
 
-def _export(study: "Study", basis: "Basis", target: Path) -> None:
+def _export(study: "Study", basis: "VariableEvidence", target: Path) -> None:
     from annotator.analysis.findings.regression_export import regression_table
     from annotator.files.writing import write_table
 
@@ -91,7 +91,7 @@ def _export(study: "Study", basis: "Basis", target: Path) -> None:
 
 def _plan(
     study: "Study",
-    basis: "Basis",
+    basis: "VariableEvidence",
     column: str | None,
     margin: float,
     category: str | None,

@@ -54,14 +54,16 @@ def evaluate(
     from annotator.core import codebook
     from annotator.core.labels import labelled_variables
     from annotator.core.study import Study
-    from annotator.model.evaluation.evaluation_tables import Request, report
+    from annotator.model.evaluation.evaluation_tables import EvaluationOptions, evaluation_table
 
     changes = {name: value for name, value in reading.items() if value is not None}
     show = "contest" if contest else show
-    request = Request(show, classifier, group, category, None if rank == "f1" else weights, changes, adopt)
+    request = EvaluationOptions(
+        show, classifier, group, category, None if rank == "f1" else weights, changes, adopt
+    )
     with Study.open(study_path) as study:
         chosen = [codebook.variable(study, variable_name)]
-        found = report(
+        found = evaluation_table(
             study, chosen if variable_name else labelled_variables(study) or chosen, request, Ticker()
         )
     rows, notes = found.rows, found.notes

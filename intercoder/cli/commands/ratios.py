@@ -26,14 +26,14 @@ def ratios(
     import pandas as pd
 
     from annotator.analysis.findings import law_check, laws, wording
-    from annotator.analysis.findings.evidence import fitted_basis
+    from annotator.analysis.findings.evidence import fitted_evidence
     from annotator.core import codebook, items
     from annotator.core.study import Study
 
     with Study.open(study_path) as study:
         variable, column = codebook.variable(study, variable_name), column or laws.law_column(study)
         items.position(study, column)  # A wrong column is refused before any model is fitted.
-        basis = fitted_basis(study, variable, Ticker())
+        basis = fitted_evidence(study, variable, Ticker())
         names = [variable.names[basis.column(category)]] if category else variable.names
         if check:
             found = law_check.check_laws(study, Ticker(), variable.name, column)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.rollcall.choices import FORECASTERS, MODELS, Design
+from annotator.rollcall.choices import FORECASTERS, MODELS, ComparisonOptions
 from intercoder.cli.output import Ticker, format_option, note, print_rows, study_argument
 
 if TYPE_CHECKING:
@@ -43,10 +43,10 @@ def import_votes(
     A FILE is a table, a vote file (unitedstates/congress JSON or GovTrack XML), a bill, or a folder or zip.
     """
     from annotator.core.study import Study
-    from annotator.rollcall.reading import Columns, read_votes
+    from annotator.rollcall.reading import VoteColumns, read_votes
     from annotator.rollcall.store import add_votes
 
-    reading = read_votes(files, Columns(**columns), all_votes, Ticker())
+    reading = read_votes(files, VoteColumns(**columns), all_votes, Ticker())
     print_rows(reading.left_out, style)
     votes = reading.checked()
     with Study.changing(study_path) as study:
@@ -96,7 +96,9 @@ def evaluate(
 
     check_apart(curves, files)
     votes, seed, encoder = _votes(files, seed, **reading)
-    found = compare(votes, Design(models, balance, folds, from_congress, context, seed, encoder), Ticker())
+    found = compare(
+        votes, ComparisonOptions(models, balance, folds, from_congress, context, seed, encoder), Ticker()
+    )
     print_rows(found.folds, style)
     if style == "table":
         click.echo()
@@ -159,17 +161,17 @@ def _votes(
     """The votes of a study or of files, with the seed and the encoder to use."""
     from annotator.common.errors import UserError
     from annotator.core.study import Study
-    from annotator.model.training.settings import Learning
+    from annotator.model.training.settings import ClassifierSettings
     from annotator.rollcall import store
-    from annotator.rollcall.reading import Columns, names_a_study, read_votes
+    from annotator.rollcall.reading import VoteColumns, names_a_study, read_votes
 
     if not names_a_study(files):
-        reading = read_votes(files, Columns(**columns), all_votes, Ticker())
+        reading = read_votes(files, VoteColumns(**columns), all_votes, Ticker())
         votes = reading.checked()
         for line in reading.notes():
             note(line)
-        return votes, Design.seed if seed is None else seed, ""
+        return votes, ComparisonOptions.seed if seed is None else seed, ""
     with Study.open(files[0]) as study:
         if (votes := store.votes(study)).empty:
             raise UserError(f"{study.name} holds no votes; add them with `intercoder rollcall import`.")
-        return votes, study.seed if seed is None else seed, study.load(Learning).encoder
+        return votes, study.seed if seed is None else seed, study.load(ClassifierSettings).encoder

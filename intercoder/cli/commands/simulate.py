@@ -49,10 +49,12 @@ def simulate(
     """Replay a labelled file to see how many labels a learner needs."""
     from annotator.analysis.simulation import curves, labelled
 
-    plan = curves.Plan(learners, budget, seeds, random_share, encoder)
+    plan = curves.SimulationOptions(learners, budget, seeds, random_share, encoder)
     plan.recipes()
     found = curves.simulate(
-        labelled.of_files(file, test, labelled.Columns(text, label, separator or None)), plan, Ticker()
+        labelled.of_files(file, test, labelled.LabelledColumns(text, label, separator or None)),
+        plan,
+        Ticker(),
     )
     print_rows(found.rows, style)
     for line in (found.description, *found.notes):

@@ -7,7 +7,7 @@ from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation import charts, contest
 from annotator.model.evaluation.contest import Contest
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 from annotator.runtime import jobs
 from pages.classifier.model_tabs import controls
 from pages.common import widgets
@@ -87,7 +87,9 @@ def _criterion(found: Contest) -> tuple[list[float] | None, str | None]:
 def _adopt(study: Study, found: Contest, order: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox("Classifier to adopt", order, format_func=choice.title, width=280)
-        in_use = chosen == study.load(Learning).classifier and found.reading == choice.preprocessing(study)
+        in_use = chosen == study.load(
+            ClassifierSettings
+        ).classifier and found.reading == choice.preprocessing(study)
         label = "Adopt the winner" if chosen == order[0] else "Adopt it"
         if st.button(label, disabled=in_use):
             choice.adopt(study, chosen, found.reading)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from annotator.core import items
 from annotator.core.codebook import Variable
-from annotator.core.labels import stamp
+from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.choice import Preprocessing
@@ -53,5 +53,5 @@ def preprocessing(now: Preprocessing, key: str) -> Preprocessing:
 
 
 def out_of_date(study: Study, variable: Variable, then: str) -> None:
-    if stamp(study, variable) != then:
+    if labels_fingerprint(study, variable) != then:
         st.warning("The labels have changed since this ran. Run it again to use them.")

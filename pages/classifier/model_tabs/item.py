@@ -6,8 +6,8 @@ from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.evaluation import explanation, scores
 from annotator.model.evaluation import explanation_charts as charts
-from annotator.model.evaluation.explanation import Drivers
-from annotator.model.training.settings import Learning
+from annotator.model.evaluation.explanation import WordEffects
+from annotator.model.training.settings import ClassifierSettings
 from annotator.runtime import jobs
 from pages.classifier.model_tabs import controls
 from pages.common import widgets
@@ -15,7 +15,7 @@ from pages.common.widgets import plain
 
 
 def draw(study: Study, variable: Variable) -> None:
-    name = f"drivers {variable.id} {study.load(Learning)}"
+    name = f"drivers {variable.id} {study.load(ClassifierSettings)}"
     top = st.container()
     picked = _mistakes(study, variable)
     with top:
@@ -44,7 +44,7 @@ def _mistakes(study: Study, variable: Variable) -> str | None:
     return next(iter(rows["id"].iloc[table.selection.rows]), None)
 
 
-def _drivers(found: Drivers) -> None:
+def _drivers(found: WordEffects) -> None:
     st.subheader(plain(f"Item {found.id}"), anchor=False)
     likeliest = found.probabilities.sort_values(ascending=False, kind="stable")
     category = st.selectbox(

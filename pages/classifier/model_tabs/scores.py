@@ -10,7 +10,7 @@ from annotator.model import choice
 from annotator.model.evaluation import charts, contest, scores, wording
 from annotator.model.evaluation.scores import LIKELIEST, Evaluation
 from annotator.model.training import predictions
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 from annotator.runtime import jobs
 from pages.classifier.model_tabs import controls
 from pages.common import frame, widgets
@@ -28,7 +28,7 @@ def draw(study: Study, variable: Variable) -> None:
     if scored is None:
         return
     st.markdown(f"**{plain(scored.verdict)}**")
-    st.caption(plain(f"{choice.title(study.load(Learning).classifier)}. {scored.caveat}"))
+    st.caption(plain(f"{choice.title(study.load(ClassifierSettings).classifier)}. {scored.caveat}"))
     if not scored.basis.random:
         frame.link("team", "Draw a random sample")
     for column, statistic in zip(st.columns(len(OVERALL)), OVERALL, strict=True):
@@ -51,7 +51,7 @@ def _live(study: Study, variable: Variable) -> Evaluation | None:
 
 
 def _grouped(study: Study, variable: Variable, group: str) -> Evaluation | None:
-    learning = study.load(Learning)
+    learning = study.load(ClassifierSettings)
     name = f"grouped scores {variable.id} {group} {learning}"
     if st.button("Score with these folds", type="primary"):
         jobs.start(

@@ -5,13 +5,13 @@ import streamlit as st
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation import wording
-from annotator.model.training.settings import WORDS_ALONE, Learning
+from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from pages.classifier.model_tabs import controls
 from pages.common import frame, widgets
 
 
 def draw(study: Study) -> None:
-    now = study.load(Learning)
+    now = study.load(ClassifierSettings)
     classifiers = list(dict.fromkeys([*choice.classifiers(), now.classifier]))
     st.caption("One model serves every variable. Changing it keeps all codings and renews the predictions.")
     with st.form("model"):

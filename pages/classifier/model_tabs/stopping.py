@@ -4,10 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from annotator.core.codebook import Variable
-from annotator.core.labels import stamp
+from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
 from annotator.model.evaluation import charts, stopping
-from annotator.model.evaluation.stopping import Outlook
+from annotator.model.evaluation.stopping import LearningCurve
 from annotator.runtime import jobs
 from pages.common import frame, widgets
 from pages.common.widgets import plain
@@ -19,13 +19,13 @@ def draw(study: Study, variable: Variable) -> None:
     if found:
         _advice(found)
         _curves(found.curve)
-    current = found and found.stamp == stamp(study, variable)
+    current = found and found.stamp == labels_fingerprint(study, variable)
     if job and job.state != "running" and not current and st.button("Update with the newest labels"):
         stopping.keep_fresh(study, variable, force=True)
         st.rerun()
 
 
-def _advice(found: Outlook) -> None:
+def _advice(found: LearningCurve) -> None:
     st.markdown(f"**{plain(found.advice)}**")
     st.caption(plain(" ".join([f"From {found.labels:,} labels.", *found.caveats])))
     forecast = found.forecast

@@ -9,7 +9,7 @@ from annotator.model import choice
 from annotator.model.evaluation import explanation, wording
 from annotator.model.evaluation import explanation_charts as charts
 from annotator.model.evaluation.explanation import EXPLAINED, TopTerms
-from annotator.model.training.settings import Learning
+from annotator.model.training.settings import ClassifierSettings
 from annotator.runtime import jobs
 from pages.classifier.model_tabs import controls
 from pages.common import widgets
@@ -44,7 +44,7 @@ def _top_terms(study: Study, variable: Variable) -> None:
         classifier = st.selectbox(
             "Classifier",
             EXPLAINED,
-            _position(list(EXPLAINED), last.get("classifier", study.load(Learning).classifier)),
+            _position(list(EXPLAINED), last.get("classifier", study.load(ClassifierSettings).classifier)),
             format_func=choice.title,
             help="XGBoost also shows its error by round and its trees; the Bayesian models add intervals.",
             key="terms classifier",

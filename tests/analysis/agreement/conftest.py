@@ -17,7 +17,7 @@ def code():
         variable, coder = codebook.variable(study), coders.add(study, name, role)
         numbers, version = items.corpus(study), codebook.current(study).version
         rows = [
-            stored.Row(
+            stored.CodingRow(
                 int(numbers[place]),
                 coder.id,
                 (round or rounds.current(study)).id,

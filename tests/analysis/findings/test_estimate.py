@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from annotator.analysis.findings import planning, shares
-from annotator.analysis.findings.evidence import fitted_basis, latest_basis
+from annotator.analysis.findings.evidence import fitted_evidence, latest_evidence
 from annotator.analysis.findings.grouping import Grouping, suggested_column
 from annotator.core import codebook, items, sample
 from annotator.core.codebook import Category, Variable
@@ -79,7 +79,7 @@ def test_awkward_group_values_each_get_a_row(statutes, estimate):
 
 def test_ten_thousand_groups_mostly_without_a_sampled_item(statutes):
     made = statutes(20_000, law=lambda n: f"law {n // 2}").sampled(40)
-    found = corrected(shares.shares(made.study, latest_basis(made.study, made.variable), Grouping("law")))
+    found = corrected(shares.shares(made.study, latest_evidence(made.study, made.variable), Grouping("law")))
     empty = found[found["labels"] == 0]
     assert len(found) == 10_000 and len(empty) >= 9_960
     assert empty["share"].isna().all() and set(empty["note"]) == {"no sampled item"}
@@ -107,7 +107,7 @@ def test_a_later_import_is_bounded_until_it_is_sampled(statutes, estimate):
         before.at["all", "unreached"] == 60 and before.at["all", "high"] - before.at["all", "low"] > 60 / 420
     )
     assert np.isnan(before.at["new", "share"])
-    assert planning.catch_up(made.study, latest_basis(made.study, made.variable)) == 15
+    assert planning.catch_up(made.study, latest_evidence(made.study, made.variable)) == 15
     assert set(sample.inclusion_probabilities(made.study)) == {0.25}
     after = corrected(estimate(made.code()))
     assert after.at["all", "unreached"] == 0 and after.at["all", "share"] == pytest.approx(
@@ -170,7 +170,7 @@ def test_items_that_a_question_does_not_apply_to_are_not_open(statutes):
     imported(
         made.study, [(id, "Ann", "expert", "state") for id in table["id"][table["truth"] == "may"]], "who"
     )
-    basis = fitted_basis(made.study, codebook.variable(made.study, "who"))
+    basis = fitted_evidence(made.study, codebook.variable(made.study, "who"))
     found = corrected(shares.shares(made.study, basis), "state").loc["all"]
     assert (found["labels"], found["open"]) == (90, 0)
     assert found["share"] == pytest.approx(truth(made)[1], abs=0.03)

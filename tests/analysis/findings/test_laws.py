@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from annotator.analysis.findings import law_check, law_text, laws
-from annotator.analysis.findings.evidence import fitted_basis
+from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.common.progress import quiet
 from annotator.core.codebook import Category, Variable
 from annotator.core.codebook_edits import set_category_of_interest
@@ -54,7 +54,7 @@ def test_the_check_compares_coded_with_predicted_ratios(statutes):
     check = law_check.check_laws(made.study, quiet, "kind", "law")
     assert check.correlations("may")["r"].min() > 0.95 and check.points("may")["coded"].sum() == 150
     assert not law_check.is_stale(made.study, made.variable, check)
-    fitted_basis(made.code(range(1, 50)).study, made.variable)
+    fitted_evidence(made.code(range(1, 50)).study, made.variable)
     assert law_check.is_stale(made.study, made.variable, check)
 
 
@@ -86,7 +86,7 @@ def test_a_laws_own_labels_never_reach_its_predictions():
 def test_the_reading_view_keeps_order_and_marks_only_peoples_labels(statutes):
     made = statutes().code([1, 7, 8, 9])
     rows = laws.provisions(
-        made.study, fitted_basis(made.study, made.variable), "may", "law", "law 0", slice(0, 3)
+        made.study, fitted_evidence(made.study, made.variable), "may", "law", "law 0", slice(0, 3)
     )
     assert rows["id"].tolist() == ["p0", "p6", "p12"] and rows["coded"].tolist() == [True, False, None]
     html = law_text.shaded(rows.assign(text="<img src=x>"), "#0072B2")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from annotator.analysis.findings import topic_tables, topics
-from annotator.analysis.findings.evidence import fitted_basis
+from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.analysis.findings.topics import TopicChoice, find_topics
 from annotator.common.progress import quiet
 from annotator.core import codebook, items
@@ -33,7 +33,7 @@ def test_topics_of_one_category_coded_or_predicted(sample):
     coded, both = (
         find_topics(sample, quiet, TopicChoice(3, moral, predicted)) for predicted in (False, True)
     )
-    basis = fitted_basis(sample, variable)
+    basis = fitted_evidence(sample, variable)
     assert (
         len(coded.offered) == basis.evidence.labels[:, basis.column("moral")].sum() < len(both.offered) < 240
     )

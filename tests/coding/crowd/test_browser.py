@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from annotator.coding.crowd import jobs, payment, questions
 from annotator.core import codebook, items, sample
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.model.training import predictions
 from tests.coding.crowd.platforms import platform
 from tests.support.acting import answer, dealt, post
@@ -152,7 +152,7 @@ def test_nothing_sent_to_a_coder_reveals_a_draw_a_prediction_a_key_or_anothers_c
     more = pd.DataFrame({"id": "SECRET-id", "text": ["Text 60: fine"], "old label": "SECRET-column"})
     items.add_items(study, more, "more")
     questions.explain(study, {q.item: f"SECRET-key-{q.item}." for q in questions.usable(study)})
-    study.save(Plan(random_experts=2, random_crowd=1))
+    study.save(CodingPlan(random_experts=2, random_crowd=1))
     sample.draw(study, 61)
     other, cards = dealt(study, "SECRET-name", want=40)
     post(

@@ -8,7 +8,7 @@ import pytest
 from annotator.coding.crowd import erasure, payment
 from annotator.common.errors import UserError
 from annotator.core import cache, coders, codings, plan
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from annotator.transfer.backups import taking
 from tests.support.acting import answer
@@ -31,7 +31,7 @@ def on_disk(study):
 
 def test_erasure_reaches_the_file_its_log_its_copies_and_the_cache(study):
     job = job_of(study, background="Town?", threshold=0)
-    plan.set_plan(study, Plan(random_crowd=2, sample_cap=12))
+    plan.set_plan(study, CodingPlan(random_crowd=2, sample_cap=12))
     leaver, stayer = take_part(study, job, "leaver"), take_part(study, job, "stayer")
     backup = taking.take(study)
     cache.write(cache.folder(study) / "worklist", "leaver-note")

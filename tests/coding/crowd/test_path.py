@@ -15,12 +15,12 @@ from annotator.coding.crowd import (
     worker_exchange,
     workers,
 )
-from annotator.coding.crowd.jobs import Job
+from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.crowd.workers import DROP_OUT_SECONDS
 from annotator.coding.queue import plan_setup
 from annotator.common.errors import UserError
 from annotator.core import codebook, coders, codings, items, plan, sample
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from tests.support.acting import answer, dealt, post
 from tests.support.crowd import QUESTIONS, Hired, job_of, truth, with_questions
 
@@ -36,7 +36,7 @@ def row_of(study, job, hired, now=0):
 
 def only_new_items(study, count=40):
     """The queue holds no test question, so each one that a worker meets was mixed in."""
-    plan.set_plan(study, Plan(random_share=1, sample_cap=0))
+    plan.set_plan(study, CodingPlan(random_share=1, sample_cap=0))
     plan.send(study, range(QUESTIONS + 1, QUESTIONS + 1 + count))
 
 
@@ -150,7 +150,7 @@ def test_hidden_questions_look_like_any_item_and_have_no_fixed_place(study):
 
 def test_sampled_items_that_became_questions_still_get_their_crowd_coders(new_study):
     study = with_questions(new_study(QUESTIONS))
-    plan_setup.apply(study, Plan(1.0, random_experts=1, random_crowd=2, sample_cap=QUESTIONS))
+    plan_setup.apply(study, CodingPlan(1.0, random_experts=1, random_crowd=2, sample_cap=QUESTIONS))
     job = job_of(study, items_each=24, practice=0)
     for name in "ABCDE":
         Hired(study, job, name).go_on().qualify()
@@ -160,7 +160,7 @@ def test_sampled_items_that_became_questions_still_get_their_crowd_coders(new_st
 
 
 def test_nobody_codes_an_item_whose_key_they_saw_in_practice(study, job):
-    plan.set_plan(study, Plan(random_share=1, sample_cap=0, active_crowd=1))
+    plan.set_plan(study, CodingPlan(random_share=1, sample_cap=0, active_crowd=1))
     ada = Hired(study, job, "ADA").qualify()
     items.add_items(study, pd.DataFrame({"id": ["again"], "text": ada.seen[0]["text"]}), "a duplicate")
     practised = [*(card["item"] for card in ada.seen[:2]), items.count(study)]
@@ -169,11 +169,11 @@ def test_nobody_codes_an_item_whose_key_they_saw_in_practice(study, job):
 
 
 def test_a_worker_who_finds_no_items_gets_their_code(study, job):
-    plan.set_plan(study, Plan(random_experts=1, active_experts=1))
+    plan.set_plan(study, CodingPlan(random_experts=1, active_experts=1))
     assert "No item wants a crowd coder" in jobs.problems(study, job)[0]
     assert Hired(study, job, "ADA").qualify().work().worker.ending == "finished"
 
-    plan.set_plan(study, Plan(sample_cap=0))
+    plan.set_plan(study, CodingPlan(sample_cap=0))
     bo = Hired(study, job, "BO").qualify().work()
     assert (bo.post().message, bo.worker.ending) == (worker_exchange.LOOKING, None), (
         "The ranking may yet come."
@@ -215,11 +215,11 @@ def test_changing_a_job_leaves_the_codes_that_were_given(study):
 def questions_in_the_sample(new_study):
     """A sample of 70 for one expert and one worker each, of which the first 40 became questions."""
     study = new_study(200)
-    plan_setup.apply(study, Plan(1.0, random_experts=1, random_crowd=1, sample_cap=70))
+    plan_setup.apply(study, CodingPlan(1.0, random_experts=1, random_crowd=1, sample_cap=70))
     ann, cards = dealt(study, "Ann", want=40)
     post(study, ann, [answer(study, card, tone=truth(card["text"])) for card in cards], want=0)
     question_candidates.make_questions(study, 40, least=1)
-    return study, jobs.save(study, Job())
+    return study, jobs.save(study, CrowdJob())
 
 
 def test_a_good_worker_gets_one_question_in_ten_and_no_text_twice(questions_in_the_sample):
@@ -272,11 +272,15 @@ def test_sign_ups_are_limited_by_the_minute(study):
 @pytest.mark.parametrize(
     ("job", "ending", "farewell"),
     [
-        (Job(), "finished", ("OWN", "")),
-        (Job(return_url="https://p.test/done?cc=C1"), "finished", ("C1", "https://p.test/done?cc=C1")),
-        (Job(return_url="https://p.test/done?cc=C1", code="C1"), "failed", ("OWN", "")),
-        (Job(early_url="https://p.test/?cc={code}"), "stopped", ("OWN", "https://p.test/?cc=OWN")),
-        (Job(code="A B", return_url="https://p.test/{code}"), "finished", ("A B", "https://p.test/A%20B")),
+        (CrowdJob(), "finished", ("OWN", "")),
+        (CrowdJob(return_url="https://p.test/done?cc=C1"), "finished", ("C1", "https://p.test/done?cc=C1")),
+        (CrowdJob(return_url="https://p.test/done?cc=C1", code="C1"), "failed", ("OWN", "")),
+        (CrowdJob(early_url="https://p.test/?cc={code}"), "stopped", ("OWN", "https://p.test/?cc=OWN")),
+        (
+            CrowdJob(code="A B", return_url="https://p.test/{code}"),
+            "finished",
+            ("A B", "https://p.test/A%20B"),
+        ),
     ],
 )
 def test_the_code_and_address_fit_the_ending(job, ending, farewell):

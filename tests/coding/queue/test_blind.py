@@ -1,14 +1,14 @@
 """What a coder's deck is told does not depend on anything that they must not know."""
 
 from annotator.core import coders, plan, sample
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from tests.support.acting import answer, imported, post
 
 
 def test_replies_are_the_same_whatever_the_draw_and_the_other_codings(new_study):
     one, other = new_study(name="one.db"), new_study(name="other.db")
     for study in (one, other):
-        plan.set_plan(study, Plan(random_experts=3, active_experts=3, sample_cap=0))
+        plan.set_plan(study, CodingPlan(random_experts=3, active_experts=3, sample_cap=0))
         coders.add(study, "Ann", "expert")
     sample.draw(one, 10)
     with other.write():

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from annotator.coding.queue.answers import Answer
-from annotator.coding.queue.exchange import Request, exchange
+from annotator.coding.queue.exchange import DeckRequest, exchange
 from annotator.coding.queue.leases import LEASE_SECONDS
 from annotator.core import codebook, codebook_edits, coders, codings, items, plan, rounds, sample
 from annotator.core.codebook import Category
 from annotator.core.coders import Coder
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 
 ITEMS = 50
 
@@ -54,7 +54,7 @@ class Team:
 
     def sync(self, tab, want=3):
         have = tuple(f"{round_id}:{item}" for round_id, item in tab.hand)
-        request = Request(tab.coder.id, tab.name, tuple(tab.outbox), have, want)
+        request = DeckRequest(tab.coder.id, tab.name, tuple(tab.outbox), have, want)
         coder = coders.numbered(self.study, tab.coder.id)
         reply = exchange(self.study, coder, request, iter(self.ranking), self.now)
         assert not reply.refused
@@ -94,7 +94,7 @@ class Team:
 
     def quota(self, item):
         draw = "random" if item in sample.members(self.study) else "active"
-        return self.study.load(Plan).quota(draw, items.lots(self.study)[item])
+        return self.study.load(CodingPlan).quota(draw, items.random_numbers(self.study)[item])
 
     def say(self, tab, place, state):
         variable = tab.book.asked[0]
@@ -153,10 +153,10 @@ class Team:
     def change_quotas(self):
         counts = {
             name: self.chance.choice([0, 0, 1, 2])
-            for name in Plan.__dataclass_fields__
+            for name in CodingPlan.__dataclass_fields__
             if name.endswith(("_experts", "_crowd"))
         }
-        plan.set_plan(self.study, Plan(**counts))
+        plan.set_plan(self.study, CodingPlan(**counts))
 
     def set_aside(self):
         coder = coders.numbered(self.study, self.chance.choice(self.people).id)
@@ -203,7 +203,7 @@ class Team:
         if not rounds.current(self.study).counts:
             plan.start_round(self.study, "")
         self.ranking = []
-        plan.set_plan(self.study, replace(self.study.load(Plan), sample_cap=0))
+        plan.set_plan(self.study, replace(self.study.load(CodingPlan), sample_cap=0))
         for role in ("expert", "crowd") * 2:
             tab, idle = self.join(role), 0
             while idle < 4:
@@ -223,7 +223,7 @@ def test_quotas_are_met_nothing_is_lost_and_nobody_gets_an_item_twice(new_study,
     variable = codebook.variable(study)
 
     assert len(codings.history(study)) == len(team.keys) > 0
-    standing = codings.standing(study, variable)
+    standing = codings.latest_answers(study, variable)
     found = {(row.coder_id, row.round, row.item): (row.state, row.label) for row in standing.itertuples()}
     assert found == {
         who: (said.state, variable.resolve(said.values[variable.id])[0].name if said.values else None)

@@ -7,17 +7,19 @@ import pytest
 
 from annotator.coding.crowd import erasure
 from annotator.coding.queue import plan_setup, stuck
-from annotator.coding.queue.exchange import Request, exchange
+from annotator.coding.queue.exchange import DeckRequest, exchange
 from annotator.coding.queue.leases import LEASE_SECONDS
 from annotator.common.errors import UserError
 from annotator.core import codebook, coders, codings, items, plan, rounds, sample
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from tests.support.acting import answer, dealt, imported, post
 
 
 def ask(study, coder, answers=(), tab="tab", want=5, now=0, ranking=()):
     with study.write():
-        return exchange(study, coder, Request(coder.id, tab, tuple(answers), want=want), iter(ranking), now)
+        return exchange(
+            study, coder, DeckRequest(coder.id, tab, tuple(answers), want=want), iter(ranking), now
+        )
 
 
 def numbers(cards):
@@ -35,7 +37,7 @@ def code_all(study, name, role="expert", state="coded"):
 
 
 def fixed(study, size, experts=0, crowd=0):
-    quotas = Plan(1.0, 0.0, random_experts=experts, random_crowd=crowd, sample_cap=size)
+    quotas = CodingPlan(1.0, 0.0, random_experts=experts, random_crowd=crowd, sample_cap=size)
     plan_setup.apply(study, quotas)
     return sorted(sample.members(study))
 
@@ -48,7 +50,7 @@ def test_one_expert_and_two_workers_on_the_same_random_items(study):
     drawn = fixed(study, 20, experts=1, crowd=2)
     team = [("a", "crowd"), ("b", "expert"), ("c", "crowd"), ("d", "crowd"), ("e", "expert")]
     assert [sorted(code_all(study, *who)) for who in team] == [drawn, drawn, drawn, [], []]
-    assert drawn == sorted(items.lots(study).nsmallest(20).index)
+    assert drawn == sorted(items.random_numbers(study).nsmallest(20).index)
     assert "20 items. Each goes to 1 expert and 2 crowd coders." in plan_setup.describe(study)[0]
 
 
@@ -101,7 +103,7 @@ def test_an_item_sent_again_gets_one_more_coder_who_has_not_had_it(study):
     drawn = fixed(study, 4)
     code_all(study, "Ann")
     assert plan.send(study, drawn[:2]) == plan.send(study, drawn[:2]) == 2
-    plan.set_plan(study, study.load(Plan))
+    plan.set_plan(study, study.load(CodingPlan))
     assert [sorted(code_all(study, name)) for name in ("Ann", "Bo", "Cy")] == [[], drawn[:2], []]
     assert plan.send(study, drawn, [coders.named(study, "Bo")]) == 2
 
@@ -136,10 +138,10 @@ def test_each_pilot_and_the_main_round_get_fresh_items(new_study):
         seen.append(code_all(study, "Ann", state="unsure"))
         assert all(code_all(study, name, state="unsure") == seen[-1] for name in ("Bo", "Cy", "Di"))
     plan.start_round(study, "Main run")
-    assert sorted(code_all(study, "Ann")) == drawn == sorted(items.lots(study).nsmallest(20).index)
+    assert sorted(code_all(study, "Ann")) == drawn == sorted(items.random_numbers(study).nsmallest(20).index)
     assert len({*seen[0], *seen[1], *drawn}) == 120
     assert sorted(rounds.piloted(study)) == sorted(seen[0] + seen[1])
-    plan.set_plan(study, Plan(sample_cap=20))
+    plan.set_plan(study, CodingPlan(sample_cap=20))
     assert not ask(study, coders.named(study, "Ann"), ranking=seen[0]).cards, "Nor as active items."
 
 
@@ -163,7 +165,7 @@ def test_a_pilot_never_repeats_a_text_and_its_items_still_join_the_sample(new_st
 
 def test_a_pilot_that_is_made_to_count_is_topped_up_to_the_plan(study):
     fixed(study, 0)
-    plan.set_plan(study, replace(study.load(Plan), active_experts=2))
+    plan.set_plan(study, replace(study.load(CodingPlan), active_experts=2))
     pilot = plan.start_round(study, "", "pilot", False, size=6)
     piloted = code_all(study, "Ann")
     plan.start_round(study, "Main run")
@@ -183,17 +185,17 @@ def test_opening_a_link_before_the_plan_is_saved_adds_no_items(study, ranking):
     for coder in team:
         ask(study, coder, want=20, ranking=ranked)
     drawn = fixed(study, 20, experts=3)
-    assert drawn == sorted(items.lots(study).nsmallest(20).index)
+    assert drawn == sorted(items.random_numbers(study).nsmallest(20).index)
     assert [sorted(code_all(study, coder.name)) for coder in team] == [drawn] * 3
 
 
 def test_a_lower_cap_or_quota_reaches_what_coders_hold(study):
     fixed(study, 20)
     ann, bo = dealt(study, "Ann")[0], dealt(study, "Bo", "crowd")[0]
-    plan.set_plan(study, replace(study.load(Plan), random_experts=1))
+    plan.set_plan(study, replace(study.load(CodingPlan), random_experts=1))
     assert not post(study, bo).held
     assert len(post(study, ann).held) == 5
-    plan.set_plan(study, replace(study.load(Plan), coder_cap=2))
+    plan.set_plan(study, replace(study.load(CodingPlan), coder_cap=2))
     assert len(post(study, ann).held) == 2
 
 
@@ -204,7 +206,7 @@ def test_saving_the_same_size_keeps_a_later_draw(study):
 
 
 def test_an_imported_sample_is_queued_at_once(study):
-    plan.set_plan(study, Plan(1.0, random_experts=1, random_crowd=1, sample_cap=20))
+    plan.set_plan(study, CodingPlan(1.0, random_experts=1, random_crowd=1, sample_cap=20))
     drawn = declared(study, 20)
     assert sorted(code_all(study, "a", "crowd")) == drawn
 
@@ -220,7 +222,7 @@ def test_items_that_nobody_can_take_are_told_from_those_that_wait(study):
     assert "Nobody on the team can take 4 waiting items" in stuck.find(study).sentences[0]
     coders.invite(study, "Bo", "crowd")
     assert not stuck.find(study).items
-    plan.set_plan(study, replace(study.load(Plan), coder_cap=1))
+    plan.set_plan(study, replace(study.load(CodingPlan), coder_cap=1))
     plan.send(study, [unsampled := min({*range(1, 6)} - {*drawn})], [coders.named(study, "Ann")])
     code_all(study, "Bo")
     assert unsampled in stuck.find(study).for_nobody and len(stuck.find(study).for_nobody) == 4
@@ -228,7 +230,7 @@ def test_items_that_nobody_can_take_are_told_from_those_that_wait(study):
 
 def test_the_cap_holds_across_tabs_and_spares_leads_and_imports(study):
     imported(study, [(f"i{n}", "Ann", "expert", "good") for n in range(10)])
-    plan.set_plan(study, Plan(coder_cap=7))
+    plan.set_plan(study, CodingPlan(coder_cap=7))
     ann = coders.named(study, "Ann")
     cards = ask(study, ann).cards + ask(study, ann, tab="second").cards
     reply = ask(study, ann, [answer(study, card, tone="good") for card in cards])
@@ -251,8 +253,8 @@ def test_pausing_and_closing_take_items_back_and_keep_answers(study, state):
 )
 def test_an_impossible_plan_changes_nothing(study, wrong):
     with pytest.raises(UserError):
-        plan.set_plan(study, Plan(**wrong))
-    assert study.load(Plan) == Plan()
+        plan.set_plan(study, CodingPlan(**wrong))
+    assert study.load(CodingPlan) == CodingPlan()
 
 
 def test_inviting_a_namesake_does_not_end_a_working_link(study):

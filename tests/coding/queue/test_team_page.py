@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from annotator.core import coders, rounds
-from annotator.core.plan import Plan
+from annotator.core.plan import CodingPlan
 from tests.support.harness import open_page, press, settle, wait_until
 from tests.support.steps import choose, click, fill, invite, tick
 
@@ -38,7 +38,7 @@ def test_a_lead_renews_and_revokes_a_link_pauses_and_runs_a_pilot(study, server,
     page.keyboard.press("Escape")
 
     use("Paused", "Coding is paused")
-    assert study.load(Plan).state == "paused"
+    assert study.load(CodingPlan).state == "paused"
     click(page, "Start a pilot")
     page.get_by_role("button", name="Start the pilot").dblclick(delay=40)
     expect(page.get_by_text("Pilot 1")).to_be_visible()

@@ -145,9 +145,9 @@ def test_a_large_study_ranks_a_moving_pool_and_still_samples_and_predicts_everyt
     for name, value in {"MOST_HELD": 100, "POOL": 40, "STEP": 20, "CODED_A_STEP": 30}.items():
         monkeypatch.setattr(pool, name, value)
     study = new_study(300)
-    first = set(training.rank(study, training_corpus.material(study))[0])
+    first = set(training.rank(study, training_corpus.training_corpus(study))[0])
     imported(study, [(f"i{n}", "Ann", "expert", TONES[n % 3]) for n in range(30)])
-    second = set(training.rank(study, training_corpus.material(study))[0])
+    second = set(training.rank(study, training_corpus.training_corpus(study))[0])
     assert len(first) == 40 and first & second and second - first
     found = predictions.predictions(study, codebook.variable(study))
     assert found.labels == 30 and found.probabilities.idxmax(axis=1).tolist() == TONES * 100

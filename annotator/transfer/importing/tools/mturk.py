@@ -6,7 +6,7 @@ import re
 import pandas as pd
 
 from annotator.files import names
-from annotator.files.cells import spell_frame
+from annotator.files.cells import frame_text
 from annotator.transfer.importing import columns, vocabulary
 from annotator.transfer.importing.layout import Layout, ToolExport
 
@@ -49,7 +49,7 @@ def _answers(table: pd.DataFrame) -> pd.DataFrame:
             forms = [json.loads(cell or "[{}]")[0] for cell in answers["taskAnswers"]]
         except ValueError:
             return answers
-        answers = spell_frame(pd.json_normalize(forms).set_axis(table.index))
+        answers = frame_text(pd.json_normalize(forms).set_axis(table.index))
     return answers.set_axis(
         names.distinct(re.sub(r"\.labels?$", "", name) for name in answers.columns), axis=1
     )
