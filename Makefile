@@ -13,16 +13,13 @@ TORCH ?= torch==2.13.0
 # Without cached bytecode every process would compile its libraries again.
 unexport PYTHONDONTWRITEBYTECODE
 
-# A click can fall between two of Streamlit's redraws. Only a wait for the page is retried, never a wrong value.
-RETRY := --reruns 1 --only-rerun "Timeout .*ms exceeded" --only-rerun "Locator expected to be visible"
-
 .PHONY: run test lint
 
 run: .venv/for-running
 	$(BIN)/intercoder $(ARGS)
 
 test: .venv/for-testing
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(RETRY) $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/for-testing
 	$(BIN)/ruff check .

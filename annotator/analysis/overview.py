@@ -9,7 +9,6 @@ from annotator.core import codebook, codings, items, labels, rounds, sample
 from annotator.core.codebook import Variable
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study, cached_per_revision
-from annotator.rollcall.store import outcome_variable
 from db import sample_progress
 
 FIRST_LABELS = 60
@@ -54,6 +53,11 @@ def standing(study: Study, variable: Variable) -> Standing:
     )
 
 
+def all_labelled(study: Study, variable: Variable) -> bool:
+    now = standing(study, variable)
+    return now.labelled == now.items
+
+
 def label_counts(study: Study, variable: Variable) -> pd.DataFrame:
     """Columns: category, labels, and how many of those are in the random sample (`sampled`)."""
     known = labels.settled(study, variable)
@@ -77,8 +81,6 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
             "This round is a pilot, left out of the figures below. Once the coders agree, start a main round."
         )
         return Step(advice, "team", "Go to the rounds")
-    if variable == outcome_variable(study) and now.labelled == now.items:
-        return Step("See how well a bill's text predicts its vote.", "rollcall", "Compare models")
 
     def coding(advice: str) -> Step:
         if plan.state != "open":
@@ -105,7 +107,7 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
 def agreement_step(study: Study, variable: Variable | None = None) -> Step | None:
     """What reviewers will ask for. It needs other people, so it never holds up the `next_step`."""
     variable = variable or next(iter(codebook.current(study).asked), None)
-    if variable is None or variable == outcome_variable(study):
+    if variable is None:
         return None
     now = standing(study, variable)
     if not rounds.current(study).counts:

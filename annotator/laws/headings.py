@@ -12,7 +12,10 @@ import numpy as np
 from annotator.laws import legal_phrases
 from annotator.laws.quotations import Quotations
 
-_SUFFIX = rf"(?P<suffix>[a-z]?(?:[.-]\d{{1,4}}){{1,3}}|[a-zа-яα-ω]{{1,2}}|-?[A-Z]|\.?[ -](?:{legal_phrases.LATIN})| [a-z]$)?"
+_SUFFIX = (
+    r"(?P<suffix>[a-z]?(?:[.-]\d{1,4}){1,3}|[a-zа-яα-ω]{1,2}|-?[A-Z]"
+    rf"|\.?[ -](?:{legal_phrases.LATIN})| [a-z]$)?"
+)
 _END = r"(?![\w/]|\.\d)"
 _ARTICLE = re.compile(
     rf"(?<![\w’'])(?:(?i:{legal_phrases.ARTICLE_WORDS}) ?"

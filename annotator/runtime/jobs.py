@@ -87,7 +87,7 @@ def _path(study: Study, name: str) -> Path:
 
 
 def start(study: Study, name: str, function: Callable[..., Any], /, **arguments: Any) -> None:
-    """Run `function(study, progress, **arguments)`, in place of any earlier job of that name.
+    """Run `function(study, progress=..., **arguments)`, in place of any earlier job of that name.
 
     The function stands at the top level of its module; its arguments and result can be pickled.
     """
@@ -144,7 +144,9 @@ def _run(study_path: str) -> None:
         path, generation, module, function, job = pickle.load(requests)
         with Study.open(study_path) as study:
             cache.exit_when_forgotten(study, generation)
-            result = getattr(importlib.import_module(module), function)(study, progress, **job.arguments)
+            result = getattr(importlib.import_module(module), function)(
+                study, progress=progress, **job.arguments
+            )
         if not cache.write(path, replace(job, state="done", fraction=1.0, message="", result=result)):
             raise UserError(f"The result could not be saved in {cache.root()}; check the free space there.")
         tell(state="done")

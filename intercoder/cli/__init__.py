@@ -8,26 +8,18 @@ from typing import Any
 import click
 
 from annotator.common.errors import UserError
+from intercoder.base import user_errors
 from intercoder.cli import commands
 
 
 class Intercoder(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with user_errors():
+                return super().invoke(ctx)
         except UserError as error:
-            raise click.ClickException(str(error)) from error
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}.") from error
-        except Exception as error:
-            from annotator.core.study import StorageError, storage_message
-
-            if isinstance(error, StorageError):
-                raise click.ClickException(storage_message(error)) from error
-            raise
+            flag = f" The option for this is --{error.option.replace('_', '-')}." if error.option else ""
+            raise click.ClickException(f"{error}{flag}") from error
 
 
 @click.group(

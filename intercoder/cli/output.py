@@ -32,7 +32,7 @@ def note(message: str) -> None:
 
 
 def print_rows(rows: "pd.DataFrame", style: str) -> None:
-    """An undefined value is empty in a table and in CSV, and null in JSON."""
+    """The rows, then their notes. An undefined value is empty in a table and in CSV, and null in JSON."""
     if style.endswith("csv"):
         from annotator.files.writing import table_bytes
 
@@ -46,6 +46,8 @@ def print_rows(rows: "pd.DataFrame", style: str) -> None:
     elif len(rows):
         columns = [_printed(str(name), column) for name, column in rows.items()]
         click.echo("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))
+    for sentence in rows.attrs.get("notes", ()):
+        note(printable(sentence))
 
 
 def _printed(name: str, column: "pd.Series") -> list[str]:

@@ -131,9 +131,8 @@ def _versions(study: Study, book: Codebook) -> None:
             if version.number < book.version and st.button(
                 "Go back to this version", key=f"restore {version.number}"
             ):
-                _done(
-                    f"Version {version.number} is back, as version {codebook_edits.restore(study, version.number).version}."
-                )
+                restored = codebook_edits.restore(study, version.number)
+                _done(f"Version {version.number} is back, as version {restored.version}.")
 
 
 @lead_page

@@ -25,6 +25,7 @@ EXPLANATIONS = {
 
 @lead_page
 def show(study: Study) -> None:
+    frame.renews_itself()
     st.title("Adjudicate")
     lead, variable = frame.visitor().coder, choose_variable(study)
     if lead is None or variable is None:

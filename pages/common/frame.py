@@ -87,6 +87,8 @@ def lead_page(show: Callable[[Study], None]) -> Callable[[], None]:
             return
         with errors(), here.study.reading():
             show(here.study)
+            if not st.session_state.pop("renews itself", False):
+                _notice_of_changes(here.study)
 
     return checked
 
@@ -101,3 +103,31 @@ def lead_fragment(draw: Callable[[], None], every: float | None = None) -> None:
             draw()
 
     st.fragment(checked, run_every=every)()
+
+
+def renews_itself() -> None:
+    """Call this on a page that keeps itself up to date, such as the deck. It then gets no notice of changes."""
+    st.session_state["renews itself"] = True
+
+
+def when_changed(look: Callable[[], object], every: float) -> None:
+    """Draw the page again as soon as `look` returns something else than it does now."""
+    shown = look()
+    lead_fragment(lambda: None if look() == shown else st.rerun(), every)
+
+
+def _notice_of_changes(study: Study) -> None:
+    """A page left open says when the study has changed under it. It is not redrawn unasked, as someone may
+    be reading or typing."""
+    shown = study.revision
+
+    def notice() -> None:
+        if study.revision != shown:
+            with st.container(
+                key="page-outdated", horizontal=True, vertical_alignment="center", width="content"
+            ):
+                st.markdown("The study has changed since this page was drawn.")
+                if st.button("Refresh", key="refresh the page"):
+                    st.rerun()
+
+    lead_fragment(notice, every=2)

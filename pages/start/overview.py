@@ -13,6 +13,7 @@ from annotator.core.study import Study
 from annotator.model.evaluation import scores
 from annotator.model.training import predictions
 from annotator.model.training.status import status
+from annotator.rollcall.store import outcome_variable
 from pages.common import frame, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
@@ -21,6 +22,9 @@ from pages.texts import upload
 
 def _steps(study: Study, variable: Variable | None) -> None:
     steps = {"Next": overview.next_step(study, variable), "Also": overview.agreement_step(study, variable)}
+    if variable and variable == outcome_variable(study) and overview.all_labelled(study, variable):
+        advice = "See how well a bill's text predicts its vote."
+        steps = {"Next": overview.Step(advice, "rollcall", "Compare models")}
     with st.container(border=True):
         for word, step in steps.items():
             if step:
@@ -80,8 +84,8 @@ def show(study: Study) -> None:
     variable = widgets.choose_variable(study) if codebook.current(study).asked else None
     if not study.snapshot.name:
         _steps(study, variable)
-    shown = _news(study, variable)
-    frame.lead_fragment(lambda: None if _news(study, variable) == shown else st.rerun(), every=3)
+    frame.renews_itself()
+    frame.when_changed(lambda: _news(study, variable), every=3)
     if variable is None:
         st.metric("Items", f"{items.count(study):,}")
         widgets.model_status(study)

@@ -125,10 +125,9 @@ def test_the_next_step_follows_the_work(new_study):
     assert "pilot" in next_step(study).advice and agreement_step(study).page == "reliability"
 
 
-def test_the_sample_votes_lead_to_the_comparison_and_need_no_second_coder(tmp_path):
+def test_the_sample_votes_have_both_outcomes(tmp_path):
     study = Study.open(sample_votes(tmp_path))
     assert set(stored_votes(study)["outcome"]) == {"pass", "fail"}
-    assert (next_step(study).page, agreement_step(study)) == ("rollcall", None)
 
 
 def test_a_dependent_variable_is_predicted_only_where_it_would_be_asked(study):

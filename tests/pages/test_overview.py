@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from annotator.core import codebook
 from annotator.core.codebook import Category, Variable
+from annotator.core.study import Study
+from annotator.rollcall.sample_study import sample_votes
 from tests.support.acting import imported
 from tests.support.steps import choose
 
@@ -22,3 +24,9 @@ def test_the_ties_are_those_of_the_chosen_variable(new_study, server, visitor):
     expect(page.get_by_text("tied on 2 items for tone")).to_be_visible()
     choose(page, "Variable", "topic")
     expect(page.get_by_text("tied on 5 items for topic")).to_be_visible()
+
+
+def test_a_study_of_votes_leads_to_the_comparison_and_needs_no_second_coder(server, visitor, tmp_path):
+    page = visitor(server.owner_link(Study.open(sample_votes(tmp_path))))
+    expect(page.get_by_role("button", name="Compare models")).to_be_visible()
+    expect(page.get_by_text("Also:")).to_have_count(0)

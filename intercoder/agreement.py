@@ -1,0 +1,7 @@
+"""How far the coders agree."""
+
+from intercoder.base import StudyBase
+
+
+class AgreementMethods(StudyBase):
+    pass

@@ -1,0 +1,7 @@
+"""Training, scoring and applying the classifier."""
+
+from intercoder.base import StudyBase
+
+
+class ClassifierMethods(StudyBase):
+    pass

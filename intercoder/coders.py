@@ -1,0 +1,7 @@
+"""Inviting coders."""
+
+from intercoder.base import StudyBase
+
+
+class CoderMethods(StudyBase):
+    pass
