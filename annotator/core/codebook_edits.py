@@ -1,11 +1,12 @@
 """Changes to a codebook in use. Each is a new version, and an earlier version can be brought back."""
 
+import itertools
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 
 from annotator.common.errors import UserError
 from annotator.core import codings, labels, plan, rounds
-from annotator.core.codebook import store
+from annotator.core.codebook import drafts, store
 from annotator.core.codebook.changes import changes
 from annotator.core.codebook.model import Category, Codebook, Variable, normalised_name
 from annotator.core.study import Study
@@ -30,10 +31,15 @@ def start(study: Study, name: str, categories: str, kind: str = "nominal") -> Co
     )
 
 
-def with_variable(book: Codebook, changed: Variable) -> Codebook:
-    return replace(
-        book, variables=tuple(changed if each.id == changed.id else each for each in book.variables)
-    )
+def load(study: Study, draft: Codebook) -> list[str]:
+    """Save a file's or a template's codebook, and say in sentences what that did."""
+    with study.write():
+        before, book = store.current(study), store.save(study, draft)
+    notes = [f"The codebook is at version {book.version}: {', '.join(v.name for v in book.asked)}."]
+    if retired := [v.name for v in before.asked if v.id not in {each.id for each in book.asked}]:
+        kept = f"Retired, with any codings kept: {', '.join(retired)}."
+        notes.insert(0, f"{kept} A codebook that names them brings them back.")
+    return notes
 
 
 def extended(book: Codebook, addition: Codebook) -> Codebook:
@@ -47,22 +53,25 @@ def extended(book: Codebook, addition: Codebook) -> Codebook:
     return Codebook(instructions, (*kept, *addition.variables), book.version)
 
 
+def with_variable(book: Codebook, changed: Variable) -> Codebook:
+    return replace(
+        book, variables=tuple(changed if each.id == changed.id else each for each in book.variables)
+    )
+
+
 def merge(study: Study, variable: Variable, category: Category, into: Category | None) -> Codebook:
     """Count a category's codings for another one; with None, undo that."""
-    book = store.current(study)
-    now = book.variable(variable.id)
-    merged = tuple(
-        replace(c, merged_into=into.id if into else None) if c.id == category.id else c
-        for c in now.categories
-    )
-    return store.save(study, with_variable(book, replace(now, categories=merged)))
+    return _change(study, category.id, merged_into=into.id if into else None)
 
 
 def set_category_of_interest(study: Study, variable: Variable, name: str) -> Codebook:
     """Remember which category ratios are about. Coders never see this, so it makes no new version."""
-    book = store.current(study)
-    now = book.variable(variable.id)
-    return store.save(study, with_variable(book, replace(now, of_interest=now.category(name).id)))
+    return _change(study, variable.id, of_interest=variable.category(name).id)
+
+
+def _change(study: Study, id: int, **values: object) -> Codebook:
+    with study.write():
+        return store.save(study, drafts.changed(store.current(study), id, **values))
 
 
 def restore(study: Study, number: int) -> Codebook:
@@ -72,14 +81,18 @@ def restore(study: Study, number: int) -> Codebook:
 
 def history(study: Study) -> list[Version]:
     """Every version, the newest first."""
-    return [
+    saved = stored.dates(study.db)
+    # A restore skips numbers, so a version is compared with the one before it in the list.
+    books = [Codebook(), *(store.version(study, number) for number in saved)]
+    found = [
         Version(
-            number,
-            datetime.fromtimestamp(saved),
-            changes(store.version(study, number - 1), store.version(study, number)),
+            new.version,
+            datetime.fromtimestamp(saved[new.version], UTC),
+            changes(old, new) or ["Nothing changed; a backup was restored."],
         )
-        for number, saved in reversed(stored.dates(study.db).items())
+        for old, new in itertools.pairwise(books)
     ]
+    return found[::-1]
 
 
 def affected(study: Study, variable: Variable, category: Category | None) -> list[int]:

@@ -1,23 +1,13 @@
 """Codings: one coder's answer on one variable of one item in one round."""
 
-import functools
-from dataclasses import dataclass
-
 import pandas as pd
 
-from annotator.common.errors import UserError
 from annotator.core import codebook, coders, items, rounds
 from annotator.core.codebook import Variable
+from annotator.core.imported_codings import add_codings as add_codings
 from annotator.core.study import Study, cached_per_revision
-from db import assignments, sample
 from db import codings as stored
-
-
-@dataclass(frozen=True)
-class AddedCodings:
-    added: int
-    changed: int
-    already_there: int
+from db import sample
 
 
 def _described(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
@@ -72,7 +62,7 @@ def latest_answers(study: Study, variable: Variable) -> pd.DataFrame:
 
 @cached_per_revision
 def answers(study: Study, variable: Variable, *, tests: bool = False, models: bool = False) -> pd.DataFrame:
-    """The rows of `standing` that are part of the data, "unsure" and skips too: one a coder and item.
+    """The rows of `latest_answers` that are part of the data, "unsure" and skips too: one a coder and item.
 
     Left out are practice, adjudication, rounds that do not count, coders set aside, excluded items
     and, unless asked for, test questions and `model` coders. Once an item has been recoded, people's
@@ -101,7 +91,7 @@ def codings(study: Study, variable: Variable, *, tests: bool = False, models: bo
 
 
 def history(study: Study, item: int | None = None) -> pd.DataFrame:
-    """Every coding ever stored, of one item or all: as `standing`, with `variable`, `created` and `latest`."""
+    """Every coding ever stored, of one item or all: as `latest_answers`, with `variable`, `created` and `latest`."""
     rows = _described(study, stored.history(study.db, item)).astype({"latest": bool, "created": float})
     rows = rows.assign(variable="", label=pd.Series(None, index=rows.index, dtype=object))
     for variable in codebook.current(study).variables:
@@ -109,57 +99,3 @@ def history(study: Study, item: int | None = None) -> pd.DataFrame:
         rows.loc[own, "variable"] = variable.name
         rows["label"] = rows["label"].mask(own, _labels(variable, rows[own]))
     return rows.drop(columns="value")
-
-
-def add_codings(study: Study, variable: Variable, table: pd.DataFrame) -> AddedCodings:
-    """Store codings made elsewhere in the current round, all or nothing, and create their coders.
-
-    Columns: item_id (the user's id), coder, label and optionally role (else crowd), seconds, note,
-    blind and draw. A coder's last row on an item counts; a label that differs from the stored
-    one supersedes it.
-    """
-    with study.write() as db:
-        offered = len(table)
-        table = table.assign(coder=table["coder"].str.strip())
-        people = _coder_ids(study, table)
-        table = table.drop_duplicates(["item_id", "coder"], keep="last")
-        numbers = items.numbers(study, table["item_id"].unique().tolist())
-        for unknown in table["item_id"][~table["item_id"].isin(numbers)]:
-            raise UserError(f"The study has no item {unknown}; import the items first, or add a text column.")
-        values = {label: variable.value(label) for label in set(table["label"].tolist())}
-        round_id, version = rounds.current(study).id, codebook.current(study).version
-        before = stored.latest_values(db, round_id, variable.id)
-        label_of = functools.cache(variable.label)
-        defaults = {"draw": "imported", "note": "", "blind": True, "seconds": None}
-        table = table.assign(**{name: value for name, value in defaults.items() if name not in table})
-        rows = []
-        for id, name, label, draw, *details in zip(
-            *(table[column].tolist() for column in ("item_id", "coder", "label", *defaults)), strict=True
-        ):
-            who, value = (numbers[id], people[name]), values[label]
-            if who not in before or label_of(before[who]) != label_of(value):
-                rows.append(
-                    stored.CodingRow(*who, round_id, variable.id, "coded", value, draw, version, *details)
-                )
-        stored.add(db, rows)
-        assignments.put(db, [(round_id, row.item_id, row.coder_id, row.draw) for row in rows], "coded")
-    changed = sum((row.item_id, row.coder_id) in before for row in rows)
-    return AddedCodings(len(rows) - changed, changed, offered - len(rows))
-
-
-def _coder_ids(study: Study, table: pd.DataFrame) -> dict[str, int]:
-    """The id of each coder in the table, created if new. A person and a model never share a name."""
-    stated: dict[str, list[str]] = {}
-    for name, role in table.reindex(columns=["coder", "role"]).drop_duplicates().itertuples(index=False):
-        stated.setdefault(name, []).extend([role] if pd.notna(role) and role else [])
-    ids = {}
-    for name, roles in stated.items():
-        coder = coders.add(study, name, roles[0] if roles else "crowd")
-        for role in roles:
-            if (role == "model") != (coder.role == "model"):
-                raise UserError(
-                    f"{name} has the role {coder.role}, but some of these codings have the role {role}. "
-                    "A model's answers must be kept apart from people's, so give one of them another name."
-                )
-        ids[name] = coder.id
-    return ids

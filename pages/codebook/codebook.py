@@ -9,7 +9,7 @@ from annotator.core.codebook import file as codebook_file
 from annotator.core.codebook.changes import changes
 from annotator.core.study import Study
 from pages.codebook import codebook_editor
-from pages.common import frame
+from pages.common import clock, frame
 from pages.common.frame import lead_page
 from pages.common.widgets import choose_variable, download, plain
 from pages.texts import upload
@@ -127,7 +127,7 @@ def _versions(study: Study, book: Codebook) -> None:
     for version in codebook_edits.history(study):
         with st.container(border=True):
             lines = "".join(f"\n- {plain(change)}" for change in version.changes)
-            st.markdown(f"**Version {version.number}** · {version.saved:%d %b %Y, %H:%M}\n{lines}")
+            st.markdown(f"**Version {version.number}** · {clock.shown(version.saved)}\n{lines}")
             if version.number < book.version and st.button(
                 "Go back to this version", key=f"restore {version.number}"
             ):

@@ -9,6 +9,7 @@ from annotator.core import codebook, codebook_edits, codings, labels
 from annotator.core.codebook import Category, Codebook, Variable, drafts, file
 from annotator.core.codebook.changes import changes
 from annotator.core.study import Study
+from annotator.transfer.backups import restoring
 from tests.support.acting import answer, dealt, imported, post
 
 
@@ -275,3 +276,12 @@ def test_a_template_can_be_added_to_a_codebook(coded):
     assert book.condition(book.asked[2])[0].name == "delegation"
     with pytest.raises(UserError, match="has a variable delegation already"):
         codebook_edits.extended(book, file.template("delegation"))
+
+
+def test_a_restore_brings_back_the_codebook_and_its_draft(coded, tmp_path):
+    coded.copy(tmp_path / "earlier.db")
+    book = edit(coded, "good", definition="Praise.")
+    drafts.keep(coded, "owner", drafts.changed(book, book.variables[0].id, name="mood"))
+    restoring.restore(coded, tmp_path / "earlier.db")
+    assert drafts.current(coded, "owner") == codebook.current(coded)
+    assert codebook_edits.history(coded)[0].changes == ["Nothing changed; a backup was restored."]

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, TypeVar
 
 from annotator.core.codebook import store
 from annotator.core.codebook.model import Category, Codebook, Variable
-from annotator.core.codebook_edits import with_variable
 from annotator.core.study import Study
 
 Entry = TypeVar("Entry", Category, Variable)
@@ -95,9 +94,8 @@ def changed(book: Codebook, id: int, **values: Any) -> Codebook:
 
 
 def add_category(book: Codebook, variable_id: int) -> Codebook:
-    variable = book.variable(variable_id)
     added = Category("", id=_new_id(book))
-    return with_variable(book, replace(variable, categories=(*variable.categories, added)))
+    return changed(book, variable_id, categories=(*book.variable(variable_id).categories, added))
 
 
 def add_variable(book: Codebook) -> Codebook:

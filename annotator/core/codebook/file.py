@@ -72,10 +72,6 @@ def load_template(study: Study, name: str) -> Codebook:
     return store.save(study, template(name))
 
 
-def load_bytes(study: Study, data: bytes, name: str) -> Codebook:
-    return store.save(study, from_bytes(data, name))
-
-
 def load(study: Study, text: str) -> Codebook:
     """Make the file's codebook the study's next version. Entries are matched by name."""
     return store.save(study, from_text(text))
