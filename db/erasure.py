@@ -1,6 +1,6 @@
 """Removing one coder from a study file, bytes and all."""
 
-from db.connection import Database, StorageError, scalar
+from db.connection import Database, scalar
 
 POINTING_AT_CODERS = """SELECT tables.name, keys."from"
                         FROM sqlite_schema AS tables, pragma_foreign_key_list(tables.name) AS keys
@@ -31,10 +31,3 @@ def delete(db: Database, coder: int) -> None:
         table, column = (name.replace('"', '""') for name in (table, column))
         db.conn.execute(f'DELETE FROM "{table}" WHERE "{column}" = ?', [coder])
     db.conn.execute("DELETE FROM coders WHERE id = ?", [coder])
-
-
-def scrub(db: Database) -> None:
-    """Rewrite the file and empty its log: both keep old copies of rows that were moved or changed."""
-    db.conn.execute("VACUUM")
-    if db.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-        raise StorageError("another program is reading it")

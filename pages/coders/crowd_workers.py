@@ -26,7 +26,7 @@ def draw(study: Study, job: CrowdJob) -> None:
     )
     heads = {"minutes": "minutes", "minutes_on_items": "on items"}
     tenths = {name: st.column_config.NumberColumn(head, format="%.1f") for name, head in heads.items()}
-    widgets.table(sheet, "payment-sheet", column_config=tenths)
+    widgets.table(sheet, "payment-sheet", column_config=tenths | {"started": "started (UTC)"})
     names = erasure.participants(study)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     chosen = row.selectbox(

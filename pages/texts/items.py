@@ -11,7 +11,7 @@ from annotator.core import codebook, coders, items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training.similar import similar
-from pages.common import frame, widgets
+from pages.common import clock, frame, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 
@@ -95,6 +95,7 @@ def _item(study: Study, row: pd.Series) -> None:
         kwargs={"like": row.name},
     )
     if len(history := views.history(study, row.name)):
+        history = history.assign(time=history["time"].map(clock.shown))
         widgets.table(
             history, "item-history", column_config={"seconds": st.column_config.NumberColumn(format="%.1f")}
         )

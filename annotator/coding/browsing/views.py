@@ -1,7 +1,5 @@
 """Items and their histories as tables for a lead."""
 
-from datetime import datetime
-
 import pandas as pd
 
 from annotator.coding.browsing.filters import predicted
@@ -34,14 +32,14 @@ def listed(study: Study, variable: Variable | None, chosen: pd.Index) -> pd.Data
 
 
 def history(study: Study, item: int) -> pd.DataFrame:
-    """All that anyone has said about an item, oldest first."""
+    """All that anyone has said about an item, oldest first. `time` is in seconds since 1970."""
     rows = codings.history(study, item)
     rows = rows[rows["state"] != "inapplicable"]
     status = pd.Series("", index=rows.index, dtype="str")
     status = status.mask(rows["set_aside"], "set aside").mask(~rows["latest"], "no longer stands")
     return pd.DataFrame(
         {
-            "time": [f"{datetime.fromtimestamp(created):%Y-%m-%d %H:%M:%S}" for created in rows["created"]],
+            "time": rows["created"],
             "coder": rows["coder"],
             "role": rows["role"],
             "variable": rows["variable"],

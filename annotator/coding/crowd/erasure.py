@@ -74,16 +74,16 @@ def finish(study: Study) -> None:
     """Clear what erased coders have left in the file, its copies and the cache. It can be run again."""
     study.stop_reading()
     people, failures = erased(study), []
-    cache.forget(study)
     for path in (study.path, *copies(study)):
         try:
             if path == study.path:
-                stored.scrub(study.db)
+                connection.scrub(study.db)
             else:
                 purge(path, people)
         except StorageError as error:
             if path.exists():  # Rotation may have deleted a backup meanwhile.
                 failures.append(f"{path.name} could not be rewritten ({error})")
+    cache.forget(study)  # Last, since the rewriting waits for pages that still read the old state.
     if failures:
         raise UserError(
             f"The erasure is not complete, because {failures[0]}; mend or delete that file, and finish the "
@@ -103,5 +103,5 @@ def purge(path: Path, people: Sequence[Person]) -> None:
                 if stored.created(db, coder) == created:
                     _delete(copy, coder)
                     settings.write(db, "stamp", cache.fingerprint(settings.read(db, "stamp"), coder))
-        stored.scrub(db)
+        connection.scrub(db)
         cache.forget(copy)

@@ -66,7 +66,7 @@ def test_a_double_click_keeps_the_link_and_a_batch_goes_only_to_those_named(stud
         fill(page, {"Search the texts": search})
         click(page, f"Send all {count} to coders")
         choose(page, "To", name)
-        page.get_by_text("Picked items teach").click()
+        page.get_by_role("combobox", name="To").press("Tab")
         click(page, "Send")
         expect(page.get_by_text(re.compile(rf"Sent {count} items? to {name}\."))).to_be_visible()
     assert coders.roster(study)["waiting"].tolist() == [20, 1]
