@@ -13,7 +13,6 @@ import click
 import pandas as pd
 
 from annotator.coding.crowd import (
-    erasure,
     jobs,
     payment,
     question_candidates,
@@ -30,6 +29,7 @@ from annotator.core import codebook, coders, rounds
 from annotator.core.coders import Coder
 from annotator.core.plan import CodingPlan
 from annotator.core.study import About, Study
+from annotator.transfer import erasure
 from benchmarks import large_study
 from db import codings
 

@@ -1,4 +1,4 @@
-"""Who holds or has had which item. Every change re-derives the item's free places."""
+"""Who holds or has had which item. Every change also updates the item's free places."""
 
 from collections.abc import Iterable, Sequence
 

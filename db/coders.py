@@ -7,6 +7,7 @@ import pandas as pd
 
 from db.connection import Database, frame
 from db.demand import GOING
+from db.roles import IS_PERSON
 
 
 def find(db: Database, **equal: Any) -> list[tuple[int, str, str, int, int, int]]:
@@ -34,6 +35,6 @@ def team(db: Database) -> pd.DataFrame:
         f"""SELECT id, name, role, iif(token_hash IS NULL, 'none', 'works') AS link,
                    ({theirs} AND state IN ('coded', 'passed')) AS done,
                    ({theirs} AND state = 'reserved' AND round_id IN {GOING}) AS waiting
-            FROM coders WHERE NOT owner AND role != 'model' AND id NOT IN (SELECT coder_id FROM workers)
+            FROM coders WHERE NOT owner AND {IS_PERSON} AND id NOT IN (SELECT coder_id FROM workers)
             ORDER BY token_hash IS NULL, id""",
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from db.connection import Database, scalar
 from db.items import AMONG, listed
+from db.roles import IS_PERSON
 
 MOST_PASSES = 3  # After so many skips or "unsure"s from experts, or from the crowd, it waits for a lead.
 EVERYONE = 1_000_000  # The quota of a pilot's item that every coder gets.
@@ -19,7 +20,7 @@ GOING = f"(SELECT id FROM rounds WHERE open OR id IN {POOLED} AND (SELECT max(op
 FILLS_A_PLACE = f"""a.item_id = demand.item_id AND (a.round_id = demand.round_id
     OR a.state != 'passed' AND a.round_id IN {POOLED} AND demand.round_id IN {POOLED})"""
 TAKERS = f"""assignments AS a JOIN coders ON coders.id = a.coder_id WHERE {FILLS_A_PLACE} AND a.draw != 'test'
-    AND state IN ('leased', 'coded', 'passed') AND role != 'model' AND NOT set_aside"""
+    AND state IN ('leased', 'coded', 'passed') AND {IS_PERSON} AND NOT set_aside"""
 # A worker never meets a text from their practice or test again, nor its duplicate.
 NEW_TO_CODER = f"""NOT EXISTS (
         SELECT 1 FROM assignments AS a WHERE {FILLS_A_PLACE} AND a.coder_id = :coder AND state != 'released')

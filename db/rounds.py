@@ -4,13 +4,14 @@ from contextlib import closing
 from typing import Any
 
 from db.connection import Database, scalar
+from db.roles import IS_PERSON
 
 # A main round that was left out of the data and then done again has served as a pilot too.
 TRIALS = """(SELECT id FROM rounds WHERE kind = 'pilot'
     OR kind = 'main' AND NOT counts AND id < (SELECT max(id) FROM rounds WHERE kind = 'main' AND counts))"""
 SEEN_IN_PILOTS = f"""SELECT id, text FROM items WHERE id IN (
     SELECT item_id FROM assignments JOIN coders ON coders.id = coder_id
-    WHERE round_id IN {TRIALS} AND role != 'model' AND state != 'reserved' AND draw != 'test')"""
+    WHERE round_id IN {TRIALS} AND {IS_PERSON} AND state != 'reserved' AND draw != 'test')"""
 
 
 def every(db: Database) -> list[tuple[int, str, str, int, int]]:
@@ -57,7 +58,7 @@ def fresh_items(db: Database, count: int) -> list[int]:
     is and stay clear of it. Items that are sampled or that a person has had are taken only when no others are left.
     """
     used = f"""(id IN sample OR EXISTS (SELECT 1 FROM assignments JOIN coders ON coders.id = coder_id
-                                       WHERE item_id = items.id AND role != 'model' AND round_id NOT IN {TRIALS}))"""
+                                       WHERE item_id = items.id AND {IS_PERSON} AND round_id NOT IN {TRIALS}))"""
     found: dict[str, int] = {}
     for in_use in (False, True):
         sql = f"""SELECT text, id FROM items WHERE text != '' AND id NOT IN (SELECT item_id FROM exclusions)

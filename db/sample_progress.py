@@ -1,9 +1,10 @@
 """Which items of the random sample the coders have come to."""
 
 from db.connection import Database
+from db.roles import IS_PERSON
 
-ANSWERED = """EXISTS (SELECT 1 FROM codings JOIN coders ON coders.id = coder_id
-    WHERE codings.item_id = sample.item_id AND latest AND state != 'undone' AND role != 'model'
+ANSWERED = f"""EXISTS (SELECT 1 FROM codings JOIN coders ON coders.id = coder_id
+    WHERE codings.item_id = sample.item_id AND latest AND state != 'undone' AND {IS_PERSON}
     AND round_id IN (SELECT id FROM rounds WHERE counts OR kind = 'adjudication'))"""
 
 

@@ -18,7 +18,7 @@ OTHERS_VARY = 0.80
 
 def _against_others(rows: pd.DataFrame) -> pd.DataFrame:
     """For each blind coding: how many other people coded the item, and how many of them alike."""
-    people = ((rows["role"] != "model") & ~rows["set_aside"] & rows["blind"]).astype(int)
+    people = (coders.is_person(rows["role"]) & ~rows["set_aside"] & rows["blind"]).astype(int)
     answer = pd.factorize(rows["label"])[0]
     return pd.DataFrame(
         {

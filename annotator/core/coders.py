@@ -13,9 +13,10 @@ from annotator.common.errors import UserError
 from annotator.core.study import Study
 from db import assignments
 from db import coders as stored
+from db.roles import MODEL
 
 PEOPLE = ("lead", "expert", "crowd")
-ROLES = (*PEOPLE, "model")
+ROLES = (*PEOPLE, MODEL)
 EXPERTS = ("lead", "expert")
 OWNER_NAME = "Study owner"
 TOKEN = re.compile(r"[A-Za-z0-9_-]{32}")
@@ -33,6 +34,15 @@ class Coder:
     @property
     def expert(self) -> bool:
         return self.role in EXPERTS
+
+    @property
+    def person(self) -> bool:
+        return is_person(self.role)
+
+
+def is_person(role: Any) -> Any:
+    """Whether a role, or each role in a Series, is a person's and not a machine's."""
+    return role != MODEL
 
 
 def _find(study: Study, **equal: Any) -> list[Coder]:
@@ -96,7 +106,7 @@ def invite(study: Study, name: str, role: str, token: str = "") -> str:
     token = token or new_token()
     with study.write() as db:
         coder = add(study, name, role)
-        if coder.role != role or role == "model":
+        if coder.role != role or not coder.person:
             raise UserError(f"{coder.name} has the role {coder.role}; use that role or another name.")
         stored.update(db, coder.id, token_hash=_hashed(token))
     return token
@@ -165,7 +175,7 @@ def rename(study: Study, coder: Coder, name: str) -> None:
 
 
 def set_role(study: Study, coder: Coder, role: str) -> None:
-    if coder.owner or coder.role == "model" or role not in PEOPLE:
+    if coder.owner or not coder.person or role not in PEOPLE:
         raise UserError(f"{coder.name} cannot be given the role {role}.")
     with study.write() as db:
         stored.update(db, coder.id, role=role)

@@ -141,7 +141,7 @@ def send(study: Study, chosen: Sequence[int], to: Sequence[Coder] = ()) -> int:
     round: `recode` is for that. With several named coders, an item counts once for each.
     """
     for coder in to:
-        if coder.role == "model" or coder.set_aside:
+        if not coder.person or coder.set_aside:
             raise UserError(
                 f"{coder.name} is set aside or a model, and cannot be given items; choose another."
             )

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from annotator.coding.crowd import erasure
 from annotator.core import coders
 from annotator.core.study import Study
+from annotator.transfer import erasure
 from pages.common import frame
 
 

@@ -4,10 +4,11 @@ import time
 
 import streamlit as st
 
-from annotator.coding.crowd import erasure, payment, workers
+from annotator.coding.crowd import payment, workers
 from annotator.coding.crowd.jobs import CrowdJob
 from annotator.core import coders
 from annotator.core.study import Study
+from annotator.transfer import erasure
 from pages.coders.team_people import show_link, token_for
 from pages.common import frame, widgets
 from pages.common.text import plain

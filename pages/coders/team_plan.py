@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from annotator.coding.queue import plan_setup, stuck
+from annotator.coding import stuck_items
+from annotator.coding.queue import plan_setup
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from pages.common import frame
@@ -23,7 +24,7 @@ def draw(study: Study) -> None:
         "**Active** ones are those that the model picks to learn from."
     )
     st.info("  \n".join(plan_setup.describe(study)))
-    for sentence in stuck.find(study).sentences:
+    for sentence in stuck_items.find(study).sentences:
         st.warning(sentence)
     with st.form(f"plan {replace(plan, state='')}"):
         first, second, third = st.columns(3, vertical_alignment="bottom")

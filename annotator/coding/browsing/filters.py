@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotator.coding.queue import stuck
+from annotator.coding import stuck_items
 from annotator.common.errors import UserError
 from annotator.core import codebook, codings, items, labels, sample
 from annotator.core.codebook import Variable
@@ -111,7 +111,7 @@ def matches(
     if filters.status == "sampled":
         sieves.append(sample.members(study))
     elif filters.status == "stuck":
-        sieves.append(pd.Index(stuck.find(study).items, dtype=int))
+        sieves.append(pd.Index(stuck_items.find(study).items, dtype=int))
     elif variable and filters.status not in ("", "excluded"):
         sieves.append(_with_status(study, variable, filters.status))
     if variable and filters.label:

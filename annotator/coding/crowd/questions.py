@@ -103,7 +103,7 @@ def table(study: Study) -> pd.DataFrame:
             (
                 q.item,
                 "; ".join(q.answers.values()),
-                f"resting: {q.problem}" if q.problem else "in use",
+                f"not asked, because {q.problem}" if q.problem else "in use",
                 q.explanation,
             )
             for q in every(study)

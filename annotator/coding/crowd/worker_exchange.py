@@ -97,7 +97,7 @@ def _deal(
 
 
 def _take_test(hand: Hand, worker: CrowdWorker) -> bool:
-    """One place in each run of `test_every` holds a question; which one, only the worker's secret tells."""
+    """One place in each run of `test_every` holds a question; the worker's secret code decides which place."""
     every = worker.job.test_every
     if not every:
         return False

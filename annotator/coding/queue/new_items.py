@@ -13,7 +13,7 @@ from db import demand, items, sample, settings
 
 BLOCK = 20
 OWED = "random_turns_owed"
-MOST_OWED = 40  # A longer stand-in is not made up for, lest one draw have the queue to itself.
+MOST_OWED = 40  # More missed turns are forgotten, or one draw would fill the queue for too long.
 
 
 @functools.lru_cache(maxsize=8)
@@ -28,8 +28,8 @@ def _turns(seed: int, block: int) -> list[float]:
 def open_item(study: Study, plan: CodingPlan, coder: Coder, ranking: Iterator[int]) -> int | None:
     """Queue one more item of a draw that wants this coder. Call it inside a transaction.
 
-    Where one draw has nothing to give, as before the first ranking, the other steps in and later
-    gives those turns back.
+    If one draw has no item, as before the first ranking, the other is used. The first draw then gets
+    extra turns later, so that the plan's share of random items still holds.
     """
     db, current = study.db, rounds.current(study)
     if current.kind == "pilot":  # Its items were chosen when it started.

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import intercoder
 from intercoder.cli.output import study_argument
 
 
@@ -14,8 +15,5 @@ from intercoder.cli.output import study_argument
 )
 def invite(study_path: Path, name: str, role: str, base_url: str) -> None:
     """Print a coder's personal link. It replaces their earlier one."""
-    from annotator.core import coders
-    from annotator.core.study import Study
-
-    with Study.open(study_path) as study:
-        click.echo(coders.link(study, coders.invite(study, name, role), base_url))
+    with intercoder.open(study_path) as study:
+        click.echo(study.invite(name, role=role, base_url=base_url))

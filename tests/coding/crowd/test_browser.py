@@ -12,10 +12,10 @@ from annotator.coding.crowd import jobs, payment, questions
 from annotator.core import codebook, items, sample
 from annotator.core.plan import CodingPlan
 from annotator.model.training import predictions
-from tests.coding.crowd.platforms import platform
 from tests.support.acting import answer, dealt, post
 from tests.support.crowd import TONES, job_of, truth, with_questions
 from tests.support.harness import open_page, settle, wait_until
+from tests.support.platforms import platform
 from tests.support.steps import choose, click, downloaded, fill, saved, tick
 
 RETURN = "https://platform.test/complete?cc=SECRET-CODE"

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.coding.crowd import erasure
-from annotator.coding.queue import plan_setup, stuck
+from annotator.coding import stuck_items
+from annotator.coding.queue import plan_setup
 from annotator.coding.queue.exchange import DeckRequest, exchange
 from annotator.coding.queue.leases import LEASE_SECONDS
 from annotator.common.errors import UserError
 from annotator.core import codebook, coders, codings, items, plan, rounds, sample
 from annotator.core.plan import CodingPlan
+from annotator.transfer import erasure
 from tests.support.acting import answer, dealt, imported, post
 
 
@@ -214,18 +215,18 @@ def test_an_imported_sample_is_queued_at_once(study):
 def test_items_that_nobody_can_take_are_told_from_those_that_wait(study):
     drawn = fixed(study, 4, experts=1, crowd=1)
     coders.invite(study, "Ann", "expert")
-    assert not stuck.find(study).items
+    assert not stuck_items.find(study).items
     code_all(study, "Ann", state="skipped")
-    assert stuck.find(study) == stuck.Stuck(frozenset(), frozenset(drawn))
+    assert stuck_items.find(study) == stuck_items.Stuck(frozenset(), frozenset(drawn))
     code_all(study, coders.owner(study).name, "lead")
-    assert stuck.find(study).for_nobody == set(drawn)
-    assert "Nobody on the team can take 4 waiting items" in stuck.find(study).sentences[0]
+    assert stuck_items.find(study).for_nobody == set(drawn)
+    assert "Nobody on the team can take 4 waiting items" in stuck_items.find(study).sentences[0]
     coders.invite(study, "Bo", "crowd")
-    assert not stuck.find(study).items
+    assert not stuck_items.find(study).items
     plan.set_plan(study, replace(study.load(CodingPlan), coder_cap=1))
     plan.send(study, [unsampled := min({*range(1, 6)} - {*drawn})], [coders.named(study, "Ann")])
     code_all(study, "Bo")
-    assert unsampled in stuck.find(study).for_nobody and len(stuck.find(study).for_nobody) == 4
+    assert unsampled in stuck_items.find(study).for_nobody and len(stuck_items.find(study).for_nobody) == 4
 
 
 def test_the_cap_holds_across_tabs_and_spares_leads_and_imports(study):

@@ -5,14 +5,20 @@ from contextlib import closing
 
 import pytest
 
-from annotator.coding.crowd import erasure, payment
+from annotator.coding.crowd import payment
 from annotator.common.errors import UserError
 from annotator.core import cache, coders, codings, plan
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
+from annotator.transfer import erasure
 from annotator.transfer.backups import taking
 from tests.support.acting import answer
-from tests.support.crowd import Hired, job_of
+from tests.support.crowd import Hired, job_of, with_questions
+
+
+@pytest.fixture
+def study(new_study):
+    return with_questions(new_study(120))
 
 
 def take_part(study, job, name):
@@ -56,8 +62,8 @@ def test_erasure_reaches_the_file_its_log_its_copies_and_the_cache(study):
         assert payment.sheet(kept, job, 0).index.tolist() == [stayer.id]
 
 
-def test_an_erasure_that_cannot_reach_a_copy_says_so_and_can_be_finished(study, job):
-    ada = Hired(study, job, "leaver-id")
+def test_an_erasure_that_cannot_reach_a_copy_says_so_and_can_be_finished(study):
+    ada = Hired(study, job_of(study), "leaver-id")
     backup = taking.take(study)
     whole = backup.read_bytes()
     backup.write_bytes(b"damaged" + whole)

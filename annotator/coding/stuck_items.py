@@ -59,7 +59,11 @@ def find(study: Study) -> Stuck:
         elif left:
             left -= demand.open_to(db, left, coder.id, coder.expert)
     owner = next((coder for coder in coders.every(study) if coder.owner), None)
-    owners = set() if owner and owner.set_aside else demand.open_to(db, left, owner and owner.id, expert=True)
+    owners = (
+        set()
+        if owner and owner.set_aside
+        else demand.open_to(db, left, owner.id if owner else None, expert=True)
+    )
     return Stuck(
         frozenset(item_of[entry] for entry in left - owners) | kept,
         frozenset(item_of[entry] for entry in owners if team),
