@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 from pydantic import TypeAdapter
 
 from annotator.coding.adjudication import deck as adjudication
-from annotator.coding.crowd.worker_exchange import exchange
+from annotator.coding.crowd import worker_exchange, workers
+from annotator.coding.queue import exchange as queue
 from annotator.coding.queue.exchange import DeckReply, DeckRequest
 from annotator.core import coders
 from annotator.core.coders import Coder
@@ -37,6 +38,7 @@ def answer(study: Study, token: str | None, owner: bool, deck: str, request: Dec
     """The reply as JSON, or None if neither the cookie's token nor being the owner allows the request."""
     coder = _acting_as(study, token, owner, request.coder)
     if coder and deck == "code":
+        exchange = worker_exchange.exchange if workers.of(study, coder) else queue.exchange
         return _reply.dump_json(exchange(study, coder, request, ranking(study).items(), time.time()))
     if coder and coder.role == "lead" and (variable := re.fullmatch(r"adjudicate-([0-9]{1,9})", deck)):
         return _reply.dump_json(adjudication.exchange(study, coder, request, int(variable[1])))

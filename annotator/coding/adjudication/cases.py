@@ -1,4 +1,4 @@
-"""Which items need a lead's eye, and what to show beside each."""
+"""The lists of items that a lead may have to decide, and the answers to show beside each."""
 
 import numpy as np
 import pandas as pd
@@ -77,7 +77,7 @@ def doubted_labels(study: Study, variable: Variable) -> pd.DataFrame:
 
 
 def cases(study: Study, variable: Variable) -> dict[str, pd.Index]:
-    """The items of each of KINDS, in the order to go through them."""
+    """The items of each of LISTS, in the order to go through them."""
     return _from_codings(study, variable) | {"doubted": doubted_labels(study, variable).index}
 
 

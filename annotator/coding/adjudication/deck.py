@@ -27,9 +27,9 @@ class Worklist:
 
 
 def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered: Sequence[int]) -> Worklist:
-    """What is left of one of `cases.KINDS` for a lead who has just gone through the `answered` items."""
+    """What is left of one of `cases.LISTS` for a lead who has just gone through the `answered` items."""
     found = cases.cases(study, variable)[kind]
-    left = found[~found.isin(answered)].tolist()
+    left: list[int] = found[~found.isin(answered)].tolist()
     round_id, upcoming = rounds.adjudication(study).id, left[:LARGEST_HAND]
     decided = labels.decisions(study, variable)
 
@@ -50,7 +50,8 @@ def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered:
     )
 
 
-def _alone(book: Codebook, variable_id: int) -> Codebook:
+def _only_variable(book: Codebook, variable_id: int) -> Codebook:
+    """A lead decides one variable at a time, whatever it depends on."""
     return replace(
         book, variables=tuple(replace(v, only_if=()) for v in book.variables if v.id == variable_id)
     )
@@ -64,13 +65,12 @@ def exchange(study: Study, lead: Coder, request: DeckRequest, variable_id: int) 
         if answer.round != round_id or items.row(db, answer.item) is None:
             raise UserError("This item is not in the study any more.")
         if not codings.has_answer(db, lead.id, answer.key):
-            book = _alone(codebook.version(study, answer.version), variable_id)
+            book = _only_variable(codebook.version(study, answer.version), variable_id)
             codings.add(db, answers.coding_rows(book, lead, answer, "picked", blind=False))
 
-    refused, book = store_each(request, decide), codebook.current(study)
-    news = (
-        None
-        if book.version == request.version
-        else cards.codebook_for_deck(_alone(book, variable_id)) | {"changes": []}
+    reply, book = DeckReply("open", "", [], [], refused=store_each(request, decide)), codebook.current(study)
+    if book.version == request.version:
+        return reply
+    return replace(
+        reply, codebook=cards.codebook_for_deck(_only_variable(book, variable_id)) | {"changes": []}
     )
-    return DeckReply("open", "", [], [], refused=refused, codebook=news)

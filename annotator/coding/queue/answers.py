@@ -13,14 +13,14 @@ from annotator.core.coders import Coder
 from annotator.core.study import Study
 from db import assignments, codings, rounds
 
-AFTERWARDS = {"coded": "coded", "unsure": "passed", "skipped": "passed", "undone": "leased"}
+ASSIGNMENT_STATES = {"coded": "coded", "unsure": "passed", "skipped": "passed", "undone": "leased"}
 LONGEST_NOTE = 5_000
 NOT_HANDED = "This item was not handed to you, or has been removed from the study."
 
 
 @dataclass(frozen=True)
 class Answer:
-    """One act of a coder on one item. Sent twice under one key, it is stored once."""
+    """What a coder said about one item. If it is sent twice with the same key, it is stored once."""
 
     key: str
     tab: str
@@ -46,7 +46,7 @@ def record(study: Study, coder: Coder, answer: Answer, now: float) -> bool:
         raise UserError(NOT_HANDED)
     blind = not (coder.role == "lead" and rounds.has_adjudicated(db, coder.id, answer.item))
     codings.add(db, coding_rows(codebook.version(study, answer.version), coder, answer, draw, blind))
-    state = AFTERWARDS[answer.state]
+    state = ASSIGNMENT_STATES[answer.state]
     lease = (answer.tab, now + LEASE_SECONDS) if state == "leased" else (None, None)
     assignments.put(db, [(answer.round, answer.item, coder.id, draw)], state, *lease)
     return True
@@ -56,7 +56,7 @@ def coding_rows(
     book: Codebook, coder: Coder, answer: Answer, draw: str, blind: bool = True
 ) -> list[codings.CodingRow]:
     """The answer as one coding for each variable that `book` asks."""
-    if not book.asked or answer.state not in AFTERWARDS or len(answer.note) > LONGEST_NOTE:
+    if not book.asked or answer.state not in ASSIGNMENT_STATES or len(answer.note) > LONGEST_NOTE:
         raise UserError("This answer does not fit the study's codebook.")
     values = validated_values(book, answer.values) if answer.state == "coded" else {}
     timed = answer.seconds is not None and 0 <= answer.seconds < math.inf

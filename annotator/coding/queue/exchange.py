@@ -52,7 +52,7 @@ class DeckReply:
 
 
 def store_each(request: DeckRequest, record: Callable[[Answer], object]) -> dict[str, str]:
-    """An answer that is refused must not hold up those behind it in the outbox."""
+    """Record each answer, and return the reasons for refusals by key. One refusal does not block the others."""
     refused = {}
     for answer in request.answers:
         try:
