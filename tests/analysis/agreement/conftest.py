@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from annotator.core import codebook, coders, items, rounds
+from db import assignments
 from db import codings as stored
 
 TONES = {"g": "good", "b": "bad", "m": "mixed"}
@@ -33,6 +34,7 @@ def code():
         ]
         with study.write() as db:
             stored.add(db, rows)
+            assignments.put(db, [(row.round_id, row.item_id, row.coder_id, draw) for row in rows], "coded")
 
     return store
 

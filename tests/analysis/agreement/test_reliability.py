@@ -115,7 +115,7 @@ def test_numbers_imported_as_nominal_can_be_read_as_a_scale(tmp_path, cli, print
 
 
 def test_versions_and_pilots(study, code):
-    pilot = plan.start_round(study, "Pilot", "pilot", counts=False)
+    pilot = plan.start_round(study, "Pilot", "pilot", counts=False, size=1)
     code(study, "Ann", "expert", "gbgb", round=pilot, draw="picked")
     code(study, "Bo", "expert", "bggb", round=pilot, draw="picked")
     assert first(study)["draw"] == "pilot"
@@ -136,7 +136,7 @@ def test_versions_and_pilots(study, code):
 def test_texts_seen_in_a_pilot_never_enter_the_headline(study, code, kind, counts, sampled):
     text = items.texts(study, [int(items.corpus(study)[0])])[0]
     items.add_items(study, pd.DataFrame({"id": ["repost"], "text": [text]}), "more")
-    plan.start_round(study, "Try-out", kind, counts)
+    plan.start_round(study, "Try-out", kind, counts, size=1)
     code(study, "Ann", "expert", "gbmgb?")
     code(study, "Bo", "expert", "bgmg")
     plan.start_round(study, "Main run")
