@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 from annotator.analysis.agreement import comparison, conclusion, experiment, reliability
-from annotator.common.progress import quiet
 from annotator.core import codebook
 from benchmarks.coder_studies import public_study
 
@@ -30,7 +29,9 @@ def main() -> None:
             print(f"\n# {name}", *(table.round(3).to_string(index=False) for table in tables), sep="\n\n")
             print(conclusion.conclusion(*where))
             for learner in learners:
-                trained = experiment.run(study, quiet, "label", "imported", category, learner)
+                trained = experiment.run(
+                    study, "label", "imported", experiment.ExperimentOptions(category, learner)
+                )
                 print(f"\n## {trained.learner}, {trained.items} items")
                 print(trained.scores.query("statistic in ('f1', 'auc')").round(3).to_string(index=False))
                 print(experiment.side_by_side(trained.terms).head(5).to_string())

@@ -6,9 +6,8 @@ import streamlit as st
 from annotator.analysis.agreement import charts, comparison, conclusion, experiment, wording
 from annotator.analysis.agreement.scope import DRAWS, Scope, scope, scopes_by_draw
 from annotator.core.study import Study
-from annotator.runtime import jobs
 from pages.agreement.spelling import offer_merges
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 
@@ -119,27 +118,22 @@ def _experiment(study: Study, within: Scope) -> None:
         "One classifier for each coder or group learns a category against the rest, with the same folds."
     )
     names, name = within.variable.names, f"comparison {within.variable.id} {within.draw}"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        category = st.selectbox(
-            "Category", names, index=names.index(within.variable.category_of_interest.name), width=240
-        )
+    last = results.last_options(study, name).get("options", experiment.ExperimentOptions())
+    first = last.category if last.category in names else within.variable.category_of_interest.name
+    learners = experiment.LEARNERS
+    with st.container(horizontal=True):
+        category = st.selectbox("Category", names, index=names.index(first), width=240)
         learner = st.selectbox(
-            "Classifier", list(experiment.LEARNERS), format_func=experiment.LEARNERS.__getitem__, width=240
+            "Classifier", list(learners), list(learners).index(last.learner), learners.__getitem__, width=240
         )
-        if st.button("Train the classifiers", type="primary"):
-            jobs.start(
-                study,
-                name,
-                experiment.run,
-                variable=within.variable.name,
-                draw=within.draw,
-                category=category,
-                learner=learner,
-            )
-    if (trained := widgets.job_result(study, name)) is None:
+    options = {
+        "variable": within.variable.name,
+        "draw": within.draw,
+        "options": experiment.ExperimentOptions(category, learner),
+    }
+    computation = results.Computation(study, name, experiment.run, options)
+    if (trained := results.kept(computation, "Train the classifiers")) is None:
         return
-    if trained.basis != experiment.basis(within):
-        st.warning("The codings have changed since this run; train again to bring it up to date.")
     st.markdown(f"**{plain(conclusion.of_experiment(trained))}**")
     st.caption(
         plain(

@@ -1,10 +1,15 @@
 """The whole comparison as one tidy table."""
 
+import math
+
 import pandas as pd
 
-from annotator.analysis.agreement import comparison
-from annotator.analysis.agreement.experiment import Experiment
+from annotator.analysis.agreement import comparison, conclusion, experiment
+from annotator.analysis.agreement.experiment import Experiment, ExperimentOptions
 from annotator.analysis.agreement.scope import scope
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress, quiet
+from annotator.core import codebook
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 
@@ -25,12 +30,32 @@ COLUMNS = [
 ]
 
 
+def comparison_table(
+    study: Study,
+    name: str | None,
+    draw: str | None,
+    rates: tuple[float | None, float | None],
+    options: ExperimentOptions | None,
+    progress: Progress = quiet,
+) -> tuple[pd.DataFrame, list[str]]:
+    """The table for the variable of that name, and its conclusions. With `options` it runs the experiment."""
+    if any(not 0 <= rate < math.inf for rate in rates if rate is not None):
+        raise UserError("The cost of a coding must be a number from 0 upwards.")
+    variable = codebook.variable(study, name)
+    within = scope(study, variable, draw or comparison.default_draw(study, variable))
+    notes = [conclusion.conclusion(study, variable, within.draw), within.note if len(within.rows) else ""]
+    trained = options and experiment.run(study, variable.name, within.draw, options, progress)
+    if trained:
+        notes += [conclusion.of_experiment(trained), conclusion.left_out_of(trained)]
+    return tidy(study, variable, within.draw, rates, trained), notes
+
+
 def tidy(
     study: Study,
     variable: Variable,
     draw: str,
     rates: tuple[float | None, float | None] = (None, None),
-    experiment: Experiment | None = None,
+    trained: Experiment | None = None,
 ) -> pd.DataFrame:
     """`section` is against-experts, pairwise, pooling, classifier or terms. `rates` are expert's and crowd's."""
     if reason := comparison.obstacle(scope(study, variable, draw)):
@@ -52,22 +77,22 @@ def tidy(
                 subset="cost"
             ),
         ]
-    if experiment:
-        shared = {"category": experiment.category}
-        scores = experiment.scores.rename(columns={"source": "coder"}).assign(section="classifier", **shared)
+    if trained:
+        shared = {"category": trained.category}
+        scores = trained.scores.rename(columns={"source": "coder"}).assign(section="classifier", **shared)
         scores = scores.drop(columns="role")
         named = scores.assign(statistic=scores["statistic"] + "_against_" + scores["against"])
         named["reason"] = (
             named["value"].isna().map({True: "No item was predicted or labelled so.", False: ""})
         )
-        terms = experiment.terms.rename(columns={"source": "coder", "term": "statistic", "weight": "value"})
+        terms = trained.terms.rename(columns={"source": "coder", "term": "statistic", "weight": "value"})
         parts += [
             named,
             _gaps(scores.assign(statistic=scores["statistic"] + "_gap")),
-            pd.DataFrame(list(experiment.left_out.items()), columns=["coder", "reason"]).assign(
+            pd.DataFrame(list(trained.left_out.items()), columns=["coder", "reason"]).assign(
                 section="classifier", statistic="f1_against_experts", items=0, **shared
             ),
-            terms.assign(section="terms", items=experiment.items, **shared),
+            terms.assign(section="terms", items=trained.items, **shared),
         ]
     table = pd.concat([part for part in parts if len(part)], ignore_index=True)
     table = table.assign(variable=variable.name, draw=draw).reindex(columns=COLUMNS)

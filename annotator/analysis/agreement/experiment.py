@@ -1,6 +1,6 @@
 """Does it matter to the classifier who coded? One is trained on each coder's or group's labels."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,9 @@ from annotator.analysis.agreement import spelling
 from annotator.analysis.agreement.comparison import POOLS, obstacle
 from annotator.analysis.agreement.scope import Scope, scope
 from annotator.common.errors import UserError
-from annotator.common.progress import Progress
+from annotator.common.progress import Progress, quiet
 from annotator.core import codebook, items
-from annotator.core.codebook.model import label_text, normalised_name
+from annotator.core.codebook.model import normalised_name
 from annotator.core.study import Study
 from learner.agreement.answers import Answers, pooled
 from learner.agreement.pooling import ENOUGH
@@ -25,6 +25,13 @@ LEARNERS = {
 MOST_CODERS = 12
 MOST_ITEMS = 2000
 FEWEST_OF_CLASS = 10
+
+
+@dataclass(frozen=True)
+class ExperimentOptions:
+    category: str | None = None  # by default the codebook's category of interest
+    learner: str = "default"
+    repeats: int = 3  # of 5-fold cross-validation
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +48,6 @@ class Experiment:
     scores: pd.DataFrame
     terms: pd.DataFrame
     terms_learner: str
-    basis: int
     left_out: dict[str, str] = field(default_factory=dict)
     objection: str = ""
 
@@ -58,22 +64,10 @@ class Source:
         return pd.Series(self.answers.share[:, category], self.answers.item).reindex(items).to_numpy()
 
 
-def basis(within: Scope) -> int:
-    """Changes when the codings do."""
-    rows = within.rows[["item", "coder", "role"]].assign(label=within.rows["label"].map(label_text))
-    return int(pd.util.hash_pandas_object(rows, index=False).sum())
-
-
 def run(
-    study: Study,
-    progress: Progress,
-    variable: str,
-    draw: str,
-    category: str | None = None,
-    learner: str = "default",
-    repeats: int = 3,
+    study: Study, variable: str, draw: str, options: ExperimentOptions, progress: Progress = quiet
 ) -> Experiment:
-    """Train on one category against the rest, with `repeats` runs of 5-fold cross-validation."""
+    """Train on one category against the rest."""
     from annotator.model.training.training_corpus import training_corpus
     from learner.agreement import experiment
     from learner.features.corpus import featurize
@@ -82,6 +76,9 @@ def run(
     within = scope(study, codebook.variable(study, variable), draw)
     if reason := obstacle(within):
         raise UserError(reason)
+    category, learner, repeats = astuple(options)
+    if not 1 <= repeats <= 30:
+        raise UserError("Cross-validation can be repeated 1 to 30 times.", option="repeats")
     if learner not in LEARNERS:
         raise UserError(
             f"There is no learner {learner} for this experiment; choose among: {', '.join(LEARNERS)}."
@@ -111,7 +108,7 @@ def run(
         )
     recipe = Recipe(learner)
     if learner == "default":
-        held = training_corpus(study, progress)
+        held = training_corpus(study, progress=progress)
         corpus = held.corpus[held.items.get_indexer(within.ratings.items[shared])]
     else:
         corpus = featurize(texts.tolist())
@@ -125,7 +122,6 @@ def run(
         scores=scores.assign(role=[sources[name].role for name in scores["source"]]),
         terms=experiment.top_terms(corpus, labels, recipe, study.seed),
         terms_learner=LEARNERS[experiment.terms_classifier(recipe)],
-        basis=basis(within),
         left_out=left_out,
         objection=spelling.objection(within, within.roles.index.tolist()),
     )

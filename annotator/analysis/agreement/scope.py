@@ -129,9 +129,7 @@ def chosen_people(study: Study, names: Sequence[str]) -> tuple[str, ...]:
         if (coder := people.named(study, name)) is None:
             raise UserError(f"The study has no coder {name}; check the spelling.")
         if coder.role == "model":
-            raise UserError(
-                f"{name} is a model, and agreement is among people; `intercoder compare` scores it."
-            )
+            raise UserError(f"{name} is a model, and reliability is among people; compare it instead.")
         found.append(coder.name)
     return tuple(dict.fromkeys(found))
 

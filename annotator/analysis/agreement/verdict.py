@@ -1,17 +1,31 @@
 """Alpha in plain words."""
 
+from collections.abc import Sequence
 from math import ceil
 
 import pandas as pd
 
 from annotator.analysis.agreement import diagnosis, reliability, spelling
-from annotator.analysis.agreement.scope import Coders, scope
+from annotator.analysis.agreement.scope import Coders, chosen_people, scope
+from annotator.core import codebook
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 
 # Krippendorff's rules of thumb: rely on data from 0.80, and draw tentative conclusions from 0.667.
 TENTATIVE, RELIABLE = 0.667, 0.80
 MOST_ITEMS = 10_000
+
+
+def reliability_table(
+    study: Study, variable: str | None, names: Sequence[str], level: str | None
+) -> tuple[pd.DataFrame, list[str]]:
+    """Every statistic for one variable or for all, and a summary for each variable."""
+    variables = ([] if variable else reliability.coded_variables(study)) or [
+        codebook.variable(study, variable)
+    ]
+    coders = chosen_people(study, names)
+    notes = [f"{each.name}: {summary(study, each, coders or 'all', level=level)}" for each in variables]
+    return reliability.report(study, variables, coders, level), notes
 
 
 def summary(

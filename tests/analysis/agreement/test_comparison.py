@@ -18,7 +18,6 @@ from annotator.analysis.agreement import (
 )
 from annotator.analysis.agreement.comparison_rows import tidy
 from annotator.analysis.agreement.scope import scope
-from annotator.common.progress import quiet
 from annotator.core import codebook
 from annotator.core.codebook import Category, Variable
 from learner.agreement.rates import differences, shares
@@ -121,7 +120,7 @@ def test_the_experiment_separates_learnable_from_right(new_study, code):
     study = new_study(90)
     code(study, "Ann", "expert", "gbm" * 30)
     code(study, "Swapper", "crowd", "bgm" * 30)
-    found = experiment.run(study, quiet, "tone", "imported", "Bad", "naive-bayes", repeats=2)
+    found = experiment.run(study, "tone", "imported", experiment.ExperimentOptions("Bad", "naive-bayes", 2))
     f1 = found.scores.query("statistic == 'f1'").set_index(["source", "against"])
     assert f1["value"].tolist() == [1, 1, 1, 0]
     assert f1["low"].iloc[0] == pytest.approx(1 - 3 / 30)  # Thirty right answers do not show perfection.
@@ -145,7 +144,7 @@ def test_the_experiments_conclusion(f1, accuracy, words):
     scores = pd.DataFrame(gaps, columns=["source", "statistic", "gap"]).assign(against="experts", value=0.7)
     scores["role"] = ["expert", "crowd", "crowd"]
     scores = scores.assign(gap_low=scores["gap"] - 0.03, gap_high=scores["gap"] + 0.03)
-    assert words in conclusion.of_experiment(experiment.Experiment("good", "", 100, 3, scores, None, "", 0))
+    assert words in conclusion.of_experiment(experiment.Experiment("good", "", 100, 3, scores, None, ""))
 
 
 def test_the_experiment_trains_for_every_coder_or_says_why_not(new_study, code, cli, printed):
@@ -167,7 +166,7 @@ def test_the_experiment_trains_for_every_coder_or_says_why_not(new_study, code, 
 def test_labels_that_the_texts_do_not_explain_are_not_learnt(new_study, code):
     study = new_study(120)
     team(study, code, [0], [0], 120)
-    scores = experiment.run(study, quiet, "tone", "imported", "good", repeats=1).scores
+    scores = experiment.run(study, "tone", "imported", experiment.ExperimentOptions("good", repeats=1)).scores
     assert scores.query("statistic == 'f1'")["value"].max() < 0.55
 
 

@@ -49,3 +49,7 @@ def test_a_lead_reads_reliability_and_compares_the_crowd(study, code, server, vi
     click(page, "Train the classifiers")
     expect(page.get_by_text("F1 for good against the experts is 1.00")).to_be_visible()
     settle(page)
+    page.get_by_role("combobox", name="Category", exact=True).click()
+    page.get_by_role("option", name="bad").click()
+    expect(page.get_by_role("button", name="Train the classifiers")).to_be_visible()
+    expect(page.get_by_text("F1 for good")).to_have_count(0)

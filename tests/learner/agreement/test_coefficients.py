@@ -7,13 +7,13 @@ import pytest
 import yaml
 from sklearn.metrics import cohen_kappa_score
 
-from benchmarks.agreement_coverage import coverage
 from learner.agreement import alpha, bootstrap, coefficients
 from learner.agreement.coefficients import estimate
 from learner.agreement.confusion import confused
 from learner.agreement.influence import alpha_if_answered, alpha_without_each
 from learner.agreement.pairs import between, coder_pairs
 from learner.agreement.ratings import encode
+from tests.support.alpha_coverage import coverage
 
 CASES = yaml.safe_load(Path(__file__).with_name("published.yaml").read_text("utf-8"))
 LEVELS = ["nominal", "ordinal", "interval"]
