@@ -8,6 +8,7 @@ import pandas as pd
 from annotator.analysis.agreement.reliability import MOST_PAIRED
 from annotator.analysis.agreement.scope import Scope, scope, scopes_by_draw
 from annotator.core.codebook import Variable
+from annotator.core.coders import MODEL
 from annotator.core.study import Study, cached_per_revision
 from learner.agreement import against, answers
 from learner.agreement.pairs import between
@@ -26,7 +27,7 @@ def obstacle(within: Scope) -> str:
     """Why there is nothing to compare, or an empty string."""
     if not within.names("expert"):
         return "No expert has coded these items; invite one, or give a coder the role expert."
-    if not (others := within.names("crowd") + within.names("model")):
+    if not (others := within.names("crowd") + within.names(MODEL)):
         return "Only experts have coded these items; add crowd coders, or import codings with the role crowd or model."
     if not np.isin(within.ratings.by(others).item, within.of("expert").item).any():
         return "No item has both an expert's coding and a non-expert's; have both code the same items."
@@ -43,7 +44,7 @@ def default_draw(study: Study, variable: Variable) -> str:
 def pairwise(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
     """Columns pair, category (empty for overall), value, low, high, items and reason."""
     within = scope(study, variable, draw)
-    models = {name: within.ratings.by([name]) for name in within.names("model")}
+    models = {name: within.ratings.by([name]) for name in within.names(MODEL)}
     if len(within.names()) <= MOST_PAIRED:
         sides = {name: within.ratings.by([name]) for name in within.names()}
         found = {f"{a} and {b}": between(sides[a], sides[b]) for a, b in combinations(sides, 2)}
@@ -85,7 +86,7 @@ def against_experts(study: Study, variable: Variable, draw: str) -> pd.DataFrame
     for name, source in sources.items():
         shared = source.where(np.isin(source.item, reference.item))
         groups.append(against.group(name, shared, reference.at(shared.item), crowd))
-    rest = within.ratings.by(within.names("crowd") + within.names("model"))
+    rest = within.ratings.by(within.names("crowd") + within.names(MODEL))
     rest = rest.where(np.isin(rest.item, reference.item))
     coders = [
         against.each_coder(experts.where(experts.per_item()[experts.item] > 1), others.share),
@@ -117,7 +118,7 @@ def overview(table: pd.DataFrame) -> pd.DataFrame:
 
 def main_source(rows: pd.DataFrame) -> str:
     """Of `overview`, the non-expert to look at first: the crowd's majority, else one crowd coder or a model."""
-    names = rows.loc[rows["role"].isin(["group", "model"]) & (rows["coder"] != CEILING), "coder"].tolist()
+    names = rows.loc[rows["role"].isin(["group", MODEL]) & (rows["coder"] != CEILING), "coder"].tolist()
     return POOLS["majority"] if POOLS["majority"] in names else names[0]
 
 

@@ -7,6 +7,7 @@ from annotator.analysis.agreement.experiment import Experiment
 from annotator.analysis.agreement.scope import scope
 from annotator.analysis.agreement.verdict import TENTATIVE
 from annotator.core.codebook import Variable
+from annotator.core.coders import MODEL
 from annotator.core.study import Study
 from learner.agreement.pooling import ENOUGH
 
@@ -28,7 +29,7 @@ def conclusion(study: Study, variable: Variable, draw: str) -> str:
     if len(curve) and two:
         sentences.append("With two crowd coders Dawid-Skene cannot tell who is right, so go by the majority.")
     rows = comparison.overview(comparison.against_experts(study, variable, draw))
-    for model in rows[rows["role"] == "model"].to_dict("records"):
+    for model in rows[rows["role"] == MODEL].to_dict("records"):
         if objection := spelling.objection(within, [*within.names("expert"), model["coder"]]):
             sentences.append(f"About the model {model['coder']}: {objection}")
         else:

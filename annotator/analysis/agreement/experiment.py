@@ -12,6 +12,7 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import codebook, items
 from annotator.core.codebook.model import normalised_name
+from annotator.core.coders import MODEL
 from annotator.core.study import Study
 from learner.agreement.answers import Answers, pooled
 from learner.agreement.pooling import ENOUGH
@@ -88,7 +89,7 @@ def run(
     if wanted not in map(normalised_name, names):
         raise UserError(f"{category} is no category of {variable}; choose among: {', '.join(names)}.")
     column = [normalised_name(name) for name in names].index(wanted)
-    others = within.ratings.by(within.names("model") + within.names("crowd"))
+    others = within.ratings.by(within.names(MODEL) + within.names("crowd"))
     shared = np.intersect1d(within.of("expert").item, others.item)
     shared = np.sort(np.random.default_rng(study.seed).permutation(shared)[:MOST_ITEMS])
     texts = pd.Series(items.texts(study, within.ratings.items[shared].tolist()), dtype=str)

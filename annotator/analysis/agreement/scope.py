@@ -11,6 +11,7 @@ from annotator.common.errors import UserError
 from annotator.core import coders as people
 from annotator.core import codings, sample
 from annotator.core.codebook import Variable
+from annotator.core.coders import is_person
 from annotator.core.rounds import piloted
 from annotator.core.study import Study, cached_per_revision
 from learner.agreement.alpha import scores
@@ -74,7 +75,7 @@ class Scope:
         """The coders of a group or of the role `model`; of chosen names, those who have a coding here."""
         if isinstance(coders, tuple):
             return [name for name in self.names() if name in coders]
-        return self.roles.index[self.roles != "model" if coders == "all" else self.roles == coders].tolist()
+        return self.roles.index[is_person(self.roles) if coders == "all" else self.roles == coders].tolist()
 
     def of(self, coders: Coders = "all") -> Ratings:
         if isinstance(coders, tuple):
@@ -96,8 +97,8 @@ def scopes_by_draw(study: Study, variable: Variable) -> dict[str, Scope]:
     rows = rows[rows["blind"]]
     every = independent_codings(study, variable)
     pilot = every[in_pilot(every)].drop_duplicates(["item", "coder_id"], keep="last")
-    answered = rows[rows["role"].eq("model") & rows["item"].isin(pilot["item"])]
-    rows = rows[rows["role"].eq("model") | ~in_pilot(rows)]
+    answered = rows[~is_person(rows["role"]) & rows["item"].isin(pilot["item"])]
+    rows = rows[~is_person(rows["role"]) | ~in_pilot(rows)]
     parts = split_by_draw(study, rows)
     again, rows = parts.pop("piloted", rows[:0]), rows[~rows["item"].isin(piloted(study))]
     if "random" not in parts and len(parts) > 1:
@@ -128,7 +129,7 @@ def chosen_people(study: Study, names: Sequence[str]) -> tuple[str, ...]:
     for name in names:
         if (coder := people.named(study, name)) is None:
             raise UserError(f"The study has no coder {name}; check the spelling.")
-        if coder.role == "model":
+        if not coder.person:
             raise UserError(f"{name} is a model, and reliability is among people; compare it instead.")
         found.append(coder.name)
     return tuple(dict.fromkeys(found))
@@ -141,7 +142,7 @@ def independent_codings(study: Study, variable: Variable) -> pd.DataFrame:
         (rows["state"] == "coded")
         & rows["blind"]
         & ~(rows["set_aside"] | rows["excluded"] | rows["round_kind"].isin(["practice", "adjudication"]))
-        & (rows["role"] != "model")
+        & is_person(rows["role"])
         & (rows["draw"] != "test")
     ]
 
@@ -151,7 +152,7 @@ def split_by_draw(study: Study, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
     An item that was seen in a pilot goes to neither, but to `piloted`.
     """
-    first = rows[rows["role"] != "model"].drop_duplicates("item")
+    first = rows[is_person(rows["role"])].drop_duplicates("item")
     random = first["sampled"] & ~first["item"].isin(sample.early(study))
     draws = first["draw"].replace("random", "picked").mask(random, "random")
     draws = draws.mask(first["item"].isin(piloted(study)), "piloted")
