@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 from annotator.analysis import overview
-from annotator.coding.crowd import erasure
 from annotator.common.errors import UserError
 from annotator.core import codebook, codebook_edits, coders, items
 from annotator.core.study import About, Study, cached_per_revision
 from annotator.server import listing
 from annotator.server.workspace import Workspace
+from annotator.transfer import erasure
 from annotator.transfer.backups import restoring, snapshots, taking
 from benchmarks.faults.kills import check_backups
 from benchmarks.team import Team

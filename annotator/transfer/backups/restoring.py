@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotator.coding.crowd import erasure
 from annotator.common.errors import UserError
 from annotator.core import backup_folder, cache
 from annotator.core.study import StorageError, Study, check_format
+from annotator.transfer import erasure
 from annotator.transfer.backups import taking
 from db import codebook, connection, integrity, settings
 from db import restore as stored
