@@ -18,7 +18,6 @@ from annotator.analysis.findings import laws, planning, shares
 from annotator.analysis.findings.evidence import fitted_evidence, latest_evidence
 from annotator.analysis.findings.grouping import Grouping
 from annotator.analysis.findings.topics import TopicChoice, find_topics
-from annotator.common.progress import quiet
 from annotator.core import codebook, codings, items, sample
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.study import Study
@@ -99,7 +98,7 @@ def topics(path: Path, size: int = 7000) -> None:
     texts = [*texts, *read("eu-regulatory-statements")["text"], *read("tos-unfair-en")["text"]][:size]
     with Study.create(path) as study:
         items.add_items(study, pd.DataFrame({"id": map(str, range(len(texts))), "text": texts}), "benchmark")
-        took = seconds(lambda: find_topics(study, quiet, TopicChoice(10)), 1)
+        took = seconds(lambda: find_topics(study, TopicChoice(10)), 1)
     print(f"{len(texts):,} provisions: {took:.1f} s, by command {seconds(command('topics', path), 1):.1f} s")
     completion = hold_out(count_terms(texts).counts, 10, seed=1)
 

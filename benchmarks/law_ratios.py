@@ -15,10 +15,10 @@ from benchmarks.coded_study import LabelledSet
 
 
 def measure(data: LabelledSet, study: Study, category: str) -> dict[str, float]:
-    basis = fitted_evidence(study, codebook.variable(study))
-    laws = law_ratios(study, basis, category, "group").set_index("law")
+    known = fitted_evidence(study, codebook.variable(study))
+    laws = law_ratios(study, known, category, "group").set_index("law")
     positive = data.table["label"] == category
-    flagged = basis.decisions()[:, basis.column(category)]
+    flagged = known.decisions()[:, known.column(category)]
     truth, rightly = (
         hits.groupby(data.table["group"]).mean()[laws.index] for hits in (positive, positive & flagged)
     )

@@ -16,8 +16,8 @@ from benchmarks.coded_study import LabelledSet
 
 
 def estimates(study: Study, stage: str) -> pd.DataFrame:
-    basis = fitted_evidence(study, codebook.variable(study))
-    return with_corpus(study, basis, Grouping("group")).assign(stage=stage)
+    known = fitted_evidence(study, codebook.variable(study))
+    return with_corpus(study, known, Grouping("group")).assign(stage=stage)
 
 
 def run(data: LabelledSet, seed: int, codings: int, stratified: int) -> pd.DataFrame:

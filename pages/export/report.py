@@ -3,11 +3,11 @@
 import streamlit as st
 
 from annotator.analysis.findings import laws
+from annotator.analysis.findings.grouping import Grouping, suggested_column
 from annotator.analysis.report.build import ReportOptions, archive, build_report
 from annotator.core import codebook, items
 from annotator.core.study import Study
-from annotator.runtime import jobs
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.findings.grouping import choose_grouping
 
@@ -22,13 +22,9 @@ def show(study: Study) -> None:
         "One file with a methods paragraph to adapt, the codebook, sampling design, coders, agreement, model "
         "quality, findings, versions and seed. It has the topics too, once you have found some."
     )
-    options = _options(study)
-    if st.button("Write the report", type="primary"):
-        jobs.start(study, "report", build_report, options=options)
-    if not (report := widgets.job_result(study, "report")):
+    writing = results.Computation(study, "report", build_report, {"options": _options(study)})
+    if not (report := results.kept(writing, "Write the report", is_file=True)):
         return
-    if (job := jobs.status(study, "report")) and job.revision != study.revision:
-        st.warning("The study has changed since this report was written; write it again for today's numbers.")
     with st.container(horizontal=True):
         widgets.download("Report (HTML)", "report.html", lambda: report.html, mime="text/html")
         widgets.download("With tables as CSV and LaTeX (zip)", "report.zip", lambda: archive(report))
@@ -37,20 +33,22 @@ def show(study: Study) -> None:
 
 
 def _options(study: Study) -> ReportOptions:
-    columns, asked = ["", *items.columns(study)], codebook.current(study).asked
+    last = results.last_options(study, "report").get("options")
+    last = last or ReportOptions(Grouping(suggested_column(study), "month"), laws.named_column(study))
+    columns, asked = [None, *items.columns(study)], codebook.current(study).asked
     with st.container(horizontal=True):
-        grouping = choose_grouping(study, "report by")
-        place = columns.index(laws.named_column(study) or "")
+        grouping = choose_grouping(study, "report by", last.grouping)
+        place = columns.index(last.law_column) if last.law_column in columns else 0
         column = st.selectbox(
             "Ratios of laws by", columns, place, lambda name: name or "leave out", width=220
         )
-        variable = category = None
-        if column and asked:
-            pairs = [(each.name, name) for each in asked for name in each.names]
-            usual = pairs.index((asked[0].name, asked[0].category_of_interest.name))
-            variable, category = st.selectbox("Ratios of", pairs, usual, ": ".join, width=300)
-    names = st.checkbox(
+        variable = None
+        if column and len(names := [each.name for each in asked]) > 1:
+            place = names.index(last.law_variable) if last.law_variable in names else 0
+            variable = st.selectbox("Variable of the ratios", names, place, width=300)
+    named = st.checkbox(
         "Show coders' names and worker ids",
+        last.names,
         help="Otherwise they are numbered, so that the report can be shared.",
     )
-    return ReportOptions(grouping, column or None, variable, category, names)
+    return ReportOptions(grouping, column, variable, names=named)

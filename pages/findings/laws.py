@@ -10,8 +10,8 @@ from annotator.core import items
 from annotator.core.codebook import Variable
 from annotator.core.codebook_edits import set_category_of_interest
 from annotator.core.study import Study
-from annotator.runtime import jobs
-from pages.common import frame, widgets
+from annotator.model.training.predictions import inputs_fingerprint
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 
@@ -34,11 +34,12 @@ def show(study: Study) -> None:
         )
     if not widgets.with_predictions(study, variable):
         return
-    basis = latest_evidence(study, variable)
+    results.follow_classifier(study, variable)
+    known = latest_evidence(study, variable)
     with st.container(horizontal=True):
         category = _category(study, variable)
         column = st.selectbox("Column that names the law", columns, columns.index(usual), width=220)
-    table, ink = laws.law_ratios(study, basis, category, column), colours(variable)[category]
+    table, ink = laws.law_ratios(study, known, category, column), colours(variable)[category]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(wording.MODEL_BASED, width="stretch")
         frame.link("shares", "Corrected shares")
@@ -47,13 +48,13 @@ def show(study: Study) -> None:
     )
     with ratios:
         if ratios.open:
-            _ratios(basis, category, table, ink)
+            _ratios(known, category, table, ink)
     with check:
         if check.open:
-            _check(study, basis, category, column, ink)
+            _check(study, known, category, column, ink)
     with read:
         if read.open:
-            _read(study, basis, category, column, table, ink)
+            _read(study, known, category, column, table, ink)
 
 
 def _category(study: Study, variable: Variable) -> str:
@@ -71,7 +72,7 @@ def _category(study: Study, variable: Variable) -> str:
     return chosen
 
 
-def _ratios(basis: VariableEvidence, category: str, table: pd.DataFrame, ink: str) -> None:
+def _ratios(known: VariableEvidence, category: str, table: pd.DataFrame, ink: str) -> None:
     st.markdown(
         f"The share of each law's provisions that the model classes as **{plain(category)}**. The probabilistic "
         "delegation ratio (PDR) counts each of them by how sure the model is."
@@ -87,7 +88,7 @@ def _ratios(basis: VariableEvidence, category: str, table: pd.DataFrame, ink: st
     meanings = {heads.get(name, name.replace("_", " ")): meaning for name, meaning in laws.MEANINGS.items()}
     st.caption("  \n".join(f"**{name}.** {meaning}" for name, meaning in meanings.items()))
     st.subheader("Distributions")
-    probabilities, pdr = laws.distributions(basis, category, table)
+    probabilities, pdr = laws.distributions(known, category, table)
     left, right = st.columns(2, gap="large")
     with left:
         chart = law_charts.histogram(probabilities, f"Probability of {category}", "Provisions", ink)
@@ -96,19 +97,17 @@ def _ratios(basis: VariableEvidence, category: str, table: pd.DataFrame, ink: st
         widgets.chart(law_charts.histogram(pdr, f"PDR of {category}", "Laws", ink), "PDR", pdr)
 
 
-def _check(study: Study, basis: VariableEvidence, category: str, column: str, ink: str) -> None:
-    variable = basis.variable
-    name = f"law check {variable.id} {variable.names} {column}"
+def _check(study: Study, known: VariableEvidence, category: str, column: str, ink: str) -> None:
+    variable = known.variable
     st.caption(
         "Holds out whole laws, to show how well the model would measure a law that nobody has coded. "
         "The test is fair for fully coded laws, and harsh where only a few hard provisions are coded."
     )
-    if st.button("Predict each law from the others", type="primary"):
-        jobs.start(study, name, law_check.check_laws, variable_name=variable.name, column=column)
-    if not (found := widgets.job_result(study, name)):
+    options, inputs = {"variable_name": variable.name, "column": column}, inputs_fingerprint(study, variable)
+    checking = results.Computation(study, "law check", law_check.check_laws, options, inputs)
+    found = results.kept(checking, "Predict each law from the others")
+    if not found or category not in found.variable.names:
         return
-    if law_check.is_stale(study, variable, found):
-        st.warning("The labels or the model have changed since this check; run it again.")
     st.markdown(found.sentence(category))
     if len(points := found.points(category)):
         widgets.chart(
@@ -120,7 +119,7 @@ def _check(study: Study, basis: VariableEvidence, category: str, column: str, in
 
 
 def _read(
-    study: Study, basis: VariableEvidence, category: str, column: str, table: pd.DataFrame, ink: str
+    study: Study, known: VariableEvidence, category: str, column: str, table: pd.DataFrame, ink: str
 ) -> None:
     with st.container(horizontal=True):
         law = st.selectbox("Law", table["law"], width=420)
@@ -140,4 +139,4 @@ def _read(
             f"and the PDR {row['pdr']:.3f}."
         )
     )
-    st.html(law_text.shaded(laws.provisions(study, basis, category, column, law, part), ink))
+    st.html(law_text.shaded(laws.provisions(study, known, category, column, law, part), ink))

@@ -13,7 +13,7 @@ from annotator.common.plurals import counted
 from annotator.core import items
 from annotator.core.study import Study
 from annotator.files.writing import table_bytes
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 from pages.findings.grouping import choose_grouping
@@ -39,43 +39,44 @@ def show(study: Study) -> None:
     st.title("Findings")
     if (variable := widgets.choose_variable(study)) is None:
         return
-    basis = latest_evidence(study, variable)
+    known = latest_evidence(study, variable)
     if drawn := st.session_state.pop("drawn", ""):
         st.success(drawn)
-    if shares.item_counts(basis).coded:
-        if basis.predicted is None:
+    if shares.item_counts(known).coded:
+        if known.predicted is None:
             widgets.with_predictions(study, variable)
-        _state(study, basis)
-        methods = _corpus(study, basis)
+        results.follow_classifier(study, variable)
+        _state(study, known)
+        methods = _corpus(study, known)
         with frame.errors():
-            _groups(study, basis, methods)
+            _groups(study, known, methods)
     else:
         frame.first("Code some items first. Each category's share then appears here.", "code", "Code")
-        _offer_draw(study, basis)
+        _offer_draw(study, known)
     frame.lead_fragment(lambda: _planner(study, latest_evidence(study, variable)))
-    if shares.item_counts(basis).labels:
-        _export(study, basis)
+    if shares.item_counts(known).labels:
+        _export(study, known)
 
 
-def _state(study: Study, basis: VariableEvidence) -> None:
-    found = shares.item_counts(basis)
+def _state(study: Study, known: VariableEvidence) -> None:
+    found = shares.item_counts(known)
     # A few open items are the cards that coders still hold, and nothing to act on.
-    routine = found.labels and not found.unreached and not basis.no_model and found.open <= FEW_OPEN
-    for caution in wording.cautions(basis):
+    routine = found.labels and not found.unreached and not known.no_model and found.open <= FEW_OPEN
+    for caution in wording.cautions(known):
         (st.caption if routine else st.warning)(plain(caution))
-    _offer_draw(study, basis)
+    _offer_draw(study, known)
     if found.open:
         with st.container(horizontal=True):
             frame.link("code", "Code")
-            if len(cases.cases(study, basis.variable)["open"]):
+            if len(cases.cases(study, known.variable)["open"]):
                 frame.link("adjudication", "Decide ties")
 
 
-def _offer_draw(study: Study, basis: VariableEvidence) -> None:
-    if size := planning.catch_up_size(basis):
-        label = f"Draw {counted(size, 'item')} {'from those' if shares.item_counts(basis).sampled else 'at random'}"
+def _offer_draw(study: Study, known: VariableEvidence) -> None:
+    if size := planning.catch_up_size(known):
+        label = f"Draw {counted(size, 'item')} {'from those' if shares.item_counts(known).sampled else 'at random'}"
         if st.button(label, type="primary"):
-            _announce(planning.catch_up(study, basis))
+            _announce(planning.catch_up(study, known))
 
 
 def _announce(count: int) -> None:
@@ -83,8 +84,8 @@ def _announce(count: int) -> None:
     st.rerun()
 
 
-def _methods(basis: VariableEvidence) -> list[str]:
-    usual = [CORRECTED] if shares.item_counts(basis).labels else [COUNTED, LABELS_ONLY]
+def _methods(known: VariableEvidence) -> list[str]:
+    usual = [CORRECTED] if shares.item_counts(known).labels else [COUNTED, LABELS_ONLY]
     chosen = st.pills("Methods", list(METHODS), selection_mode="multi", default=usual) or usual
     st.caption(
         "  \n".join(f"**{method}.** {meaning}" for method, meaning in METHODS.items() if method in chosen)
@@ -97,45 +98,44 @@ def _table(rows: pd.DataFrame, name: str) -> None:
         widgets.table(rows[SHOWN], f"{name} table")
 
 
-def _corpus(study: Study, basis: VariableEvidence) -> list[str]:
+def _corpus(study: Study, known: VariableEvidence) -> list[str]:
     """Returns the methods chosen below its chart."""
     st.subheader("The whole corpus")
-    rows = shares.shares(study, basis)
-    if shares.item_counts(basis).labels:
-        st.markdown(plain(f"{wording.rests_on(basis)} {wording.worth(rows)}"))
-    above, methods = st.container(), _methods(basis)
+    rows = shares.shares(study, known)
+    st.markdown(plain(wording.rests_on(study, known)))
+    above, methods = st.container(), _methods(known)
     rows = charts.selected(rows, methods)
     with above:
         st.caption(wording.whiskers(rows))
-        figure = charts.dot_and_whisker(rows, basis.variable, "category", "Share of the corpus")
+        figure = charts.dot_and_whisker(rows, known.variable, "category", "Share of the corpus")
         widgets.chart(figure, "shares", rows)
     _table(rows, "shares")
     return methods
 
 
-def _groups(study: Study, basis: VariableEvidence, methods: list[str]) -> None:
+def _groups(study: Study, known: VariableEvidence, methods: list[str]) -> None:
     st.subheader("By group")
     if not items.columns(study):
         st.caption("Import the items with a column such as agency or date to compare groups.")
         return
     with st.container(horizontal=True):
-        grouping, names = choose_grouping(study, "shares by"), basis.variable.names
+        grouping, names = choose_grouping(study, "shares by"), known.variable.names
         category = st.selectbox(
-            "Category", names, names.index(basis.variable.category_of_interest.name), width=260
+            "Category", names, names.index(known.variable.category_of_interest.name), width=260
         )
     if grouping.column is None:
         return
-    rows = shares.shares(study, basis, grouping)
+    rows = shares.shares(study, known, grouping)
     own = charts.selected(rows, methods, category)
     if left_out := charts.left_out(own, grouping.period):
         st.caption(left_out)
-    widgets.chart(charts.by_group(own, basis.variable, grouping.period), "shares by group", own)
+    widgets.chart(charts.by_group(own, known.variable, grouping.period), "shares by group", own)
     _table(charts.selected(rows, methods), "shares by group")
-    if shares.item_counts(basis).labels and len(grouped(study, grouping).names) > 1:
-        frame.lead_fragment(lambda: _difference(study, basis, grouping))
+    if shares.item_counts(known).labels and len(grouped(study, grouping).names) > 1:
+        frame.lead_fragment(lambda: _difference(study, known, grouping))
 
 
-def _difference(study: Study, basis: VariableEvidence, grouping: Grouping) -> None:
+def _difference(study: Study, known: VariableEvidence, grouping: Grouping) -> None:
     st.subheader("Difference between two groups")
     names = grouped(study, grouping).names
     with st.container(horizontal=True):
@@ -145,11 +145,11 @@ def _difference(study: Study, basis: VariableEvidence, grouping: Grouping) -> No
         "Corrected shares, with 95% intervals. One that leaves out 0 shows a difference in this corpus; "
         "try many pairs, and one in twenty may do so by chance."
     )
-    rows = shares.differences(study, basis, grouping, first, second)
+    rows = shares.differences(study, known, grouping, first, second)
     widgets.table(rows, "difference", column_order=["category", "difference", "low", "high", "note"])
 
 
-def _planner(study: Study, basis: VariableEvidence) -> None:
+def _planner(study: Study, known: VariableEvidence) -> None:
     st.subheader("How many more items?")
     columns, suggested = ["", *items.columns(study)], suggested_column(study) or ""
     with st.container(horizontal=True):
@@ -158,19 +158,19 @@ def _planner(study: Study, basis: VariableEvidence) -> None:
             "In each", columns, columns.index(suggested), lambda name: name or "whole corpus", width=220
         )
         category = st.selectbox(
-            "For", ["", *basis.variable.names], format_func=lambda name: name or "every category", width=260
+            "For", ["", *known.variable.names], format_func=lambda name: name or "every category", width=260
         )
     wanted = (column or None, points / 100, category or None)
-    rows = planning.plan(study, basis, *wanted)
+    rows = planning.plan(study, known, *wanted)
     st.markdown(wording.plan(rows, points / 100))
     if column:
         with st.expander("By group"):
             widgets.table(rows, "plan")
     if (more := int(rows["more"].sum())) and st.button(f"Draw and queue {counted(more, 'item')}"):
-        _announce(planning.draw_plan(study, basis, *wanted))
+        _announce(planning.draw_plan(study, known, *wanted))
 
 
-def _export(study: Study, basis: VariableEvidence) -> None:
+def _export(study: Study, known: VariableEvidence) -> None:
     st.subheader("For regressions")
     st.caption(
         "Each item's inclusion probability, sampled label and out-of-fold prediction, beside your columns. "
@@ -178,5 +178,5 @@ def _export(study: Study, basis: VariableEvidence) -> None:
         "model's errors out of the coefficients."
     )
     widgets.download(
-        "Download CSV", "regression.csv", lambda: table_bytes(regression_table(study, basis), "csv")
+        "Download CSV", "regression.csv", lambda: table_bytes(regression_table(study, known), "csv")
     )

@@ -8,8 +8,7 @@ from annotator.analysis.findings.topics import MOST_TOPICS, USUAL_RANGE, TopicCh
 from annotator.core import codebook, items
 from annotator.core.study import About, Study
 from annotator.files.writing import table_bytes
-from annotator.runtime import jobs
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 from pages.findings.grouping import choose_grouping
@@ -27,11 +26,12 @@ def show(study: Study) -> None:
         "What are the texts about? A topic is a set of words that tend to occur together. It needs no coding."
     )
     choice = _choose(study)
-    if found := widgets.job_result(study, "topics"):
-        if topics.is_stale(study, found):
-            st.warning(
-                "The items or their labels have changed since these topics were found; find them again."
-            )
+    inputs = topics.inputs_fingerprint(study, choice)
+    finding = results.Computation(study, "topics", topics.find_topics, {"choice": choice}, inputs)
+    unasked = study.load(About).made_up and not results.last_options(study, "topics")
+    if found := results.kept(finding, "Find topics", at_once=unasked):
+        if finding.result().state == "current":
+            topics.note_seen(study, choice)
         with frame.errors():
             _overview(study, found)
             frame.lead_fragment(lambda: _typical(study, found))
@@ -41,7 +41,7 @@ def show(study: Study) -> None:
 
 
 def _choose(study: Study) -> TopicChoice:
-    last = study.load(TopicChoice)
+    last = results.last_options(study, "topics").get("choice") or study.load(TopicChoice)
     categories = {0: "All items"} | {
         category.id: f"{variable.name}: {category.name}"
         for variable in codebook.current(study).asked
@@ -54,13 +54,7 @@ def _choose(study: Study) -> TopicChoice:
         )
         count = st.number_input("Topics", 2, MOST_TOPICS, last.topics or 10, key="topic count", width=140)
         predicted = not category or st.checkbox("Predicted items too", last.predicted, key="topic predicted")
-        choice = TopicChoice(count, category or None, predicted)
-        if st.button("Find topics", type="primary"):
-            study.save(choice)
-            jobs.start(study, "topics", topics.find_topics, choice=choice)
-        elif study.load(About).made_up and jobs.status(study, "topics") is None:
-            jobs.start(study, "topics", topics.find_topics, choice=choice)
-    return choice
+    return TopicChoice(count, category or None, predicted)
 
 
 def _overview(study: Study, found: Topics) -> None:
@@ -116,6 +110,7 @@ def _by_group(study: Study, found: Topics) -> None:
         grouping = None if variable else choose_grouping(study, "topics by")
     if variable:
         st.caption("An item counts for its label, or else for the model's prediction.")
+        results.follow_classifier(study, variables[variable])
         rows = topic_tables.by_category(study, found, latest_evidence(study, variables[variable]))
     elif grouping and grouping.column:
         rows = topic_tables.by_group(study, found, grouping)
@@ -131,10 +126,9 @@ def _perplexity(study: Study, choice: TopicChoice) -> None:
         "Perplexity is the model's surprise at words that it did not see; lower is better. Look for where the "
         "curve flattens, then prefer topics that you can name."
     )
-    name = f"perplexity {choice.category} {choice.predicted}"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        counts = st.multiselect("Numbers to try", range(2, MOST_TOPICS + 1), USUAL_RANGE, width=560)
-        if st.button("Compare"):
-            jobs.start(study, name, topics.perplexities, choice=choice, counts=sorted(counts))
-    if (rows := widgets.job_result(study, name)) is not None:
+    usual = results.last_options(study, "perplexity").get("counts", USUAL_RANGE)
+    counts = st.multiselect("Numbers to try", range(2, MOST_TOPICS + 1), usual, width=560)
+    options, inputs = {"choice": choice, "counts": sorted(counts)}, topics.inputs_fingerprint(study, choice)
+    comparing = results.Computation(study, "perplexity", topics.perplexities, options, inputs)
+    if (rows := results.kept(comparing, "Compare", type="secondary")) is not None:
         widgets.chart(topic_charts.perplexity(rows), "perplexity", rows)

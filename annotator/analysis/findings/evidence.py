@@ -46,7 +46,7 @@ class VariableEvidence:
 
 def latest_evidence(study: Study, variable: Variable) -> VariableEvidence:
     """With the newest predictions, at once. This is the one for pages."""
-    return _basis(study, variable, lambda each: predictions.latest(study, each) or NO_MODEL)
+    return _with_parents(study, variable, lambda each: predictions.latest(study, each) or NO_MODEL)
 
 
 def fitted_evidence(study: Study, variable: Variable, progress: Progress = quiet) -> VariableEvidence:
@@ -58,14 +58,16 @@ def fitted_evidence(study: Study, variable: Variable, progress: Progress = quiet
         except UserError as error:
             return str(error)
 
-    return _basis(study, variable, fit)
+    return _with_parents(study, variable, fit)
 
 
-def _basis(
+def _with_parents(
     study: Study, variable: Variable, source: Callable[[Variable], Predictions | str]
 ) -> VariableEvidence:
     condition = codebook.current(study).condition(variable)
-    return _gather(study, variable, source(variable), condition and _basis(study, condition[0], source))
+    return _gather(
+        study, variable, source(variable), condition and _with_parents(study, condition[0], source)
+    )
 
 
 @cached_per_revision
@@ -75,8 +77,8 @@ def _gather(
     corpus = items.corpus(study)
     if corpus.empty:
         raise UserError("The study has no items yet; import some first.")
-    known = labels.settled(study, variable).reindex(corpus)
-    chosen, labelled = labels.indicators(variable, known), known.notna().to_numpy()
+    settled = labels.settled(study, variable).reindex(corpus)
+    chosen, labelled = labels.indicators(variable, settled), settled.notna().to_numpy()
     p, predicted, no_model = np.zeros(chosen.shape), None, model if isinstance(model, str) else ""
     if isinstance(model, Predictions):
         p = model.probabilities.loc[corpus].to_numpy(dtype=float)

@@ -50,7 +50,7 @@ def grouped(study: Study, grouping: Grouping) -> Grouped:
     corpus = items.corpus(study)
     if grouping.column is None:
         if grouping.period:
-            raise UserError("A period needs a column of dates; name one with --by.")
+            raise UserError("A period needs a column of dates to group by.", option="by")
         return Grouped([ALL], Groups.whole(len(corpus)))
     codes, distinct = pd.factorize(items.column(study, grouping.column).loc[corpus])
     values = pd.Series(distinct, dtype="str").str.strip()

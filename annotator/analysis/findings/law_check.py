@@ -9,7 +9,7 @@ from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.common.errors import UserError
 from annotator.common.plurals import counted
-from annotator.common.progress import Progress
+from annotator.common.progress import Progress, quiet
 from annotator.core import cache, codebook
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
@@ -31,7 +31,6 @@ class LawCheck:
     labels: np.ndarray
     probabilities: np.ndarray
     predicted: np.ndarray
-    basis: str  # the fingerprint of the labels and model settings that it rests on
 
     def points(self, category: str) -> pd.DataFrame:
         """law, coded, and coded_ratio, predicted_ratio and pdr among those coded provisions."""
@@ -68,14 +67,15 @@ class LawCheck:
         )
 
 
-def check_laws(study: Study, progress: Progress, variable_name: str, column: str) -> LawCheck:
+def check_laws(study: Study, variable_name: str, column: str, progress: Progress = quiet) -> LawCheck:
     """Fits five models unless nothing has changed since the last time: call it in a job or command."""
     variable, cut = codebook.variable(study, variable_name), grouped(study, Grouping(column))
     corpus = fitted_evidence(study, variable, progress).items
     model = predictions.predictions(study, variable, progress)
     path = cache.folder(study) / f"law-check-{cache.fingerprint(variable.id, column)}"
-    if (known := cache.read(path)) and known.basis == model.basis:
-        return known
+    inputs = predictions.inputs_fingerprint(study, variable)
+    if (cached := cache.read(path)) and cached[0] == inputs:
+        return cached[1]
 
     from annotator.model.training import training_corpus
     from learner.crossfit import cross_fit
@@ -90,13 +90,6 @@ def check_laws(study: Study, progress: Progress, variable_name: str, column: str
     p = cross_fit(
         held.corpus, target, training_corpus.recipe(study), study.seed, by_row, progress, target.rows
     )
-    found = LawCheck(
-        variable, cut.names, laws, target.y, p, decide(p, variable.multi, model.shares), model.basis
-    )
-    cache.write(path, found)
+    found = LawCheck(variable, cut.names, laws, target.y, p, decide(p, variable.multi, model.shares))
+    cache.write(path, (inputs, found))
     return found
-
-
-def is_stale(study: Study, variable: Variable, check: LawCheck) -> bool:
-    latest = predictions.latest(study, variable)
-    return latest is None or latest.basis != check.basis

@@ -36,11 +36,11 @@ def law_column(study: Study) -> str:
 
 
 @cached_per_revision
-def law_ratios(study: Study, basis: VariableEvidence, category: str, column: str) -> pd.DataFrame:
+def law_ratios(study: Study, known: VariableEvidence, category: str, column: str) -> pd.DataFrame:
     """A row a law: variable, category, law, then the columns of `learner.estimates.ratios.ratios`."""
-    cut, number = grouped(study, Grouping(column)), basis.column(category)
-    table = ratios(basis.evidence, number, basis.decisions()[:, number], cut.groups)
-    about = {"variable": basis.variable.name, "category": basis.variable.names[number], "law": cut.names}
+    cut, number = grouped(study, Grouping(column)), known.column(category)
+    table = ratios(known.evidence, number, known.decisions()[:, number], cut.groups)
+    about = {"variable": known.variable.name, "category": known.variable.names[number], "law": cut.names}
     return pd.concat([pd.DataFrame(about), table], axis=1)
 
 
@@ -51,19 +51,19 @@ def histogram(values: np.ndarray | pd.Series, top: float = 1.0) -> pd.DataFrame:
 
 
 def distributions(
-    basis: VariableEvidence, category: str, table: pd.DataFrame
+    known: VariableEvidence, category: str, table: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Histograms of the provisions' probabilities and of the laws' PDR, from `law_ratios`."""
     top = max(np.ceil(table["pdr"].max() * 10) / 10, 0.1)
-    return histogram(basis.evidence.probabilities[:, basis.column(category)]), histogram(table["pdr"], top)
+    return histogram(known.evidence.probabilities[:, known.column(category)]), histogram(table["pdr"], top)
 
 
 def provisions(
-    study: Study, basis: VariableEvidence, category: str, column: str, law: str, part: slice
+    study: Study, known: VariableEvidence, category: str, column: str, law: str, part: slice
 ) -> pd.DataFrame:
     """Part of a law in reading order: id, text, probability, coded (True, False, or None without a label)."""
-    cut, number, evidence = grouped(study, Grouping(column)), basis.column(category), basis.evidence
+    cut, number, evidence = grouped(study, Grouping(column)), known.column(category), known.evidence
     rows = np.flatnonzero(cut.groups.codes == cut.number(law))[part]
     coded = np.where(evidence.labelled[rows], evidence.labels[rows, number], np.array(None))
-    table = items.table(study, basis.items[rows])[["id", "text"]]
+    table = items.table(study, known.items[rows])[["id", "text"]]
     return table.assign(probability=evidence.probabilities[rows, number], coded=coded)

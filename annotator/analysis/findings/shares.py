@@ -38,19 +38,19 @@ class ItemCounts:
         return self.sampled - self.open
 
 
-def _kinds(basis: VariableEvidence) -> np.ndarray:
+def _kinds(known: VariableEvidence) -> np.ndarray:
     """Items x the fields of `ItemCounts`."""
-    e = basis.evidence
+    e = known.evidence
     open, unreached = e.sampled & ~e.answered, (e.inclusion == 0) & ~e.labelled
     return np.c_[np.ones_like(open), e.labelled, e.sampled, open, unreached]
 
 
-def item_counts(basis: VariableEvidence) -> ItemCounts:
-    return ItemCounts(*_kinds(basis).sum(axis=0).tolist())
+def item_counts(known: VariableEvidence) -> ItemCounts:
+    return ItemCounts(*_kinds(known).sum(axis=0).tolist())
 
 
 @cached_per_revision
-def shares(study: Study, basis: VariableEvidence, grouping: Grouping = WHOLE) -> pd.DataFrame:
+def shares(study: Study, known: VariableEvidence, grouping: Grouping = WHOLE) -> pd.DataFrame:
     """A row for each method, group and category.
 
     Columns: variable, category, group, method, share; low, high (the 95% interval, whatever open and
@@ -58,41 +58,41 @@ def shares(study: Study, basis: VariableEvidence, grouping: Grouping = WHOLE) ->
     items, labels (of the random sample), open, unreached; extra_codings (what the model was worth);
     note (why a share is undefined, or what it describes).
     """
-    cut, names = grouped(study, grouping), basis.variable.names
+    cut, names = grouped(study, grouping), known.variable.names
     counts = pd.DataFrame(
-        cut.groups.sums(_kinds(basis)).astype(int), columns=list(ItemCounts.__annotations__)
+        cut.groups.sums(_kinds(known)).astype(int), columns=list(ItemCounts.__annotations__)
     )
     counts["labels"] = counts["sampled"] - counts["open"]
     group = np.repeat(np.arange(len(cut.names)), len(names))
     tables = []
     for method in METHODS:
-        found = _estimate(basis, cut.groups, method)
+        found = _estimate(known, cut.groups, method)
         worth = np.full(len(group), np.nan)
-        if method == CORRECTED and basis.predicted is not None:
-            worth = estimators.extra_codings(basis.evidence, cut.groups).ravel().round()
+        if method == CORRECTED and known.predicted is not None:
+            worth = estimators.extra_codings(known.evidence, cut.groups).ravel().round()
         columns = {
-            "variable": basis.variable.name,
+            "variable": known.variable.name,
             "category": np.tile(np.array(names, dtype=object), len(cut.names)),
             "group": np.array(cut.names, dtype=object)[group],
             "method": method,
             **{name: table.ravel() for name, table in vars(found).items()},
             **{name: counts[name].to_numpy()[group] for name in ("items", "labels", "open", "unreached")},
             "extra_codings": pd.array(worth, dtype="Int64"),
-            "note": _notes(basis, counts, method)[group],
+            "note": _notes(known, counts, method)[group],
         }
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
 
 
-def with_corpus(study: Study, basis: VariableEvidence, grouping: Grouping) -> pd.DataFrame:
+def with_corpus(study: Study, known: VariableEvidence, grouping: Grouping) -> pd.DataFrame:
     """`shares` of the corpus, then of its groups."""
     return pd.concat(
-        [shares(study, basis, each) for each in dict.fromkeys([WHOLE, grouping])], ignore_index=True
+        [shares(study, known, each) for each in dict.fromkeys([WHOLE, grouping])], ignore_index=True
     )
 
 
 def differences(
-    study: Study, basis: VariableEvidence, grouping: Grouping, first: str, second: str
+    study: Study, known: VariableEvidence, grouping: Grouping, first: str, second: str
 ) -> pd.DataFrame:
     """The first group's corrected shares minus the second's, a row a category.
 
@@ -102,32 +102,32 @@ def differences(
     pair = cut.number(first), cut.number(second)
     if first == second:
         raise UserError("A difference needs two different groups; choose another.")
-    gap, low, high = difference(_estimate(basis, cut.groups, CORRECTED), *pair)
+    gap, low, high = difference(_estimate(known, cut.groups, CORRECTED), *pair)
     note = np.where(np.isnan(gap), "a group has no labelled item of the random sample", "")
     about = {
-        "variable": basis.variable.name,
-        "category": basis.variable.names,
+        "variable": known.variable.name,
+        "category": known.variable.names,
         "first": first,
         "second": second,
     }
     return pd.DataFrame(about | {"difference": gap, "low": low, "high": high, "note": note})
 
 
-def _estimate(basis: VariableEvidence, groups: Groups, method: str) -> Shares:
-    evidence = basis.evidence
-    blank = np.full((groups.count, len(basis.variable.names)), np.nan)
-    if method == COUNTED and basis.predicted is not None:
-        return estimators.classify_and_count(basis.predicted, groups)
+def _estimate(known: VariableEvidence, groups: Groups, method: str) -> Shares:
+    evidence = known.evidence
+    blank = np.full((groups.count, len(known.variable.names)), np.nan)
+    if method == COUNTED and known.predicted is not None:
+        return estimators.classify_and_count(known.predicted, groups)
     if method != COUNTED and evidence.sampled.any():
         return (estimators.corrected if method == CORRECTED else estimators.labels_only)(evidence, groups)
     coded = groups[evidence.labelled].means(evidence.labels[evidence.labelled])
     return Shares(coded if method == LABELS_ONLY else blank, blank, blank, blank, blank)
 
 
-def _notes(basis: VariableEvidence, counts: pd.DataFrame, method: str) -> np.ndarray:
-    whole, unsampled = counts["coded"] == counts["items"], not basis.evidence.sampled.any()
+def _notes(known: VariableEvidence, counts: pd.DataFrame, method: str) -> np.ndarray:
+    whole, unsampled = counts["coded"] == counts["items"], not known.evidence.sampled.any()
     if method == COUNTED:
-        cases = {"no model": basis.predicted is None}
+        cases = {"no model": known.predicted is None}
     elif unsampled and method == CORRECTED:
         cases = {NO_SAMPLE: True}
     else:
@@ -138,6 +138,6 @@ def _notes(basis: VariableEvidence, counts: pd.DataFrame, method: str) -> np.nda
             "no sampled item": counts["sampled"] == 0,
             "no sampled item has a label yet": counts["labels"] == 0,
             "widened for items without a label": counts["open"] + counts["unreached"] > 0,
-            "no model: rests on the labels alone": method == CORRECTED and basis.predicted is None,
+            "no model: rests on the labels alone": method == CORRECTED and known.predicted is None,
         }
     return np.select([np.broadcast_to(case, len(counts)) for case in cases.values()], list(cases), "")

@@ -85,12 +85,12 @@ def by_group(study: Study, found: Topics, grouping: Grouping) -> pd.DataFrame:
     return _shares(study, found, cut.names, cut.groups[rows[rows >= 0]], found.weights.to_numpy()[rows >= 0])
 
 
-def by_category(study: Study, found: Topics, basis: VariableEvidence) -> pd.DataFrame:
+def by_category(study: Study, found: Topics, known: VariableEvidence) -> pd.DataFrame:
     """As `by_group`, where a group is the items coded or else predicted as a category."""
-    rows = basis.items.get_indexer(found.weights.index)
-    member, category = np.nonzero(basis.best_guess()[rows] & (rows >= 0)[:, None])
-    groups = Groups(category, len(basis.variable.names))
-    return _shares(study, found, basis.variable.names, groups, found.weights.to_numpy()[member])
+    rows = known.items.get_indexer(found.weights.index)
+    member, category = np.nonzero(known.best_guess()[rows] & (rows >= 0)[:, None])
+    groups = Groups(category, len(known.variable.names))
+    return _shares(study, found, known.variable.names, groups, found.weights.to_numpy()[member])
 
 
 def _shares(

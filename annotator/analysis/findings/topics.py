@@ -9,10 +9,11 @@ import pandas as pd
 
 from annotator.analysis.findings.evidence import fitted_evidence, latest_evidence
 from annotator.common.errors import UserError
-from annotator.common.progress import Progress
-from annotator.core import codebook, items
+from annotator.common.progress import Progress, quiet
+from annotator.core import cache, codebook, items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
+from annotator.model.training import predictions
 from learner.topics.describe import top_words, typical_rows
 from learner.topics.lda import fit_topics, topic_weights
 from learner.topics.perplexity import hold_out
@@ -44,6 +45,14 @@ class TopicChoice:
         return f"items coded {'or predicted ' * self.predicted}as {among[1]}" if among else "items"
 
 
+@dataclass(frozen=True)
+class SeenTopics:
+    """The `inputs_fingerprint` of the topics that the lead last saw."""
+
+    KEY: ClassVar[str] = "seen_topics"
+    inputs: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Topics:
     choice: TopicChoice
@@ -51,10 +60,9 @@ class Topics:
     words: list[list[str]]
     typical: list[list[int]]  # items
     offered: pd.Index  # the items that the choice meant when these were fitted
-    texts: str  # `items.mark` at that time
 
 
-def find_topics(study: Study, progress: Progress, choice: TopicChoice) -> Topics:
+def find_topics(study: Study, choice: TopicChoice, progress: Progress = quiet) -> Topics:
     """Slow on a large corpus: call it in a job or command."""
     offered, terms = _terms(study, progress, choice, [choice.topics])
     topics = fit_topics(
@@ -69,12 +77,11 @@ def find_topics(study: Study, progress: Progress, choice: TopicChoice) -> Topics
         top_words(terms, topics),
         [offered[rows].tolist() for rows in typical_rows(terms, topics, weights)],
         offered,
-        items.items_fingerprint(study),
     )
 
 
 def perplexities(
-    study: Study, progress: Progress, choice: TopicChoice, counts: Sequence[int]
+    study: Study, choice: TopicChoice, counts: Sequence[int], progress: Progress = quiet
 ) -> pd.DataFrame:
     """topics, perplexity: lower is a better fit to words that the model did not see."""
     _, terms = _terms(study, progress, choice, counts)
@@ -90,28 +97,31 @@ def perplexities(
     return pd.DataFrame(rows, columns=["topics", "perplexity"])
 
 
-def is_stale(study: Study, found: Topics) -> bool:
-    """Whether the choice now means other items. It never fits a model."""
-    try:
-        return found.texts != items.items_fingerprint(study) or not found.offered.equals(
-            _chosen(study, found.choice, None)
-        )
-    except UserError:
-        return True
-
-
-def _chosen(study: Study, choice: TopicChoice, progress: Progress | None) -> pd.Index:
+def inputs_fingerprint(study: Study, choice: TopicChoice) -> str:
+    """Equal fingerprints give equal topics."""
     among = choice.among(study)
-    if among is None:
+    labels = among and predictions.inputs_fingerprint(study, among[0])
+    return cache.fingerprint(choice, items.items_fingerprint(study), sorted(items.exclusions(study)), labels)
+
+
+def note_seen(study: Study, choice: TopicChoice) -> None:
+    """Record that the lead has seen today's topics for this choice, so that the report may show them."""
+    seen = SeenTopics(inputs_fingerprint(study, choice))
+    if seen != study.load(SeenTopics) and not study.snapshot.name:
+        with study.write():
+            study.save(choice)
+            study.save(seen)
+
+
+def _chosen(study: Study, choice: TopicChoice, progress: Progress) -> pd.Index:
+    if (among := choice.among(study)) is None:
         return items.corpus(study)
     variable, category = among
-    basis = (
-        fitted_evidence(study, variable, progress)
-        if progress and choice.predicted
-        else latest_evidence(study, variable)
+    known = (
+        fitted_evidence(study, variable, progress) if choice.predicted else latest_evidence(study, variable)
     )
-    members = basis.best_guess() if choice.predicted else basis.evidence.labels
-    return basis.items[members[:, basis.column(category)]]
+    members = known.best_guess() if choice.predicted else known.evidence.labels
+    return known.items[members[:, known.column(category)]]
 
 
 def _terms(

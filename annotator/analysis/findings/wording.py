@@ -3,8 +3,9 @@
 import pandas as pd
 
 from annotator.analysis.findings.evidence import VariableEvidence
-from annotator.analysis.findings.shares import CORRECTED, item_counts
+from annotator.analysis.findings.shares import CORRECTED, item_counts, shares
 from annotator.common.plurals import counted
+from annotator.core.study import Study
 
 NO_SAMPLE = (
     "There is no random sample, so there is no corrected share. The coded items are not known to be random, "
@@ -16,22 +17,24 @@ MODEL_BASED = (
 )
 
 
-def rests_on(basis: VariableEvidence) -> str:
-    found = item_counts(basis)
-    model = "" if basis.predicted is None else ", and on out-of-fold predictions for all of them"
+def rests_on(study: Study, known: VariableEvidence) -> str:
+    """What the corrected shares rest on, and what the classifier was worth; empty if there are none."""
+    if not (found := item_counts(known)).labels:
+        return ""
+    model = "" if known.predicted is None else ", and on out-of-fold predictions for all of them"
     return (
         f"Corrected shares rest on {counted(found.labels, 'label')} of a random sample from "
-        f"{counted(found.items, 'item')}{model}."
-    )
+        f"{counted(found.items, 'item')}{model}. {_worth(shares(study, known))}"
+    ).strip()
 
 
-def cautions(basis: VariableEvidence) -> list[str]:
+def cautions(known: VariableEvidence) -> list[str]:
     """What keeps the corrected shares from being as good as they could be."""
-    found = item_counts(basis)
+    found = item_counts(known)
     if not found.sampled:
         return [NO_SAMPLE]
     notes = []
-    early = int((basis.evidence.early & basis.evidence.labelled).sum())
+    early = int((known.evidence.early & known.evidence.labelled).sum())
     if lacking := found.open - early:
         notes.append(
             f"Sampled but still without a label: {counted(lacking, 'item')} (not yet coded, skipped, unsure "
@@ -47,12 +50,12 @@ def cautions(basis: VariableEvidence) -> list[str]:
             f"Outside every draw so far, as after a later import: {counted(found.unreached, 'item')}. The "
             "intervals allow for any label on them until the sample is drawn from them too."
         )
-    if basis.no_model:
-        notes.append(f"The shares rest on the labels alone. {basis.no_model}")
+    if known.no_model:
+        notes.append(f"The shares rest on the labels alone. {known.no_model}")
     return notes
 
 
-def worth(corpus_shares: pd.DataFrame) -> str:
+def _worth(corpus_shares: pd.DataFrame) -> str:
     """What the model added, from the corpus's rows of `shares`; empty where that is undefined."""
     rows = corpus_shares[corpus_shares["method"] == CORRECTED].dropna(subset="extra_codings")
     if rows.empty:

@@ -60,7 +60,7 @@ def sample_sentence(study: Study) -> str:
     )
 
 
-def sampling_section(study: Study, bases: list[VariableEvidence]) -> Blocks:
+def sampling_section(study: Study, variables_known: list[VariableEvidence]) -> Blocks:
     yield SectionHeading("Sampling design")
     reasons = pd.Series(items.exclusions(study), dtype="str").replace("", "no reason given").value_counts()
     excluded = "; ".join(f"{count:,}: {reason}" for reason, count in reasons.head(10).items())
@@ -74,9 +74,9 @@ def sampling_section(study: Study, bases: list[VariableEvidence]) -> Blocks:
         chances = sample.inclusion_probabilities(study)
         cells = chances.index.to_series().isin(members).groupby(chances).agg(items="size", sampled="sum")
         yield Table("Items by their chance of being in the random sample.", cells.reset_index())
-    if bases:
+    if variables_known:
         rows = pd.DataFrame(
-            [{"variable": basis.variable.name} | asdict(item_counts(basis)) for basis in bases]
+            [{"variable": known.variable.name} | asdict(item_counts(known)) for known in variables_known]
         )
         yield Table(
             "Items by variable. Coded items have a label; open ones are sampled and lack one or wait for "

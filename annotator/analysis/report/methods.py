@@ -16,13 +16,13 @@ from annotator.model.training.settings import ClassifierSettings
 NOT_SAMPLED = "not known to be a random sample"
 
 
-def paragraph(study: Study, basis: VariableEvidence, scored: Evaluation | None) -> str:
+def paragraph(study: Study, known: VariableEvidence, scored: Evaluation | None) -> str:
     parts = [
-        _coding(study, basis),
+        _coding(study, known),
         sample_sentence(study),
-        _agreement(study, basis),
+        _agreement(study, known),
         _model(study, scored),
-        _shares(basis),
+        _shares(known),
     ]
     version = versions().get("intercoder", "")
     return " ".join(
@@ -30,12 +30,12 @@ def paragraph(study: Study, basis: VariableEvidence, scored: Evaluation | None) 
     )
 
 
-def _coding(study: Study, basis: VariableEvidence) -> str:
-    variable = basis.variable
+def _coding(study: Study, known: VariableEvidence) -> str:
+    variable = known.variable
     rows, found = codings.codings(study, variable), labels.labels(study, variable)
     experts, crowd = (rows.loc[rows["expert"] == kind, "coder_id"].nunique() for kind in (True, False))
     people = " and ".join(counted(n, noun) for n, noun in ((experts, "expert"), (crowd, "crowd coder")) if n)
-    corpus = counted(len(basis.items), "text")
+    corpus = counted(len(known.items), "text")
     sentences = [
         f"We coded {variable.name} ({variable.kind}: {', '.join(variable.names)}) in a corpus of {corpus}."
     ]
@@ -56,11 +56,11 @@ def _coding(study: Study, basis: VariableEvidence) -> str:
     return " ".join(sentences)
 
 
-def _agreement(study: Study, basis: VariableEvidence) -> str:
-    row = reliability.alpha(study, basis.variable).iloc[0]
+def _agreement(study: Study, known: VariableEvidence) -> str:
+    row = reliability.alpha(study, known.variable).iloc[0]
     if row["reason"]:
         return f"Intercoder agreement could not be measured. {row['reason']}"
-    groups = [reliability.alpha(study, basis.variable, group).iloc[0] for group in ("expert", "crowd")]
+    groups = [reliability.alpha(study, known.variable, group).iloc[0] for group in ("expert", "crowd")]
     apart = ""
     if not any(group["reason"] for group in groups):
         apart = f"; it was {groups[0]['value']:.3f} among experts and {groups[1]['value']:.3f} in the crowd"
@@ -97,19 +97,19 @@ def _classifier(study: Study) -> str:
     )
 
 
-def _shares(basis: VariableEvidence) -> str:
-    found = item_counts(basis)
+def _shares(known: VariableEvidence) -> str:
+    found = item_counts(known)
     if not found.labels:
         return "Without labels from a random sample, no share of the corpus was estimated."
     if found.coded == found.items:
         return "Every text has a label, so shares were counted and not estimated."
     method = (
         "as the weighted share in the random sample"
-        if basis.predicted is None
+        if known.predicted is None
         else "by the difference estimator (prediction-powered inference): the mean predicted probability plus the "
         "mean of label minus prediction in the random sample, weighted by inverse inclusion probabilities"
     )
-    lacking = int((basis.evidence.sampled & ~basis.evidence.labelled).sum()) + found.unreached
+    lacking = int((known.evidence.sampled & ~known.evidence.labelled).sum()) + found.unreached
     widened = (
         f", widened to allow for any label on {counted(lacking, 'sampled or unreached text')} without one"
     )

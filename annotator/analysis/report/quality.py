@@ -52,13 +52,15 @@ def agreement_section(study: Study, variables: list[Variable]) -> Blocks:
                 yield Figure("Pooled crowd coders against the experts.", agreement_charts.pooling(curve))
 
 
-def model_section(study: Study, bases: list[VariableEvidence], scores: dict[Variable, Evaluation]) -> Blocks:
+def model_section(
+    study: Study, variables_known: list[VariableEvidence], scores: dict[Variable, Evaluation]
+) -> Blocks:
     yield SectionHeading("Model quality")
-    for basis in bases:
-        name = basis.variable.name
+    for known in variables_known:
+        name = known.variable.name
         yield SectionHeading(name, 3)
-        if (scored := scores.get(basis.variable)) is None:
-            yield Text(f"There is no model. {basis.no_model}")
+        if (scored := scores.get(known.variable)) is None:
+            yield Text(f"There is no model. {known.no_model}")
             continue
         yield Text(
             f"{choice.title(study.load(ClassifierSettings).classifier)}. {scored.verdict} {scored.caveat}"
@@ -72,7 +74,7 @@ def model_section(study: Study, bases: list[VariableEvidence], scores: dict[Vari
             without_empty(shown, "reason"),
             scored.scores,
         )
-        if not basis.variable.multi:
+        if not known.variable.multi:
             yield Figure(f"Labels against predictions of {name}.", model_charts.confusion(scored.confusion()))
         yield Figure(
             f"Calibration of the probabilities of {name}.", model_charts.calibration(scored.calibration())

@@ -170,8 +170,8 @@ def test_items_that_a_question_does_not_apply_to_are_not_open(statutes):
     imported(
         made.study, [(id, "Ann", "expert", "state") for id in table["id"][table["truth"] == "may"]], "who"
     )
-    basis = fitted_evidence(made.study, codebook.variable(made.study, "who"))
-    found = corrected(shares.shares(made.study, basis), "state").loc["all"]
+    known = fitted_evidence(made.study, codebook.variable(made.study, "who"))
+    found = corrected(shares.shares(made.study, known), "state").loc["all"]
     assert (found["labels"], found["open"]) == (90, 0)
     assert found["share"] == pytest.approx(truth(made)[1], abs=0.03)
 
@@ -195,7 +195,7 @@ def test_the_regression_export_reproduces_the_corrected_share(statutes, estimate
         (["--by", "date", "--period", "aeon"], "no period aeon"),
         (["--by", "law", "--difference", "law 1", "nope"], "no group nope"),
         (["--margin", "5"], "give 0.05"),
-        (["--draw"], "add --margin"),
+        (["--draw"], "--margin"),
     ],
 )
 def test_a_mistake_is_one_sentence(statutes, cli, options, cause):

@@ -7,7 +7,6 @@ import pytest
 
 from annotator.analysis.findings import law_check, law_text, laws
 from annotator.analysis.findings.evidence import fitted_evidence
-from annotator.common.progress import quiet
 from annotator.core.codebook import Category, Variable
 from annotator.core.codebook_edits import set_category_of_interest
 from learner.crossfit import cross_fit
@@ -51,11 +50,10 @@ def test_ratios_need_labels(statutes, cli):
 
 def test_the_check_compares_coded_with_predicted_ratios(statutes):
     made = statutes().sampled(150)
-    check = law_check.check_laws(made.study, quiet, "kind", "law")
+    check = law_check.check_laws(made.study, "kind", "law")
     assert check.correlations("may")["r"].min() > 0.95 and check.points("may")["coded"].sum() == 150
-    assert not law_check.is_stale(made.study, made.variable, check)
-    fitted_evidence(made.code(range(1, 50)).study, made.variable)
-    assert law_check.is_stale(made.study, made.variable, check)
+    made.code(range(1, 361))
+    assert law_check.check_laws(made.study, "kind", "law").points("may")["coded"].sum() == 360
 
 
 def test_r_is_undefined_for_three_laws(statutes, cli):

@@ -1,17 +1,17 @@
 import io
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import lxml.html
 import pandas as pd
 import pytest
 
 from annotator.analysis.findings.grouping import Grouping
-from annotator.analysis.findings.topics import TopicChoice
+from annotator.analysis.findings.topics import TopicChoice, note_seen
 from annotator.analysis.report.blocks import Table
 from annotator.analysis.report.build import ReportOptions, build_report
 from annotator.analysis.report.latex import latex
-from annotator.common.progress import quiet
 from annotator.core import items, sample
 from annotator.core.codebook import Category, Variable
 from tests.support.acting import imported
@@ -24,7 +24,7 @@ def headings(html):
 
 
 def test_the_report_is_whole_and_has_the_commands_numbers(sample, cli, tmp_path):
-    sample.save(TopicChoice(3))
+    note_seen(sample, TopicChoice(3))
     cli("report", sample.path, "-o", tmp_path / "report.zip", "--laws", "agency", "--category", "moral")
     packed = zipfile.ZipFile(tmp_path / "report.zip")
     html = packed.read("report.html").decode()
@@ -35,6 +35,7 @@ def test_the_report_is_whole_and_has_the_commands_numbers(sample, cli, tmp_path)
     page = lxml.html.fromstring(html)
     assert all(address.startswith(("data:", "#")) for address in page.xpath("//@src | //@href"))
     assert len(page.xpath("//table")) == sum(name.endswith(".tex") for name in packed.namelist()) > 10
+    assert "with 3 topics was fitted" in html
     assert "Simulated worker" not in html and "crowd-1" in html
 
     def printed(*command):
@@ -56,43 +57,50 @@ def test_users_words_stay_text_and_the_same_study_gives_the_same_file(statutes):
     ids = items.table(made.study, sample.members(made.study))["id"]
     imported(made.study, [(id, HOSTILE, "expert", (HOSTILE,) * (n % 2)) for n, id in enumerate(ids)])
     options = ReportOptions(law_column="law", names=True)
-    report = build_report(made.study, quiet, options)
+    report = build_report(made.study, options)
     assert not lxml.html.fromstring(report.html).xpath("//script") and "&lt;script&gt;" in report.html
     for name, content in report.files.items():
         assert {"tex": b"\\input{", "svg": b"<script", "csv": b',"=<'}[name[-3:]] not in content
-    assert report == build_report(made.study, quiet, options)
+    assert report == build_report(made.study, options)
 
 
 def test_the_paragraph_claims_only_what_was_done(statutes):
     made = statutes(60).code(range(1, 21))
     paragraph = (
-        lxml.html.fromstring(build_report(made.study, quiet, ReportOptions()).html)
-        .find_class("quoted")[0]
-        .text
+        lxml.html.fromstring(build_report(made.study, ReportOptions()).html).find_class("quoted")[0].text
     )
     assert "No random sample was drawn" in paragraph and "agreement could not be measured" in paragraph
     assert not any(claim in paragraph for claim in ("Active learning", "saw neither", "difference estimator"))
 
 
 def test_a_study_without_codings_still_has_a_report(statutes):
-    html = build_report(statutes(12).study, quiet, ReportOptions(law_column="law")).html
+    html = build_report(statutes(12).study, ReportOptions(law_column="law")).html
     assert headings(html) == ["Codebook", "Sampling design", "Coders", "Versions and seed"]
 
 
-def test_codings_that_arrive_meanwhile_do_not_split_the_report(statutes):
+def test_topics_that_the_lead_has_not_seen_are_left_out(statutes):
+    made = statutes(60)
+    note_seen(made.study, TopicChoice(2))
+    made.add(range(60, 90))
+    html = build_report(made.study, ReportOptions()).html
+    assert "find them again" in html and "Dirichlet" not in html
+
+
+def test_items_and_codings_that_arrive_meanwhile_do_not_split_the_report(statutes):
     made = statutes(60).code(range(1, 21))
 
-    def interrupt(_, message):
-        if "agreement" in message:
-            made.code(range(21, 31))
+    def interrupt(*_):
+        with ThreadPoolExecutor() as elsewhere:
+            elsewhere.submit(lambda: (made.add(range(60, 90)), made.code(range(21, 31)))).result()
 
-    report = build_report(made.study, interrupt, ReportOptions())
+    report = build_report(made.study, ReportOptions(), interrupt)
+    assert items.count(made.study) == 90
     [counts] = [
         content
         for name, content in report.files.items()
         if "items-by-variable" in name and name.endswith("csv")
     ]
-    assert "30 codings of 30 texts" in report.html and pd.read_csv(io.BytesIO(counts))["coded"].item() == 30
+    assert "20 codings of 20 texts" in report.html and pd.read_csv(io.BytesIO(counts))["coded"].item() == 20
 
 
 @pytest.mark.parametrize("target", ["report.pdf", "laws.db"])
@@ -130,4 +138,4 @@ def test_latex_defines_signs_that_pdflatex_lacks_and_wraps_what_is_too_wide():
 def test_the_smallest_studies_have_a_report(statutes, count, names):
     made = statutes(count, (Variable("kind", "ordinal", tuple(map(Category, names))),)).sampled(3)
     options = ReportOptions(Grouping("date", "month"), "law")
-    assert "Findings" in headings(build_report(made.study, quiet, options).html)
+    assert "Findings" in headings(build_report(made.study, options).html)

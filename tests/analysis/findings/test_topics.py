@@ -7,7 +7,6 @@ import pytest
 from annotator.analysis.findings import topic_tables, topics
 from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.analysis.findings.topics import TopicChoice, find_topics
-from annotator.common.progress import quiet
 from annotator.core import codebook, items
 
 
@@ -30,22 +29,20 @@ def test_topics_their_shares_by_group_and_their_weights(statutes, cli, tmp_path)
 def test_topics_of_one_category_coded_or_predicted(sample):
     variable = codebook.variable(sample)
     moral = int(variable.value("moral"))
-    coded, both = (
-        find_topics(sample, quiet, TopicChoice(3, moral, predicted)) for predicted in (False, True)
-    )
-    basis = fitted_evidence(sample, variable)
+    coded, both = (find_topics(sample, TopicChoice(3, moral, predicted)) for predicted in (False, True))
+    known = fitted_evidence(sample, variable)
     assert (
-        len(coded.offered) == basis.evidence.labels[:, basis.column("moral")].sum() < len(both.offered) < 240
+        len(coded.offered) == known.evidence.labels[:, known.column("moral")].sum() < len(both.offered) < 240
     )
     assert coded.offered.isin(both.offered).all()
-    assert set(topic_tables.by_category(sample, both, basis)["group"]) == {"moral"}
-    assert not topics.is_stale(sample, both)
+    assert set(topic_tables.by_category(sample, both, known)["group"]) == {"moral"}
+    before = topics.inputs_fingerprint(sample, both.choice)
     items.exclude(sample, both.offered[:1].tolist())
-    assert topics.is_stale(sample, both)
+    assert topics.inputs_fingerprint(sample, both.choice) != before
 
 
 def test_a_name_follows_its_words_and_not_its_number(sample):
-    found = find_topics(sample, quiet, TopicChoice(4))
+    found = find_topics(sample, TopicChoice(4))
     topic_tables.rename(sample, found, 0, " Science ")
     turned = topics.Topics(**vars(found) | {"words": found.words[::-1]})
     assert topic_tables.names(sample, turned)[3] == "Science" != topic_tables.names(sample, turned)[0]
