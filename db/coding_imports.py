@@ -102,10 +102,7 @@ def strata(db: Database) -> set[int]:
     return {id for (id,) in db.execute("SELECT id FROM strata")}
 
 
-def undeclare(db: Database, strata: Sequence[int], members: Sequence[int]) -> list[int]:
-    """Remove declared strata and their members, but for those that a draw has reached since, which are returned."""
+def undeclare(db: Database, strata: Sequence[int], members: Sequence[int]) -> None:
+    """Remove declared strata and their members, but for those that a draw has reached since."""
     db.execute(f"DELETE FROM strata WHERE declared IS NOT NULL AND id {AMONG}", [listed(strata)])
     db.execute(f"DELETE FROM sample WHERE item_id {AMONG} AND NOT {DRAWN}", [listed(members)])
-    return [
-        item for (item,) in db.execute(f"SELECT item_id FROM sample WHERE item_id {AMONG}", [listed(members)])
-    ]

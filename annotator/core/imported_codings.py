@@ -65,7 +65,7 @@ def _coder_ids(study: Study, table: pd.DataFrame) -> dict[str, int]:
     for name, roles in stated.items():
         coder = coders.add(study, name, roles[0] if roles else "crowd")
         for role in roles:
-            if (role == "model") != (coder.role == "model"):
+            if coders.is_person(role) != coder.person:
                 raise UserError(
                     f"{name} has the role {coder.role}, but some of these codings have the role {role}. "
                     "A model's answers must be kept apart from people's, so give one of them another name."

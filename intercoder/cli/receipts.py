@@ -1,14 +1,12 @@
 """What the two import commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+import intercoder
 from intercoder.cli.output import printable
-
-if TYPE_CHECKING:
-    from annotator.transfer.importing.receipt import Receipt
 
 files_argument = click.argument(
     "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
@@ -24,15 +22,14 @@ left_out_option = click.option(
 )
 
 
-def save_left_out(receipts: list["Receipt"], path: Path | None) -> None:
-    if path:
-        from annotator.files.writing import write_table
-        from annotator.transfer.importing.receipt import left_out_table
+def run_import(method: str, study_path: Path, files: tuple[Path, ...], options: dict[str, Any]) -> None:
+    """Call a study's method and print its receipts. A new study's file appears only if the import succeeds."""
+    from annotator.core.study import Study
+    from annotator.files.writing import check_apart
 
-        write_table(left_out_table(receipts), path)
-
-
-def print_receipts(receipts: list["Receipt"]) -> None:
+    check_apart(options["left_out"], [study_path])
+    with (Study.open if study_path.exists() else Study.creating)(study_path) as study:
+        receipts = getattr(intercoder.Study(study), method)(files, **options)
     for receipt in receipts:
-        for line in (receipt.summary(), *(f"  {detail}" for detail in receipt.details())):
+        for line in repr(receipt).split("\n"):
             click.echo(printable(line))

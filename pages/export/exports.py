@@ -5,14 +5,12 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from annotator.common.progress import quiet
 from annotator.core import items
 from annotator.core.study import Study
 from annotator.files.writing import FORMATS
-from annotator.runtime import jobs
 from annotator.transfer.exporting import export, tables
 from annotator.transfer.exporting.tables import ExportOptions
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 
 TABLES = {
@@ -71,25 +69,15 @@ def _row(title: str, description: str) -> DeltaGenerator:
 def _download(study: Study, name: str, extension: str, options: ExportOptions) -> None:
     """One click where that is quick and cannot be refused; else a job, which can explain itself."""
     label, file = f"Download {name}", f"{study.path.stem}-{name}{extension}"
+    wanted: dict = {"name": name, "extension": extension, "options": options}
     if export.is_immediate(study, name, extension):
         widgets.download(
-            label,
-            file,
-            lambda: export.export_bytes(study, quiet, name, extension, replace(options, fit=False)),
+            label, file, lambda: export.export_bytes(study, name, extension, replace(options, fit=False))
         )
-        return
-    job, wanted = f"export {name}", {"name": name, "extension": extension, "options": options}
-    if st.session_state.get(job) == wanted and (last := jobs.status(study, job)):
-        if last.state == "done":
-            # The file is a snapshot, so the next download is prepared anew.
-            forget = {"on_click": st.session_state.pop, "args": (job, None)}
-            widgets.download(label, file, lambda: last.result, type="primary", **forget)
-            return
-        with st.container(width=320):
-            widgets.job_result(study, job)
-        if last.state == "running":
-            return
-    if st.button(f"Prepare {name}", key=job + " start"):
-        jobs.start(study, job, export.export_bytes, **wanted)
-        st.session_state[job] = wanted
-        st.rerun()
+    elif data := results.kept(
+        results.Computation(study, f"export {name}", export.export_bytes, wanted),
+        f"Prepare {name}",
+        is_file=True,
+        type="secondary",
+    ):
+        widgets.download(label, file, lambda: data, type="primary")

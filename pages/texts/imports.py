@@ -1,7 +1,5 @@
 """Add items and codings to a study, choose what coders see, and undo an import."""
 
-import datetime
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -9,7 +7,7 @@ from annotator.common.plurals import counted
 from annotator.core import items
 from annotator.core.study import Study
 from annotator.transfer.importing import undoing
-from pages.common import frame
+from pages.common import clock, frame
 from pages.common.frame import lead_page
 from pages.common.text import plain
 from pages.texts import upload
@@ -80,7 +78,6 @@ def _past_items(study: Study) -> None:
 
 
 def _row(source: str, size: str, created: float) -> DeltaGenerator:
-    when = datetime.datetime.fromtimestamp(created).strftime("%d %b %Y, %H:%M")
     row = st.container(border=True, horizontal=True, vertical_alignment="center")
-    row.markdown(f"**{plain(source.strip())}**  \n{plain(size)} · {when}", width="stretch")
+    row.markdown(f"**{plain(source.strip())}**  \n{plain(size)} · {clock.shown(created)}", width="stretch")
     return row

@@ -416,7 +416,7 @@ def test_ticks_are_categories_with_one_in_every_row_or_the_codebooks_names(load,
     ],
 )
 def test_an_unclear_table_is_refused_with_the_option_that_settles_it(load, columns, options, count):
-    assert options.split()[0] in load(grid(**columns), fails=True)
+    assert "--shape" in load(grid(**columns), fails=True)
     assert count in load(grid(**columns), *options.split())
 
 

@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
-from annotator.coding.crowd import erasure
 from annotator.core import codebook, coders, codings, items, sample
 from annotator.files.tables import read_table
+from annotator.transfer import erasure
 from db import demand
 
 

@@ -16,7 +16,7 @@ def aliases(study: Study) -> dict[str, str]:
     found = {}
     for coder in coders.every(study):
         seen[coder.role] += 1
-        found[coder.name] = coder.name if coder.role == "model" else f"{coder.role}-{seen[coder.role]}"
+        found[coder.name] = f"{coder.role}-{seen[coder.role]}" if coder.person else coder.name
     return found
 
 

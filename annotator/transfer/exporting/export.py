@@ -4,6 +4,8 @@ import io
 from pathlib import Path
 from typing import BinaryIO
 
+import pandas as pd
+
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import items
@@ -28,6 +30,12 @@ def export(
         _write(study, name, file, path.suffix, options or ExportOptions(), progress)
 
 
+def whole_table(study: Study, name: str, options: ExportOptions, progress: Progress = quiet) -> pd.DataFrame:
+    if name in ZIPS:
+        raise UserError(f"The {name} export is a zip and not a table; name a file for it.", "output")
+    return pd.concat(tables.table(study, name, options, progress), ignore_index=True)
+
+
 def is_immediate(study: Study, name: str, extension: str) -> bool:
     """Whether a server can make this export itself: it is quick, fits no model and cannot be refused."""
     if name in ZIPS or extension in (".xlsx", ".dta") or items.count(study) > MOST_IMMEDIATE:
@@ -42,7 +50,7 @@ def is_immediate(study: Study, name: str, extension: str) -> bool:
 
 
 def export_bytes(
-    study: Study, progress: Progress, name: str, extension: str, options: ExportOptions
+    study: Study, name: str, extension: str, options: ExportOptions, progress: Progress = quiet
 ) -> bytes:
     file = io.BytesIO()
     _write(study, name, file, extension, options, progress)

@@ -14,6 +14,8 @@ from annotator.core.study import Study
 from annotator.transfer.exporting import aliases
 from annotator.transfer.exporting.joining import item_pieces
 
+TABLES = ("items", "codings", "history", "labels", "predictions")
+
 
 @dataclass(frozen=True)
 class ExportOptions:
@@ -29,6 +31,8 @@ def table(
     study: Study, name: str, options: ExportOptions, progress: Progress = quiet
 ) -> Iterator[pd.DataFrame]:
     """The pieces of items, codings, history, labels or predictions, in a stable order."""
+    if name not in TABLES:
+        raise UserError(f"There is no table called {name}; choose one of {', '.join(TABLES)}.")
     hidden = aliases.aliases(study) if options.anonymous else None
     own = 0 if name == "history" or (name == "codings" and options.wide) else len(items.columns(study))
     rows = 0

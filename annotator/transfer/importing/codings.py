@@ -10,6 +10,7 @@ from annotator.common.plurals import counted
 from annotator.core import codebook, codings, items
 from annotator.core.codebook import Codebook, Variable
 from annotator.core.codebook.model import normalised_name
+from annotator.core.coders import is_person
 from annotator.core.study import Study
 from annotator.files.names import listed
 from annotator.transfer.importing import undoing, vocabulary
@@ -101,7 +102,8 @@ def _mismatch(stored: Variable, needed: Variable, prepared: Prepared) -> UserErr
     new = [category.name for category in needed.categories[len(stored.categories) :]]
     return UserError(
         f"{stored.name} has no category {listed(new)} (first {where}); map it to one of "
-        f"{listed(stored.names)}, or let the import add categories (--add-categories)."
+        f"{listed(stored.names)}, or let the import add categories.",
+        "add_categories",
     )
 
 
@@ -121,6 +123,6 @@ def _stored_form(rows: pd.DataFrame, variable: Variable, own_export: bool) -> pd
 
 def _sampled_ids(prepared: Prepared, file: CodingFile) -> list[str]:
     """The items that people coded; of an export that marks its sample, only those in it."""
-    rows = prepared.codings[(prepared.codings["role"] != "model").to_numpy()]
+    rows = prepared.codings[is_person(prepared.codings["role"]).to_numpy()]
     marked = rows["sampled"].str.lower().isin(vocabulary.YES).to_numpy()
     return (rows[marked] if file.own_export and marked.any() else rows)["item_id"].unique().tolist()

@@ -76,7 +76,8 @@ def _imported_answers(study: Study, coder: int) -> tuple[Given, Given]:
         for variable in codebook.version(study, version).variables:
             for category in variable.categories:
                 spelled[str(category.id)].add(normalised_name(category.name))
-    theirs, everyones = defaultdict(set), defaultdict(set)
+    theirs: Given = defaultdict(set)
+    everyones: Given = defaultdict(set)
     for item, who, value, note in coding_imports.answers(study.db):
         words = {normalised_name(note)}.union(*(spelled[id] for id in value.split(",")))
         everyones[item] |= words

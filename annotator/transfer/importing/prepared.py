@@ -50,20 +50,21 @@ def prepare(file: CodingFile, choices: Choices, study: Study | None) -> Prepared
     if not layout.answers or table.empty:
         raise UserError(
             f"{file.name} has no column that looks like labels; import it as items, or name the columns "
-            f"with the labels, each with --column (it has {names.listed(list(table.columns))})."
+            f"with the labels (it has {names.listed(list(table.columns))}).",
+            "column",
         )
     if layout.doubt:
         raise UserError(
             f"{file.name} seems to have its answers in {names.listed(layout.answers)}, but it is unclear "
-            f"{layout.doubt}; name each column of answers with --column, or say what they are with "
-            "--shape: wide for coders, indicators for categories, long for variables."
+            f"{layout.doubt}; name each column of answers, or say what they are.",
+            "shape",
         )
     receipt = Receipt(file.name, left_out=list(file.unreadable))
     receipt.notes.append(f"A file from {file.tool}. " * bool(file.tool) + layout.describe())
     if layout.shape == "wide" and (others := layout.unused(table.columns)):
         receipt.notes[0] += f" Not read as coders: {names.listed(others)}."
     if layout.shape == "wide" and not file.own_export and _may_be_categories(table, layout.answers):
-        receipt.notes[0] += " If these are categories, not coders, import with --shape indicators."
+        receipt.notes[0] += " If these are categories, not coders, choose the shape “indicators”."
     book = codebook.current(study) if study else Codebook()
     ids = coded_items.row_ids(file, study)
     cells = long_cells(table, layout, choices.coder or Path(file.name).stem, receipt)
@@ -146,8 +147,8 @@ def _with_coders(
     roles = given[given != ""].groupby(found[given != ""].to_numpy()).first().to_dict() | dict(choices.roles)
     renamed = {name: choices.coders.get(name, name).strip() or name for name in found.unique()}
     for name, new in renamed.items():
-        wanted = roles.get(name, "model" if choices.role == "model" else present.get(new))
-        if new in present and (wanted == "model") != (present[new] == "model"):
+        wanted = roles.get(name, present.get(new, "") if coders.is_person(choices.role) else choices.role)
+        if new in present and coders.is_person(wanted) != coders.is_person(present[new]):
             raise UserError(
                 f"{new} has the role {present[new]} in the study, not {wanted}; "
                 "give a model's labels and a person's different names."

@@ -25,6 +25,9 @@ class Receipt:
     left_out: list[tuple[int, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        return "\n  ".join([self.summary(), *self.details()])
+
     def leave_out(self, row: int, reason: str) -> None:
         self.left_out.append((int(row), reason))
 

@@ -86,7 +86,7 @@ def set_aside(study: Study, number: int, aside: bool = True) -> None:
         found = {each.number: each for each in imports(study)}
         if number not in found:
             raise UserError(
-                f"There is no import of codings number {number}; `intercoder imports` lists them."
+                f"There is no import of codings number {number}; choose one from the list of imports."
             )
         stored.set_aside(db, number, aside)
         done = imports(study)
@@ -106,12 +106,13 @@ def _declare(study: Study, effects: Effects) -> None:
 def _declare_again(study: Study, done: Sequence[CodingImport]) -> None:
     """All declarations anew, since one may hold members only because an earlier one had them first."""
     for each in done:
-        plan.queue(study, stored.undeclare(study.db, each.effects.strata, each.effects.members), "random")
+        stored.undeclare(study.db, each.effects.strata, each.effects.members)
     for each in done:
         effects = replace(each.effects, members=[], strata=[])
         if not each.aside:
             _declare(study, effects)
         stored.rewrite(study.db, each.number, asdict(effects))
+    plan.queue_sample(study)
 
 
 def _retire(study: Study, added: set[int]) -> None:

@@ -6,9 +6,13 @@ from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
+import pandas as pd
+
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core.study import Study
+from annotator.files import names
+from annotator.files.cells import cell_text, frame_text
 from annotator.files.packed import packed_tables
 from annotator.transfer.importing.receipt import Receipt
 
@@ -31,6 +35,15 @@ class Uploads:
 
     def add(self, name: str, data: bytes | memoryview) -> None:
         self._take(self._save(name, [data]))
+
+    def add_frame(self, frame: pd.DataFrame) -> None:
+        """Take a DataFrame as a file, so that it is checked and accounted for like any other."""
+        frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame.columns)
+        frame = frame.set_axis(names.tidy(map(str, frame.columns)), axis=1)
+        ordered = frame.select_dtypes("category").apply(
+            lambda column: column.cat.rename_categories(cell_text)
+        )
+        self.add("DataFrame.parquet", frame_text(frame).assign(**ordered).to_parquet(index=False))
 
     def _take(self, path: Path) -> None:
         if path.suffix.lower() not in (".zip", ".gz") or _holds_laws(path):

@@ -1,8 +1,10 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from intercoder.cli.output import Ticker, note, study_argument
+import intercoder
+from intercoder.cli.output import note, study_argument
 
 EXPORTS = ["items", "codings", "labels", "predictions", "history", "dataset", "replication"]
 
@@ -25,23 +27,8 @@ EXPORTS = ["items", "codings", "labels", "predictions", "history", "dataset", "r
     default=None,
     help="Replace coders' names by numbers. On by default in a replication package only.",
 )
-def export(
-    study_path: Path,
-    name: str,
-    output: Path,
-    variable: str | None,
-    wide: bool,
-    verbatim: bool,
-    anonymous: bool | None,
-) -> None:
+def export(study_path: Path, name: str, output: Path, **options: Any) -> None:
     """Write a study's data to a file, in the format of its extension."""
-    from annotator.core.study import Study
-    from annotator.transfer.exporting import export as exporting
-    from annotator.transfer.exporting.tables import ExportOptions
-
-    options = ExportOptions(
-        variable, wide, name == "replication" if anonymous is None else anonymous, verbatim
-    )
-    with Study.open(study_path) as study:
-        exporting.export(study, name, output, options, Ticker())
+    with intercoder.open(study_path) as study:
+        study.export(name, output, **options)
     note(f"Wrote {output}.")

@@ -25,9 +25,7 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
 @click.option(
     "--shape", type=click.Choice(["long", "wide", "indicators", "by-coder"]), help="Proposed if not given."
 )
-@click.option(
-    "--column", "answers", metavar="COL", multiple=True, help="A column with answers; repeat for each."
-)
+@click.option("--column", metavar="COL", multiple=True, help="A column with answers; repeat for each.")
 @click.option("--id", metavar="COL", help="The column of item ids.")
 @click.option("--text", metavar="COL", help='The column of texts; "" for none.')
 @click.option("--coder-column", metavar="COL", help="The column that names the coder.")
@@ -40,15 +38,10 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
     default="crowd",
     help="The role of new coders for whom the file has none.",
 )
-@click.option(
-    "--role-of", "roles", metavar="CODER=ROLE", multiple=True, callback=_pairs, help="One coder's role."
-)
-@click.option(
-    "--map-coder", "coders", metavar="OLD=NEW", multiple=True, callback=_pairs, help="Rename a coder."
-)
+@click.option("--role-of", metavar="CODER=ROLE", multiple=True, callback=_pairs, help="One coder's role.")
+@click.option("--map-coder", metavar="OLD=NEW", multiple=True, callback=_pairs, help="Rename a coder.")
 @click.option(
     "--map-category",
-    "categories",
     metavar="OLD=NEW",
     multiple=True,
     callback=_pairs,
@@ -58,24 +51,6 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
 @receipts.sheet_option
 @receipts.encoding_option
 @receipts.left_out_option
-def import_codings(study_path: Path, files: tuple[Path, ...], left_out: Path | None, **options: Any) -> None:
+def import_codings(study_path: Path, files: tuple[Path, ...], **options: Any) -> None:
     """Add codings from a table or another tool's export, creating the study if it is absent."""
-    from annotator.core import codebook
-    from annotator.core.study import Study
-    from annotator.files.writing import check_apart
-    from annotator.transfer.importing import codings
-    from annotator.transfer.importing.coding_file import open_codings
-    from annotator.transfer.importing.prepared import Choices
-    from annotator.transfer.importing.uploads import Uploads
-
-    reading = {name: options.pop(name) for name in ("sheet", "encoding")}
-    layout = {name: options.pop(name) for name in ("shape", "answers", "id", "text")}
-    layout |= {"coder": options.pop("coder_column"), "variable": options["variable"]}
-    check_apart(left_out, [study_path, *files])
-    uploads = Uploads(files)
-    with Study.changing(study_path) as study:
-        book = codebook.current(study)
-        opened = [open_codings(path, book, **reading).arranged(book, **layout) for path in uploads.paths]
-        done = codings.import_codings(study, [(file, Choices(**options)) for file in opened])
-        receipts.save_left_out(done, left_out)
-    receipts.print_receipts(done)
+    receipts.run_import("import_codings", study_path, files, options)

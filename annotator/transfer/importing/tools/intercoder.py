@@ -5,6 +5,7 @@ from itertools import takewhile
 import pandas as pd
 
 from annotator.common.errors import UserError
+from annotator.core.coders import MODEL
 from annotator.transfer.importing.layout import Layout, ToolExport
 
 _DESIGN = ("sampled", "inclusion_probability", "excluded")
@@ -24,7 +25,7 @@ def convert(table: pd.DataFrame) -> ToolExport | None:
         items = table[["id", *table.columns[len(ours) :]]]
         # Under the role `model`, they can never be taken for people's labels.
         codings = table.filter(["id", "text", "variable", "label"])
-        codings = codings.assign(coder="Intercoder's model", role="model")
+        codings = codings.assign(coder="Intercoder's model", role=MODEL)
         return ToolExport(
             "Intercoder", codings, Layout("long", ("label",), "id", text, "coder"), items, "id", text
         )
