@@ -1,4 +1,7 @@
-"""Who holds or has had which item. Every change also updates the item's free places."""
+"""Who holds or has had which item. Every change also updates the item's free places.
+
+A lease with no expiry belongs to a packet, and lasts until the packet is recalled or its round is over.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -26,13 +29,15 @@ def put(
 
 
 def reserve(db: Database, round_id: int, items: Iterable[int], coder: int) -> int:
-    """Keep items for one coder, less those that they have had or that cannot go out. Returns how many."""
+    """Keep items for one coder, less those that they have had or that cannot go out. Returns how many.
+
+    They go out in this order: an item that the coder once held and gave back gets a new row, at its place.
+    """
     return db.conn.executemany(
-        f"""INSERT INTO assignments (round_id, item_id, coder_id, draw, state, named)
+        f"""INSERT OR REPLACE INTO assignments (round_id, item_id, coder_id, draw, state, named)
             SELECT round_id, item_id, :coder, 'picked', 'reserved', 1
             FROM (SELECT :round AS round_id, id AS item_id FROM items WHERE id = :item AND text != '') AS demand
-            WHERE item_id NOT IN (SELECT item_id FROM exclusions) AND {demand.NEW_TO_CODER}
-            ON CONFLICT (item_id, round_id, coder_id) DO UPDATE SET draw = 'picked', state = 'reserved', named = 1""",
+            WHERE item_id NOT IN (SELECT item_id FROM exclusions) AND {demand.NEW_TO_CODER}""",
         ({"round": round_id, "item": int(item), "coder": coder} for item in items),
     ).rowcount
 
@@ -80,6 +85,12 @@ def renew(db: Database, coder: int, tab: str, before: float, expires: float) -> 
     )
 
 
+def pin(db: Database, coder: int, tab: str) -> None:
+    """Let the leases of this tab never run out."""
+    sql = "UPDATE assignments SET expires = NULL WHERE coder_id = ? AND state = 'leased' AND tab = ?"
+    db.conn.execute(sql, [coder, tab])
+
+
 def _release(db: Database, condition: str, parameters: Sequence[object]) -> None:
     if items := [item for (item,) in db.conn.execute(RELEASE.format(condition), parameters)]:
         demand.refresh(db, items)
@@ -90,17 +101,17 @@ def release_expired(db: Database, now: float) -> None:
 
 
 def release(db: Database, coder: int, tab: str | None = None) -> None:
-    """Take back what one tab of a coder holds, or all their tabs."""
-    _release(db, "coder_id = ? AND tab = coalesce(?, tab)", [coder, tab])
+    """Take back what one tab of a coder holds, or all their tabs but for packets."""
+    _release(db, "coder_id = ?1 AND (tab = ?2 OR ?2 IS NULL AND expires NOT NULL)", [coder, tab])
 
 
 def release_items(db: Database, items: Iterable[int]) -> None:
     """Take these back from whoever got them from the queue, so that they go out under their present quota."""
-    _release(db, f"NOT named AND draw != 'test' AND item_id {AMONG}", [listed(items)])
+    _release(db, f"expires NOT NULL AND NOT named AND draw != 'test' AND item_id {AMONG}", [listed(items)])
 
 
 def release_all(db: Database) -> None:
-    _release(db, "1", [])
+    _release(db, "expires NOT NULL", [])
 
 
 def release_withdrawn(db: Database) -> None:
@@ -124,3 +135,12 @@ def tally(db: Database, coder: int) -> tuple[int, int]:
                          AND draw IN ('random', 'active', 'test', 'picked')),
                     (SELECT count(*) FROM assignments WHERE coder_id = :coder AND state = 'leased')"""
     return db.conn.execute(sql, {"coder": coder}).fetchone()
+
+
+def in_progress(db: Database, coder: int) -> tuple[int, int]:
+    """In the rounds that are still going: how many items the coder has answered, and holds or has waiting."""
+    sql = f"""SELECT count(*) FILTER (WHERE state IN ('coded', 'passed')),
+                     count(*) FILTER (WHERE state IN ('leased', 'reserved')
+                                      AND item_id NOT IN (SELECT item_id FROM exclusions))
+              FROM assignments WHERE coder_id = ? AND draw != 'imported' AND round_id IN {demand.GOING}"""
+    return db.conn.execute(sql, [coder]).fetchone()

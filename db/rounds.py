@@ -32,6 +32,16 @@ def has_adjudicated(db: Database, coder: int, item: int) -> bool:
     return scalar(db, sql, [item, coder]) is not None
 
 
+def reveal(db: Database, item: int, coder: int | None) -> None:
+    db.conn.execute("INSERT INTO revealed (item_id, coder_id) VALUES (?, ?)", [item, coder])
+
+
+def is_revealed(db: Database, item: int, coder: int | None) -> bool:
+    """Whether this coder, or with None everyone, has been shown answers to the item outside adjudication."""
+    sql = "SELECT 1 FROM revealed WHERE item_id = ? AND (coder_id IS NULL OR coder_id = ?)"
+    return scalar(db, sql, [item, coder]) is not None
+
+
 def answered(db: Database) -> dict[int, tuple[int, int]]:
     """By round: how many items have an answer, and how many still have a free place."""
     sql = """SELECT id, (SELECT count(DISTINCT item_id) FROM assignments

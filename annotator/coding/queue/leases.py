@@ -11,6 +11,7 @@ from db.demand import Offer
 
 LEASE_SECONDS = 180.0
 MOST_OPENINGS = 200  # Sampled items may all be coded already; the next request looks further.
+LARGEST_TASK = 1_000  # More free places than this are not counted in every exchange.
 
 Place = tuple[int, int]
 """A round and an item."""
@@ -69,3 +70,37 @@ def hand(study: Study, coder: Coder, tab: str, size: int, ranking: Iterator[int]
     held = Hand(study, study.load(CodingPlan), coder, tab, now)
     held.fill(held.room(size, held.plan.cap_of(coder)), ranking)
     return held.held
+
+
+def reserve(
+    study: Study, coder: Coder, tab: str, count: int, ranking: Iterator[int], now: float
+) -> list[Place]:
+    """Lease up to `count` items to a tab for as long as it takes, as a packet needs. Quotas and the cap hold."""
+    held = Hand(study, study.load(CodingPlan), coder, tab, now)
+    opened = None
+    while opened != (opened := demand.opened(study.db)):
+        held.fill(held.room(count, held.plan.cap_of(coder)), ranking)
+    keep(study, coder, tab)
+    return held.held
+
+
+def keep(study: Study, coder: Coder, tab: str) -> None:
+    """What this tab holds stays reserved until `assignments.release` names the tab, or its round is over."""
+    assignments.pin(study.db, coder.id, tab)
+
+
+def task_progress(study: Study, plan: CodingPlan, coder: Coder) -> tuple[int, int | None]:
+    """How many items the coder has done, and how many their task has: None if it has no fixed end.
+
+    A fixed task, such as a pilot or a sample of a set size, is counted from the start of its round.
+    """
+    db, cap = study.db, plan.cap_of(coder)
+    answered = assignments.tally(db, coder.id)[0]
+    if new_items.is_open_ended(study, plan, coder.expert):
+        return answered, cap
+    done, left = assignments.in_progress(db, coder.id)
+    free = len(demand.free(db, coder.id, coder.expert, LARGEST_TASK + 1))
+    if free > LARGEST_TASK:
+        return answered, cap
+    left = left + free if cap is None else min(left + free, max(cap - answered, 0))
+    return done, done + left or None

@@ -51,11 +51,15 @@ def open_item(study: Study, plan: CodingPlan, coder: Coder, ranking: Iterator[in
     return None
 
 
-def may_open_more(study: Study, plan: CodingPlan, expert: bool) -> bool:
-    """Whether asking again could bring such a coder an item, say with the model's next ranking."""
+def is_open_ended(study: Study, plan: CodingPlan, expert: bool) -> bool:
+    """Whether the plan keeps bringing in new items for such a coder, so long as the study has any."""
     drawing = plan.wants("active", expert) or (plan.wants("random", expert) and not _sample_full(study, plan))
-    current = rounds.current(study)
-    return drawing and current.kind != "pilot" and demand.any_unqueued(study.db, current.id)
+    return drawing and rounds.current(study).kind != "pilot"
+
+
+def may_open_more(study: Study, plan: CodingPlan, expert: bool) -> bool:
+    """Whether asking again could bring such a coder an item, say with the classifier's next ranking."""
+    return is_open_ended(study, plan, expert) and demand.any_unqueued(study.db, rounds.current(study).id)
 
 
 def _sample_full(study: Study, plan: CodingPlan) -> bool:

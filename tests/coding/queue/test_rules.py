@@ -6,13 +6,14 @@ from dataclasses import replace
 import pytest
 
 from annotator.coding import stuck_items
-from annotator.coding.queue import plan_setup
+from annotator.coding.queue import leases, plan_setup
 from annotator.coding.queue.exchange import DeckRequest, exchange
 from annotator.coding.queue.leases import LEASE_SECONDS
 from annotator.common.errors import UserError
 from annotator.core import codebook, coders, codings, items, plan, rounds, sample
 from annotator.core.plan import CodingPlan
 from annotator.transfer import erasure
+from db import assignments
 from tests.support.acting import answer, dealt, imported, post
 
 
@@ -293,3 +294,37 @@ def test_a_sample_coded_elsewhere_goes_out_when_its_coder_leaves(study, leave):
     drawn = declared(study, 20)
     leave(study, coders.named(study, "Earlier"))
     assert sorted(numbers(dealt(study, "Ann", want=20)[1])) == drawn
+
+
+def test_a_packets_items_stay_reserved_through_time_pauses_and_plans_until_recalled(new_study):
+    study = new_study(300)
+    ann, bo = coders.add(study, "Ann", "expert"), coders.add(study, "Bo", "expert")
+    plan.set_plan(study, CodingPlan(1.0, 0.0, sample_cap=250))
+    with study.write():
+        packed = [item for _, item in leases.reserve(study, ann, "packet:1", 400, iter(()), 0)]
+    assert packed == items.random_numbers(study).nsmallest(250).index.tolist()
+    plan.set_plan(study, CodingPlan(1.0, random_experts=1, sample_cap=250, coder_cap=260, state="paused"))
+    post(study, ann)
+    plan.set_state(study, "open")
+    assert not ask(study, bo, now=1e9).cards
+    with study.write() as db:
+        assignments.release(db, ann.id, "packet:1")
+    assert numbers(ask(study, bo, now=1e9).cards) == packed[:5]
+
+
+def test_a_fixed_task_has_a_size_and_a_pilot_is_counted_by_itself(study):
+    def progress():
+        return leases.task_progress(study, study.load(CodingPlan), ann)
+
+    ann, cards = dealt(study, "Ann")
+    post(study, ann, [answer(study, card, tone="good") for card in cards[:2]])
+    assert progress() == (2, None)
+    fixed(study, 20)
+    assert progress() == (2, 20)
+    plan.start_round(study, "", "pilot", False, size=8)
+    assert progress() == (0, 8)
+    code_all(study, "Ann")
+    assert progress() == (8, 8)
+    plan.start_round(study, "")
+    plan.set_plan(study, replace(study.load(CodingPlan), coder_cap=15))
+    assert progress() == (2, 7)
