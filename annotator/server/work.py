@@ -14,7 +14,8 @@ from starlette.responses import HTMLResponse, Response
 from annotator.coding.crowd import jobs, sign_up
 from annotator.coding.crowd.jobs import CrowdJob
 from annotator.common.errors import UserError
-from annotator.core import coders
+from annotator.core import coders, language
+from annotator.core.language import translatable
 from annotator.core.study import StorageError, Study
 from annotator.server import access
 from annotator.server.sign_in import as_coder
@@ -29,23 +30,38 @@ HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
 }
 FORM = """<form method="post"><input type="hidden" name="token" value="{token}">{id}
-<button>I agree and want to take part</button></form>
-<p class="small">If you do not agree, close this page. Nothing about you has been stored.</p>"""
-ID_FIELD = '<label>Your worker id <input name="id" required maxlength="100" autocomplete="off"></label>'
+<button>{agree}</button></form><p class="small">{decline}</p>"""
+ID_FIELD = '<label>{label} <input name="id" required maxlength="100" autocomplete="off"></label>'
 
 
-def _page(title: str, text: str, form: str = "", status: int = 200) -> Response:
-    return HTMLResponse(PAGE.substitute(title=title, text=escape(text), form=form), status, HEADERS)
+def _page(study: Study | None, title: str, text: str, form: str = "", status: int = 200) -> Response:
+    code = language.code_for(study) if study else language.ENGLISH
+    page = PAGE.substitute(language=code, title=escape(title), text=escape(text), form=form)
+    return HTMLResponse(page, status, HEADERS)
 
 
-def _refusal(error: Exception) -> Response:
+def _refusal(study: Study | None, error: Exception, status: int = 403) -> Response:
+    study = None if isinstance(error, StorageError) else study  # Its language cannot be read either.
+    _ = language.translator(study) if study else str
     if isinstance(error, sign_up.Busy | StorageError):
-        response = _page(
-            "Please wait", str(sign_up.Busy()), status=429 if isinstance(error, UserError) else 503
-        )
+        status = 429 if isinstance(error, UserError) else 503
+        response = _page(study, _("Please wait"), _(str(sign_up.Busy())), status=status)
         response.headers["Retry-After"] = "60"
         return response
-    return _page("Sorry", str(error), status=403)
+    return _page(study, _("Sorry"), _(str(error)), status=status)
+
+
+def _consent_page(study: Study, job: CrowdJob, ask_for_id: bool, preview: bool) -> Response:
+    _ = language.translator(study)
+    if preview:
+        return _page(study, _("Consent"), job.consent + "\n\n" + _("Accept the task to begin."))
+    form = FORM.format(
+        token=coders.new_token(),  # It will sign this browser in, so sending the form twice makes one worker.
+        id=ID_FIELD.format(label=escape(_("Your worker id"))) if ask_for_id else "",
+        agree=escape(_("I agree and want to take part")),
+        decline=escape(_("If you do not agree, close this page. Nothing about you has been stored.")),
+    )
+    return _page(study, _("Consent"), job.consent, form)
 
 
 def _job(request: Request) -> tuple[Study, CrowdJob]:
@@ -68,19 +84,16 @@ def _resumed(request: Request, study: Study, job: CrowdJob, platform_id: str) ->
 
 def consent(request: Request) -> Response:
     platform_id = sign_up.passed(request.query_params, sign_up.ID_PARAMETERS)
+    study = None
     try:
         study, job = _job(request)
         if resumed := _resumed(request, study, job, platform_id):
             return resumed
         sign_up.check_open(study, job, time.time())
+        preview = request.query_params.get("assignmentId") == sign_up.PREVIEW
+        return _consent_page(study, job, not platform_id, preview)
     except (UserError, StorageError) as error:
-        return _refusal(error)
-    if request.query_params.get("assignmentId") == sign_up.PREVIEW:
-        return _page("Consent", f"{job.consent}\n\nAccept the task to begin.")
-    # The form carries the token that will sign this browser in, so that sending it twice makes one worker.
-    return _page(
-        "Consent", job.consent, FORM.format(token=coders.new_token(), id="" if platform_id else ID_FIELD)
-    )
+        return _refusal(study, error)
 
 
 async def agree(request: Request) -> Response:
@@ -94,10 +107,12 @@ async def agree(request: Request) -> Response:
         form.get("token", ""),
         sign_up.passed(query, sign_up.ID_PARAMETERS) or form.get("id", ""),
     )
-    if not coders.TOKEN.fullmatch(token):
-        return _page("Sorry", "The form did not arrive whole. Please open the link again.", status=400)
+    study = None
     try:
         study, job = _job(request)
+        if not coders.TOKEN.fullmatch(token):
+            broken = UserError(translatable("The form did not arrive whole. Please open the link again."))
+            return _refusal(study, broken, 400)
         if resumed := _resumed(request, study, job, platform_id.strip()):
             return resumed
         submission = sign_up.passed(query, sign_up.SUBMISSION_PARAMETERS)
@@ -106,5 +121,5 @@ async def agree(request: Request) -> Response:
             writer.submit(partial(sign_up.sign_up, study, job, platform_id, token, time.time(), submission))
         )
     except (UserError, StorageError) as error:
-        return _refusal(error)
+        return _refusal(study, error)
     return as_coder(request, study, coder, token)

@@ -74,6 +74,7 @@ def finish(study: Study) -> None:
     """Clear what erased coders have left in the file, its copies and the cache. It can be run again."""
     study.stop_reading()
     people, failures = erased(study), []
+    cache.forget(study)  # This also ends the jobs that are reading the study.
     for path in (study.path, *copies(study)):
         try:
             if path == study.path:
@@ -83,7 +84,7 @@ def finish(study: Study) -> None:
         except StorageError as error:
             if path.exists():  # Rotation may have deleted a backup meanwhile.
                 failures.append(f"{path.name} could not be rewritten ({error})")
-    cache.forget(study)  # Last, since the rewriting waits for pages that still read the old state.
+    cache.forget(study)  # Again, since the rewriting waits for pages that still read the old state.
     if failures:
         raise UserError(
             f"The erasure is not complete, because {failures[0]}; mend or delete that file, and finish the "

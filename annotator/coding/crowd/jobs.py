@@ -12,17 +12,18 @@ from annotator.coding.crowd import questions
 from annotator.coding.queue import new_items
 from annotator.common.errors import UserError
 from annotator.core import plan as planning
+from annotator.core.language import translatable, translator
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import crowd as stored
 
-CONSENT = """You are invited to read short texts and sort them into categories for a research study.
+CONSENT = translatable("""You are invited to read short texts and sort them into categories for a research study.
 
 We store your worker id, your answers and the time that they take. Some texts have a known answer, and \
 we use those to check the work.
 
 Taking part is voluntary, and you can stop at any time. To have your data erased, write to the \
-researcher through the platform on which you found this task."""
+researcher through the platform on which you found this task.""")
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def with_token(study: Study, token: str) -> CrowdJob | None:
 
 def suggested(study: Study) -> CrowdJob:
     """A new job with as much of the usual practice and testing as the study has questions for."""
-    job, pool = CrowdJob(name=f"Job {len(every(study)) + 1}"), len(questions.usable(study))
+    job = CrowdJob(name=f"Job {len(every(study)) + 1}", consent=translator(study)(CONSENT))
+    pool = len(questions.usable(study))
     smaller = [replace(job, practice=practice, test_size=size) for practice, size in ((3, 6), (2, 4), (2, 0))]
     untested = replace(job, practice=0, test_size=0, test_every=0)
     return next(each for each in (job, *smaller, untested) if each.questions_needed <= pool)

@@ -10,6 +10,7 @@ from annotator.coding.queue.exchange import LARGEST_HAND, DeckReply, DeckRequest
 from annotator.common.errors import UserError
 from annotator.core import codebook, rounds
 from annotator.core.coders import Coder
+from annotator.core.language import translatable
 from annotator.core.study import Study
 from db import codings, marks
 
@@ -38,11 +39,11 @@ def feedback(study: Study, coder: Coder, request: DeckRequest) -> dict[str, list
     for answer in answered:
         if answer.item in marked:
             question, right = questions.on(study, answer.item), marked[answer.item]
-            lines = ["On to the next one."]
+            lines = [translatable("On to the next one.")]
             if question and right is not None:
                 keys = [f"{v.question or v.name} → {key}" for v, key in question.answers.items()]
                 lines = [
-                    "Right." if right else "The experts answered otherwise.",
+                    translatable("Right.") if right else translatable("The experts answered otherwise."),
                     *keys,
                     question.explanation,
                 ]

@@ -10,6 +10,7 @@ from annotator.coding.queue.exchange import state_of
 from annotator.common.errors import UserError
 from annotator.core import coders
 from annotator.core.coders import Coder
+from annotator.core.language import translatable
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import crowd as stored
@@ -25,7 +26,9 @@ MOST_SIGN_UPS = {60: 300, 3600: 2000}
 
 class Busy(UserError):
     def __init__(self) -> None:
-        super().__init__("Very many people are starting right now. Please try again in a minute.")
+        super().__init__(
+            translatable("Very many people are starting right now. Please try again in a minute.")
+        )
 
 
 def passed(query: Mapping[str, str], names: tuple[str, ...]) -> str:
@@ -37,13 +40,15 @@ def check_open(study: Study, job: CrowdJob, now: float) -> None:
     """Refuse, in words for a worker, unless the job can take one more."""
     state = state_of(study, study.load(CodingPlan))
     if not job.open or state == "closed":
-        raise UserError("This task takes no more workers. Thank you for your interest.")
+        raise UserError(translatable("This task takes no more workers. Thank you for your interest."))
     if workers.places_taken(study, job, now) >= job.most_workers:
-        raise UserError("All places in this task are taken at present. Thank you for your interest.")
+        raise UserError(
+            translatable("All places in this task are taken at present. Thank you for your interest.")
+        )
     if any(stored.joined_since(study.db, job.id, now - span) >= most for span, most in MOST_SIGN_UPS.items()):
         raise Busy
     if state != "open" or jobs.shortage(study, job):
-        raise UserError("This task is paused. Please come back later.")
+        raise UserError(translatable("This task is paused. Please come back later."))
 
 
 def check_same(study: Study, job: CrowdJob, coder: Coder, platform_id: str) -> None:
@@ -51,10 +56,14 @@ def check_same(study: Study, job: CrowdJob, coder: Coder, platform_id: str) -> N
     worker = workers.of(study, coder)
     if worker is None:
         raise UserError(
-            "This browser is signed in as a member of the study's team. To try the link, use a private window."
+            translatable(
+                "This browser is signed in as a member of the study's team. To try the link, use a private window."
+            )
         )
     if worker.job.id != job.id or platform_id.casefold() not in ("", worker.platform_id.casefold()):
-        raise UserError("This browser has taken part in this study already, and each person can do so once.")
+        raise UserError(
+            translatable("This browser has taken part in this study already, and each person can do so once.")
+        )
 
 
 def sign_up(
@@ -63,15 +72,21 @@ def sign_up(
     """Make a worker who signs in with `token`. Asking twice with one token, as a double click does, makes one."""
     platform_id = platform_id.strip()
     if not PLATFORM_ID.fullmatch(platform_id):
-        raise UserError("That is no worker id. Please go back and copy it from your platform's profile page.")
+        raise UserError(
+            translatable(
+                "That is no worker id. Please go back and copy it from your platform's profile page."
+            )
+        )
     with study.write() as db:
         if coder := coders.with_token(study, token):
             check_same(study, job, coder, platform_id)
             return coder
         if stored.has_worker(db, platform_id):
             raise UserError(
-                "This worker id has started already. Please go on in the browser in which you began, or ask "
-                "the researcher to let you back in."
+                translatable(
+                    "This worker id has started already. Please go on in the browser in which you began, or ask "
+                    "the researcher to let you back in."
+                )
             )
         check_open(study, job, now)
         name = f"Worker {stored.next_coder(db)}"

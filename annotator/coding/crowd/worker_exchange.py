@@ -13,22 +13,24 @@ from annotator.coding.queue.exchange import LARGEST_HAND, DeckReply, DeckRequest
 from annotator.coding.queue.leases import Hand
 from annotator.core import codebook, rounds
 from annotator.core.coders import Coder
+from annotator.core.language import translatable
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import assignments, demand, marks
 
 PATIENCE_SECONDS = 30
-LOOKING = "Looking for more items. If none comes within half a minute, you are done and get your code."
-ELSEWHERE = "Your remaining items are open in another tab. Finish them there, or close it and wait here."
+LOOKING = translatable(
+    "Looking for more items. If none comes within half a minute, you are done and get your code."
+)
+ELSEWHERE = translatable(
+    "Your remaining items are open in another tab. Finish them there, or close it and wait here."
+)
 
 
 def exchange(
     study: Study, coder: Coder, request: DeckRequest, ranking: Iterator[int], now: float
 ) -> DeckReply:
-    """As the queue's own exchange, which serves every coder who is no worker."""
-    worker = workers.of(study, coder)
-    if worker is None:
-        return queue.exchange(study, coder, request, ranking, now)
+    worker = workers.known(study, coder)
     practice = rounds.practice(study).id
 
     def record(answer: Answer) -> None:

@@ -78,7 +78,7 @@ def present(study: Study, worker: CrowdWorker, now: float) -> CrowdWorker:
     return update(study, worker, seen=now)
 
 
-def _known(study: Study, coder: Coder) -> CrowdWorker:
+def known(study: Study, coder: Coder) -> CrowdWorker:
     worker = of(study, coder)
     if worker is None:
         raise UserError(f"{coder.name} is no worker of a crowd job; see the Team page.")
@@ -88,7 +88,7 @@ def _known(study: Study, coder: Coder) -> CrowdWorker:
 def let_back_in(study: Study, coder: Coder, token: str = "") -> str:
     """A token for a worker who lost their browser or their place. Their old browser is signed out."""
     with study.write():
-        worker = _known(study, coder)
+        worker = known(study, coder)
         ending = None if worker.ending in ("replaced", "closed") else worker.ending
         update(study, worker, ending=ending, pardoned=worker.pardoned or 0)
         return coders.invite(study, coder.name, coder.role, token)
@@ -97,7 +97,7 @@ def let_back_in(study: Study, coder: Coder, token: str = "") -> str:
 def overrule(study: Study, coder: Coder) -> None:
     """Let a worker who failed or was stopped code after all. Their codings count, and tests start afresh."""
     with study.write() as db:
-        worker = _known(study, coder)
+        worker = known(study, coder)
         if worker.ending not in ("failed", "stopped"):
             raise UserError(f"{coder.name} has neither failed nor been stopped.")
         coders.set_aside(study, coder, False)
