@@ -8,6 +8,9 @@ import pandas as pd
 
 from db.connection import Database, frame, scalar
 
+Span = tuple[int, int]
+"""The first and the last of a range of items."""
+
 
 class CodingRow(NamedTuple):
     item_id: int
@@ -22,6 +25,8 @@ class CodingRow(NamedTuple):
     blind: bool = True
     seconds: float | None = None
     answer_key: str | None = None
+    evidence: str = ""
+    confidence: float | None = None
 
 
 def add(db: Database, rows: Sequence[CodingRow]) -> None:
@@ -56,25 +61,38 @@ def value_counts(db: Database, variable: int) -> dict[str, int]:
     return dict(db.conn.execute(sql, [variable]))
 
 
-def standing(db: Database, variable: int) -> pd.DataFrame:
+def any_answer(db: Database, variable: int) -> bool:
+    sql = "SELECT 1 FROM codings NOT INDEXED WHERE state = 'coded' AND variable_id = ? LIMIT 1"
+    return scalar(db, sql, [variable]) is not None
+
+
+def _codings_in(span: Span | None) -> str:
+    """A FROM clause that takes `span` as its parameters. A scan is the quickest way to read all items."""
+    return (
+        "codings INDEXED BY codings_by_item WHERE item_id BETWEEN ? AND ?"
+        if span
+        else "codings NOT INDEXED WHERE 1"
+    )
+
+
+_COLUMNS = """item_id AS item, coder_id, round_id AS round, state, value, draw, blind, version, seconds, note,
+              evidence, confidence"""
+
+
+def standing(db: Database, variable: int, span: Span | None = None) -> pd.DataFrame:
     """The latest codings of one variable, oldest first."""
     return frame(
         db,
-        """SELECT item_id AS item, coder_id, round_id AS round, state, value, draw, blind, version, seconds, note
-           FROM codings NOT INDEXED WHERE latest AND variable_id = ? AND state != 'undone' ORDER BY id""",
-        [variable],
+        f"""SELECT {_COLUMNS} FROM {_codings_in(span)}
+            AND latest AND variable_id = ? AND state != 'undone' ORDER BY id""",
+        [*map(int, span or ()), variable],
     )
 
 
-def history(db: Database, item: int | None) -> pd.DataFrame:
-    """Every coding ever stored, of one item or of all, oldest first."""
-    return frame(
-        db,
-        f"""SELECT item_id AS item, coder_id, round_id AS round, variable_id, state, value, note, draw, blind,
-                   version, seconds, created, latest
-            FROM codings {"" if item is None else "WHERE item_id = :item"} ORDER BY id""",
-        {"item": item},
-    )
+def history(db: Database, span: Span | None) -> pd.DataFrame:
+    """Every coding ever stored, oldest first."""
+    sql = f"SELECT {_COLUMNS}, variable_id, created, latest FROM {_codings_in(span)} ORDER BY id"
+    return frame(db, sql, [*map(int, span or ())])
 
 
 def any_handed_out(db: Database) -> bool:

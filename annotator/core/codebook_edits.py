@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from annotator.common.errors import UserError
 from annotator.core import codings, labels, plan, rounds
 from annotator.core.codebook import drafts, store
+from annotator.core.codebook.book import Codebook, Condition
 from annotator.core.codebook.changes import changes
-from annotator.core.codebook.model import Category, Codebook, Variable, normalised_name
+from annotator.core.codebook.model import Category, Variable, normalised_name
 from annotator.core.study import Study
 from db import codebook as stored
 
@@ -69,6 +70,15 @@ def set_category_of_interest(study: Study, variable: Variable, name: str) -> Cod
     return _change(study, variable.id, of_interest=variable.category(name).id)
 
 
+def add_example(study: Study, variable: Variable, name: str, text: str) -> Codebook:
+    """Add a text to a category's examples, unless it is there already."""
+    with study.write():
+        now = store.current(study).variable(variable.id)
+        (category,) = now.resolve([now.category(name).id])
+        examples = dict.fromkeys((*category.examples, " ".join(text.split())))
+        return _change(study, category.id, examples=tuple(filter(None, examples)))
+
+
 def _change(study: Study, id: int, **values: object) -> Codebook:
     with study.write():
         return store.save(study, drafts.changed(store.current(study), id, **values))
@@ -96,16 +106,16 @@ def history(study: Study) -> list[Version]:
 
 
 def affected(study: Study, variable: Variable, category: Category | None) -> list[int]:
-    """The items that anyone put in this category; with None, the coded items without an answer on the variable."""
+    """The items that anyone put in or under this category; with None, coded items that lack this variable."""
     if category is None:
         coded = {
             item for other in store.current(study).variables for item in codings.codings(study, other)["item"]
         }
         return sorted(coded - set(codings.answers(study, variable)["item"]))
     rows, settled = codings.codings(study, variable), labels.settled(study, variable)
-    column = variable.names.index(category.name)
-    chosen = rows["item"][labels.indicators(variable, rows["label"])[:, column]]
-    return sorted({*chosen, *settled.index[labels.indicators(variable, settled)[:, column]]})
+    within = Condition(variable, (category, *variable.descendants(category)))
+    chosen = rows["item"][within.met(labels.indicators(variable, rows["label"]))]
+    return sorted({*chosen, *settled.index[within.met(labels.indicators(variable, settled))]})
 
 
 def send_again(study: Study, variable: Variable, category: Category | None) -> int:

@@ -1,5 +1,6 @@
 """Codings: one coder's answer on one variable of one item in one round."""
 
+import numpy as np
 import pandas as pd
 
 from annotator.core import codebook, coders, items, rounds
@@ -8,6 +9,7 @@ from annotator.core.imported_codings import add_codings as add_codings
 from annotator.core.study import Study, cached_per_revision
 from db import codings as stored
 from db import sample
+from db.codings import Span
 
 
 def _described(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
@@ -17,7 +19,7 @@ def _described(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.astype(
         {"item": int, "coder_id": int, "round": int, "blind": bool, "version": int, "seconds": float}
     )
-    rows = rows.astype({"state": "str", "draw": "str", "note": "str"})
+    rows = rows.astype({"state": "str", "draw": "str", "note": "str", "evidence": "str", "confidence": float})
     role = rows["coder_id"].map(people["role"]).astype("str")
     return rows.assign(
         coder=rows["coder_id"].map(people["name"]).astype("str"),
@@ -36,15 +38,19 @@ def _labels(variable: Variable, rows: pd.DataFrame) -> pd.Series:
     return pd.Series(names.to_numpy()[codes], index=rows.index, dtype=object)
 
 
-@cached_per_revision
-def latest_answers(study: Study, variable: Variable) -> pd.DataFrame:
+def latest_answers(study: Study, variable: Variable, *, span: Span | None = None) -> pd.DataFrame:
     """Everyone's latest answer in every round, oldest first, whether it counts or not.
 
     Columns: item, coder, coder_id, role, expert, set_aside, round, round_kind, round_counts, state
     (coded, unsure, skipped or inapplicable), label (None unless coded), draw, sampled, excluded,
-    blind, version, seconds, note.
+    blind, version, seconds, note, evidence, confidence. Here and below, `span` keeps to a range of
+    items, and the result is then not cached.
     """
-    rows = _described(study, stored.standing(study.db, variable.id))
+    return _read_latest(study, variable, span) if span else _all_latest(study, variable)
+
+
+def _read_latest(study: Study, variable: Variable, span: Span | None = None) -> pd.DataFrame:
+    rows = _described(study, stored.standing(study.db, variable.id, span))
     # An answer that waited in a browser while the variable stopped being multi-label chose no single category.
     misfits = [
         value for value in rows["value"][rows["state"] == "coded"].unique() if not variable.fits(value)
@@ -60,42 +66,62 @@ def latest_answers(study: Study, variable: Variable) -> pd.DataFrame:
     ).drop(columns="value")
 
 
-@cached_per_revision
-def answers(study: Study, variable: Variable, *, tests: bool = False, models: bool = False) -> pd.DataFrame:
+def answers(
+    study: Study, variable: Variable, *, tests: bool = False, models: bool = False, span: Span | None = None
+) -> pd.DataFrame:
     """The rows of `latest_answers` that are part of the data, "unsure" and skips too: one a coder and item.
 
     Left out are practice, adjudication, rounds that do not count, coders set aside, excluded items
     and, unless asked for, test questions and `model` coders. Once an item has been recoded, people's
     codings from before that recoding give way.
     """
-    rows = latest_answers(study, variable)
+    return (_answers if span else _all_answers)(study, variable, tests, models, span)
+
+
+def _answers(study: Study, variable: Variable, tests: bool, models: bool, span: Span | None) -> pd.DataFrame:
+    rows = latest_answers(study, variable, span=span)
     keep = rows["round_counts"] & ~rows["set_aside"] & ~rows["excluded"]
-    rows = rows[keep & (tests | (rows["draw"] != "test")) & (models | (rows["role"] != "model"))]
+    rows = rows[keep & (tests | (rows["draw"] != "test")) & (models | coders.is_person(rows["role"]))]
     recoded = rows[(rows["round_kind"] == "recoding") & rows["state"].isin(["coded", "inapplicable"])]
     if len(recoded):
         newest = recoded[recoded["round"] == recoded.groupby("item")["round"].transform("max")]
         since = newest.index.to_series().groupby(newest["item"]).min()
-        rows = rows[(rows.index >= rows["item"].map(since).fillna(0)) | (rows["role"] == "model")]
+        rows = rows[(rows.index >= rows["item"].map(since).fillna(0)) | ~coders.is_person(rows["role"])]
     # Passing on an item does not take back the coder's coding from another round, unless in a recoding.
     passed = rows["state"].isin(["skipped", "unsure"]) & (rows["round_kind"] != "recoding")
     rows = pd.concat([rows[passed], rows[~passed]]) if passed.any() else rows
     return rows.drop_duplicates(["item", "coder_id"], keep="last").sort_index()
 
 
-@cached_per_revision
-def codings(study: Study, variable: Variable, *, tests: bool = False, models: bool = False) -> pd.DataFrame:
+def codings(
+    study: Study, variable: Variable, *, tests: bool = False, models: bool = False, span: Span | None = None
+) -> pd.DataFrame:
     """The rows of `answers` that have a label. Agreement also needs `blind`."""
-    rows = answers(study, variable, tests=tests, models=models)
+    return (_codings if span else _all_codings)(study, variable, tests, models, span)
+
+
+def _codings(study: Study, variable: Variable, tests: bool, models: bool, span: Span | None) -> pd.DataFrame:
+    rows = answers(study, variable, tests=tests, models=models, span=span)
     rows = rows[rows["state"] == "coded"].reset_index(drop=True)
-    return rows if variable.multi else rows.astype({"label": "str"})
+    return rows if variable.multi else rows.astype({"label": float if variable.kind == "number" else "str"})
 
 
-def history(study: Study, item: int | None = None) -> pd.DataFrame:
+_all_latest, _all_answers, _all_codings = (
+    cached_per_revision(_read_latest),
+    cached_per_revision(_answers),
+    cached_per_revision(_codings),
+)
+
+
+def history(study: Study, item: int | None = None, *, span: Span | None = None) -> pd.DataFrame:
     """Every coding ever stored, of one item or all: as `latest_answers`, with `variable`, `created` and `latest`."""
-    rows = _described(study, stored.history(study.db, item)).astype({"latest": bool, "created": float})
-    rows = rows.assign(variable="", label=pd.Series(None, index=rows.index, dtype=object))
-    for variable in codebook.current(study).variables:
-        own = rows["variable_id"] == variable.id
-        rows.loc[own, "variable"] = variable.name
-        rows["label"] = rows["label"].mask(own, _labels(variable, rows[own]))
-    return rows.drop(columns="value")
+    rows = _described(study, stored.history(study.db, span if item is None else (item, item)))
+    rows = rows.astype({"latest": bool, "created": float})
+    variables = {variable.id: variable for variable in codebook.current(study).variables}
+    label = np.full(len(rows), None, dtype=object)
+    for id, own in rows.groupby("variable_id").indices.items():
+        if id in variables:
+            label[own] = _labels(variables[id], rows.iloc[own]).to_numpy()
+    names = rows["variable_id"].map({id: variable.name for id, variable in variables.items()})
+    label_column = pd.Series(label, rows.index, dtype=object)
+    return rows.assign(variable=names.fillna("").astype("str"), label=label_column).drop(columns="value")

@@ -8,9 +8,10 @@ import pandas as pd
 
 from annotator.core import cache, codebook, codings, sample
 from annotator.core.codebook import Variable
+from annotator.core.codebook.model import normalised_name
 from annotator.core.study import Study, cached_per_revision
 from learner.aggregation.dawid_skene import dawid_skene
-from learner.aggregation.majority import majority, winners
+from learner.aggregation.majority import winners
 
 RULES = {
     "expert-first": "The experts' majority, else the crowd's",
@@ -28,9 +29,12 @@ class LabelRule:
 def indicators(variable: Variable, labels: pd.Series) -> np.ndarray:
     """Labels as a boolean array with a column for each of `variable.names`."""
     codes, distinct = pd.factorize(labels)
-    chosen = [label if isinstance(label, tuple) else (label,) for label in distinct]
-    patterns = [[name in names for name in variable.names] for names in (*chosen, ())]
-    return np.array(patterns, dtype=bool)[codes]
+    columns = {name: at for at, name in enumerate(variable.names)}
+    patterns = np.zeros((len(distinct) + 1, len(columns)), dtype=bool)  # The last is for a missing label.
+    for pattern, label in zip(patterns, distinct, strict=False):
+        names = label if isinstance(label, tuple) else (label,)
+        pattern[[columns[name] for name in names if name in columns]] = True
+    return patterns[codes]
 
 
 def from_indicators(variable: Variable, chosen: np.ndarray) -> np.ndarray:
@@ -41,53 +45,93 @@ def from_indicators(variable: Variable, chosen: np.ndarray) -> np.ndarray:
     return pd.Series([tuple(names[row]) for row in chosen], dtype=object).to_numpy()
 
 
+def _plurality(items: pd.Series, votes: pd.Series) -> pd.Series:
+    """Each item's commonest vote; None where several are equally common."""
+    counts = votes.groupby(items.to_numpy()).value_counts(sort=False)
+    top = counts[counts == counts.groupby(level=0).transform("max")].index
+    winner = pd.Series(top.get_level_values(1), top.get_level_values(0), dtype=object)
+    return winner.where(~winner.index.duplicated(keep=False), None)[~winner.index.duplicated()]
+
+
 def _support(variable: Variable, rows: pd.DataFrame, rule: str) -> pd.DataFrame:
     """Items by categories: the share of votes, or the posterior probability."""
-    pool = dawid_skene if rule == "dawid-skene" else majority
     table = rows[["item", "coder", "label"]]
     if not variable.multi:
-        return pool(table).reindex(columns=variable.names, fill_value=0.0)
-    votes = indicators(variable, rows["label"]).astype(int)
-    return pd.DataFrame(
-        {
-            name: pool(table.assign(label=votes[:, column])).reindex(columns=[1], fill_value=0.0)[1]
-            for column, name in enumerate(variable.names)
-        }
-    )
+        return dawid_skene(table).reindex(columns=variable.names, fill_value=0.0)
+    votes = pd.DataFrame(indicators(variable, rows["label"]), rows.index, variable.names)
+    shares = votes.groupby(rows["item"]).mean()
+    for name in shares.columns[votes.any()] if rule == "dawid-skene" else ():
+        shares[name] = dawid_skene(table.assign(label=votes[name].astype(int)))[1]
+    return shares
+
+
+def _comparable(variable: Variable, labels: pd.Series) -> pd.Series:
+    """Texts that differ only in case or spacing are one answer."""
+    return labels.map(normalised_name, na_action="ignore") if variable.kind == "text" else labels
+
+
+def _pooled(variable: Variable, rows: pd.DataFrame, rule: str) -> pd.Series:
+    """Each item's label; None on a tie."""
+    if variable.kind == "number":
+        return rows.groupby("item")["label"].median().astype(object)
+    if variable.kind == "text":
+        votes = _comparable(variable, rows["label"])
+        spelling = {normalised_name(text): text for text in rows["label"].value_counts().index[::-1]}
+        winner = _plurality(rows["item"], votes)
+        return pd.Series([spelling.get(text) for text in winner], winner.index, dtype=object)
+    if not variable.multi and rule != "dawid-skene":
+        return _plurality(rows["item"], rows["label"])
+    support = _support(variable, rows, rule)
+    won = winners(support.to_numpy(), variable.multi)
+    label = np.where((won % 1).any(axis=1), np.array(None), from_indicators(variable, won == 1))
+    return pd.Series(label, support.index, dtype=object)
 
 
 def _by_rule(variable: Variable, rows: pd.DataFrame, rule: str) -> pd.DataFrame:
     if rows.empty:
         return pd.DataFrame({"label": [], "source": []}, index=pd.Index([], dtype=int), dtype=object)
-    source: str | pd.Series = rule
+    source: str | pd.Series = {"number": "median", "text": "majority"}.get(variable.kind, rule)
     if rule == "expert-first":
         rows = rows[rows["expert"] == rows.groupby("item")["expert"].transform("max")]
         source = rows.groupby("item")["expert"].max().map({True: "experts", False: "crowd"})
-    support = _support(variable, rows, rule)
-    won = winners(support.to_numpy(), variable.multi)
-    tied = (won % 1).any(axis=1)
-    label = np.where(tied, np.array(None), from_indicators(variable, won == 1))
-    found = pd.DataFrame({"label": label}, index=support.index, dtype=object).assign(source=source)
-    return found.assign(source=found["source"].mask(tied, "tie"))
+    found = _pooled(variable, rows, rule).to_frame("label").assign(source=source)
+    return found.assign(source=found["source"].mask(found["label"].isna(), "tie"))
+
+
+def _from_one_level_down(study: Study, view: Variable) -> pd.DataFrame:
+    """The labels of the next deeper level, as the broader categories that they fall under."""
+    deeper = labels(study, view.at_depth(view.depth + 1)).dropna(subset="label")
+    codes, distinct = pd.factorize(deeper["label"])
+    broader = pd.Series([view.label(view.value(label)) for label in distinct], dtype=object).to_numpy()
+    return deeper[["source"]].assign(label=pd.Series(broader[codes], deeper.index, dtype=object))
 
 
 @cached_per_revision
 def labels(study: Study, variable: Variable) -> pd.DataFrame:
     """A row for each item that a person has coded or a lead has decided, indexed by `item`.
 
-    Columns: label (None on a tie); source (lead, experts, crowd, majority, dawid-skene or tie);
+    Columns: label (None on a tie); source (lead, experts, crowd, majority, dawid-skene, median or tie);
     codings (how many people coded it); agreement (the share of them who gave the label). A variable
     that depends on another has rows only where that one's label calls for it.
+
+    A number's label is the median. In a tree, an item's labels at all depths lie on one branch: a depth
+    has a vote of its own only where the deeper one is tied.
     """
     rows = codings.codings(study, variable)
     found = _by_rule(variable, rows, study.load(LabelRule).rule)
-    if len(decided := decisions(study, variable)):
-        leads = pd.DataFrame({"label": decided, "source": "lead"}, dtype=object)
-        found = pd.concat([found[~found.index.isin(decided.index)], leads])
+    if variable.full is variable:
+        firm = pd.DataFrame({"label": decisions(study, variable), "source": "lead"}, dtype=object)
+    else:
+        firm = _from_one_level_down(study, variable)
+    if len(firm):
+        found = pd.concat([found[~found.index.isin(firm.index)], firm])
     if (called := called_for(study, variable)) is not None:
         found = found[found.index.isin(called.index[called])]
     found = found.sort_index().rename_axis("item")
-    same = rows["label"].to_numpy(dtype=object) == found["label"].reindex(rows["item"]).to_numpy(dtype=object)
+    given, final = (
+        _comparable(variable, each) for each in (rows["label"], found["label"].reindex(rows["item"]))
+    )
+    same = given.to_numpy(dtype=object) == final.to_numpy(dtype=object)
     votes = pd.Series(same, dtype=float).groupby(rows["item"])
     return found.assign(
         codings=votes.size().reindex(found.index, fill_value=0),
@@ -118,11 +162,9 @@ def called_for(study: Study, variable: Variable) -> pd.Series | None:
     """
     if not (condition := codebook.current(study).condition(variable)):
         return None
-    parent, categories = condition
-    above = settled(study, parent)
-    wanted = [parent.standing.index(category) for category in categories]
-    called = pd.Series(indicators(parent, above)[:, wanted].any(axis=1), above.index)
-    return pd.concat([called, pd.Series(False, ruled_out(study, parent), dtype=bool)])
+    above = settled(study, condition.parent)
+    called = pd.Series(condition.met(indicators(condition.parent, above)), above.index)
+    return pd.concat([called, pd.Series(False, ruled_out(study, condition.parent), dtype=bool)])
 
 
 def ruled_out(study: Study, variable: Variable) -> pd.Index:
@@ -132,12 +174,16 @@ def ruled_out(study: Study, variable: Variable) -> pd.Index:
 
 
 def labelled_variables(study: Study) -> list[Variable]:
-    return [variable for variable in codebook.current(study).asked if len(settled(study, variable))]
+    """The asked variables that have categories and at least one label."""
+    return [variable for variable in codebook.current(study).categorical if len(settled(study, variable))]
 
 
 @cached_per_revision
 def labels_fingerprint(study: Study, variable: Variable) -> str:
     """Differs whenever the labels do, or their weights in the sample: it tells when a result is out of date."""
     known = settled(study, variable)
-    arrays = (known.index, indicators(variable, known), sample.weights(study, known.index))
-    return cache.fingerprint(variable.names, *(np.asarray(array).tobytes() for array in arrays))
+    codes, distinct = pd.factorize(known)
+    arrays = (known.index, codes, sample.weights(study, known.index))
+    return cache.fingerprint(
+        variable.names, list(distinct), *(np.asarray(array).tobytes() for array in arrays)
+    )

@@ -11,7 +11,7 @@ import streamlit as st
 
 from annotator.common.plurals import counted
 from annotator.core import codebook
-from annotator.core.codebook import KINDS, Category, Codebook, Variable, drafts
+from annotator.core.codebook import Category, Codebook, Variable, drafts
 from annotator.core.codebook.changes import changes
 from annotator.core.study import Study
 from pages.common import frame
@@ -76,7 +76,7 @@ def _category(variable: Variable, category: Category) -> None:
     with more.popover("More", type="tertiary"):
         help = "Coders no longer see it. Its codings stay."
         st.checkbox("Retired", help=help, **_bound(id, "retired", category.retired))
-        st.button("Move up", key=f"up {id}", on_click=_edit, args=(drafts.move_up, variable.id, id))
+        st.button("Move up", key=f"up {id}", on_click=_edit, args=(drafts.move_up, id))
     if category.retired:
         name.caption("Retired")
 
@@ -124,7 +124,9 @@ def _variable(draft: Codebook, variable: Variable) -> None:
     name, question, kind = st.columns([2, 4, 2])
     name.text_input("Variable", help="Its column's name in exports.", **_bound(id, "name", variable.name))
     question.text_input("Question that coders see", **_bound(id, "question", variable.question))
-    kind.selectbox("Answer", KINDS, format_func=KIND_NAMES.__getitem__, **_bound(id, "kind", variable.kind))
+    kind.selectbox(
+        "Answer", list(KIND_NAMES), format_func=KIND_NAMES.__getitem__, **_bound(id, "kind", variable.kind)
+    )
     _condition(draft, variable)
     _categories(variable)
     names = {category.id: category.name for category in variable.standing}

@@ -80,7 +80,7 @@ def test_words_that_look_like_values_stay_words(study):
         ("", "must be a list"),
         ("variables: [", "not valid YAML near line 1"),
         ("variabels: []", "unknown field variabels"),
-        ("variables: [{name: a, kind: interval, categories: [x]}]", "unknown kind interval"),
+        ("variables: [{name: a, kind: colour, categories: [x]}]", "unknown kind colour"),
         ("variables: [{name: a, categories: [x, ' X']}]", "have the name x"),
         ("variables: [{name: a, categories: [{name: x, key: k}, {name: y, key: K}]}]", "have the key k"),
         ("variables: [{name: a, categories: [{name: x, key: '?'}]}]", "one letter or digit"),

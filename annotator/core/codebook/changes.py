@@ -1,59 +1,94 @@
-"""What changed between two versions of the codebook, in sentences."""
+"""What changed between two versions of the codebook, in sentences that coders read too."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from annotator.core.codebook.model import Category, Codebook, Variable
+from annotator.core.codebook.book import Codebook
+from annotator.core.codebook.model import Category, Variable
+
+Translate = Callable[[str], str]
+MOST_NAMED = 12
 
 
-def changes(old: Codebook, new: Codebook) -> list[str]:
-    found = ["The instructions changed."] if old.instructions != new.instructions else []
+def changes(old: Codebook, new: Codebook, _: Translate = str) -> list[str]:
+    """`_` translates each sentence before the codebook's own words are put into it."""
+    found = [_("The instructions changed.")] if old.instructions != new.instructions else []
     before = {variable.id: variable for variable in old.variables}
     for variable in new.variables:
-        if variable.id in before:
-            found.extend(_of_variable(before.pop(variable.id), variable))
-        else:
-            found.append(f"New variable “{variable.name}”: {', '.join(variable.names)}.")
-    found.extend(f"The variable “{variable.name}” was removed." for variable in before.values())
-    return found or (["The order of the variables changed."] if old.variables != new.variables else [])
+        if variable.id not in before:
+            names = ", ".join(variable.names[:MOST_NAMED]) + ", …" * (len(variable.standing) > MOST_NAMED)
+            sentence = _("New variable “{name}”: {categories}.") if names else _("New variable “{name}”.")
+            found.append(sentence.format(name=variable.name, categories=names))
+        elif (earlier := before.pop(variable.id)) != variable:
+            found.extend(_of_variable(earlier, variable, _))
+            found.extend(f"{variable.name}: {change}" for change in _of_categories(earlier, variable, _))
+    found.extend(_("The variable “{name}” was removed.").format(name=each.name) for each in before.values())
+    if _reordered(old.variables, new.variables):
+        found.append(_("The order of the variables changed."))
+    return found
 
 
-def _of_variable(old: Variable, new: Variable) -> Iterator[str]:
-    if old.name != new.name:
-        yield f"The variable “{old.name}” is now called “{new.name}”."
-    if old.retired != new.retired:
-        yield f"“{new.name}” is {'no longer asked' if new.retired else 'asked again'}."
-    if old.kind != new.kind:
-        yield f"“{new.name}” is now {new.kind}."
-    if old.question != new.question:
-        yield f"“{new.name}” now asks: {new.question or new.name}"
-    if old.only_if != new.only_if:
-        yield f"“{new.name}” is now {'asked only after certain answers' if new.only_if else 'always asked'}."
-    if old.of_interest != new.of_interest:
-        yield f"{new.name}: the category of interest is now “{new.category_of_interest.name}”."
+def _reordered(old: tuple[Variable | Category, ...], new: tuple[Variable | Category, ...]) -> bool:
+    shared = {entry.id for entry in old} & {entry.id for entry in new if not entry.retired}
+    return [e.id for e in old if e.id in shared] != [e.id for e in new if e.id in shared]
+
+
+def _of_variable(old: Variable, new: Variable, _: Translate) -> Iterator[str]:
+    kinds = {
+        "nominal": _("“{name}” now takes one category."),
+        "ordinal": _("“{name}” now takes one point on an ordered scale."),
+        "multi-label": _("“{name}” now takes any number of categories."),
+        "number": _("“{name}” now takes a number."),
+        "text": _("“{name}” now takes a short text."),
+    }
+    sentences = {
+        "name": _("The variable “{old}” is now called “{name}”."),
+        "retired": _("“{name}” is no longer asked.") if new.retired else _("“{name}” is asked again."),
+        "kind": kinds.get(new.kind, ""),
+        "question": _("“{name}” now asks: {question}"),
+        "only_if": _("“{name}” is now asked only after certain answers.")
+        if new.only_if
+        else _("“{name}” is now always asked."),
+        "evidence": _("“{name}” now asks for the passage that the answer rests on.")
+        if new.evidence
+        else _("“{name}” no longer asks for a passage."),
+        "bounds": _("“{name}” now allows other numbers."),
+        "level": _("“{name}” is now measured on another kind of scale."),
+    }
+    for field, sentence in sentences.items():
+        if getattr(old, field) != getattr(new, field):
+            yield sentence.format(name=new.name, old=old.name, question=new.question or new.name)
+
+
+def _of_categories(old: Variable, new: Variable, _: Translate) -> Iterator[str]:
+    if old.of_interest != new.of_interest and new.standing:
+        yield _("the category of interest is now “{name}”.").format(name=new.category_of_interest.name)
     before = {category.id: category for category in old.categories}
-    present = {category.id for category in new.categories}
-    if [c.id for c in new.categories if c.id in before] != [id for id in before if id in present]:
-        yield f"{new.name}: the categories have a new order."
+    if _reordered(old.categories, new.categories):
+        yield _("the categories have a new order.")
     for category in new.categories:
-        for change in _of_category(before.pop(category.id, None), category, new):
-            yield f"{new.name}: {change}"
-    yield from (f"{new.name}: “{category.name}” was removed." for category in before.values())
+        if category.id not in before:
+            yield f"{_('new category “{name}”.').format(name=category.name)} {category.definition}".strip()
+        elif (earlier := before.pop(category.id)) != category:
+            yield from _of_category(earlier, category, new, _)
+    yield from (_("“{name}” was removed.").format(name=category.name) for category in before.values())
 
 
-def _of_category(old: Category | None, new: Category, variable: Variable) -> Iterator[str]:
-    if old is None:
-        yield f"new category “{new.name}”. {new.definition}".strip()
-        return
-    if old.name != new.name:
-        yield f"“{old.name}” is now called “{new.name}”."
-    if old.merged_into != new.merged_into:
-        target = variable.resolve([new.id])[0].name
-        yield f"“{new.name}” {f'was merged into “{target}”' if new.merged_into else 'is a category again'}."
-    elif old.retired != new.retired:
-        yield f"“{new.name}” is {'no longer offered' if new.retired else 'offered again'}."
-    if old.key != new.key and new.key:
-        yield f"“{new.name}” now has the key {new.key}."
-    if old.definition != new.definition:
-        yield f"“{new.name}” now means: {new.definition}"
-    if old.examples != new.examples:
-        yield f"“{new.name}” has different examples."
+def _of_category(old: Category, new: Category, variable: Variable, _: Translate) -> Iterator[str]:
+    target, parent = next(iter(variable.resolve([new.id])), new), variable.parent_of(new)
+    sentences = {
+        "name": _("“{old}” is now called “{name}”."),
+        "merged_into": _("“{name}” was merged into “{target}”.")
+        if new.merged_into
+        else _("“{name}” is a category again."),
+        "retired": _("“{name}” is no longer offered.") if new.retired else _("“{name}” is offered again."),
+        "parent": _("“{name}” now stands under “{parent}”.")
+        if parent
+        else _("“{name}” is now a top category."),
+        "key": _("“{name}” now has the key {key}.") if new.key else "",
+        "definition": _("“{name}” now means: {definition}"),
+        "examples": _("“{name}” has different examples."),
+    }
+    words = {"old": old.name, "target": target.name, "parent": parent and parent.name}
+    for field, sentence in sentences.items():
+        if sentence and getattr(old, field) != getattr(new, field):
+            yield sentence.format(name=new.name, key=new.key, definition=new.definition, **words)

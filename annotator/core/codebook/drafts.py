@@ -3,11 +3,13 @@
 New entries have negative ids until they are saved.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, TypeVar
 
 from annotator.core.codebook import store
-from annotator.core.codebook.model import Category, Codebook, Variable
+from annotator.core.codebook.book import Codebook
+from annotator.core.codebook.model import LEVELS, Category, Variable, normalised_name
 from annotator.core.study import Study
 
 Entry = TypeVar("Entry", Category, Variable)
@@ -89,12 +91,15 @@ def changed(book: Codebook, id: int, **values: Any) -> Codebook:
 
     if not id:
         return replace(book, **values)
-    variables = (entry(replace(v, categories=tuple(map(entry, v.categories)))) for v in book.variables)
+    variables = (
+        replace(v, categories=tuple(map(entry, v.categories))) if v.columns([id]) else entry(v)
+        for v in book.variables
+    )
     return replace(book, variables=tuple(variables))
 
 
-def add_category(book: Codebook, variable_id: int) -> Codebook:
-    added = Category("", id=_new_id(book))
+def add_category(book: Codebook, variable_id: int, parent: int | None = None) -> Codebook:
+    added = Category("", id=_new_id(book), parent=parent)
     return changed(book, variable_id, categories=(*book.variable(variable_id).categories, added))
 
 
@@ -104,24 +109,56 @@ def add_variable(book: Codebook) -> Codebook:
     return replace(book, variables=(*book.variables, added))
 
 
-def move_up(book: Codebook, variable_id: int, category_id: int) -> Codebook:
-    """With the category before the one that is shown above it."""
-    entries = list(book.variable(variable_id).categories)
-    shown = [at for at, entry in enumerate(entries) if entry.merged_into is None]
-    for above, at in zip(shown, shown[1:], strict=False):
-        if entries[at].id == category_id:
-            entries[above], entries[at] = entries[at], entries[above]
-    return changed(book, variable_id, categories=tuple(entries))
+def move_up(book: Codebook, id: int) -> Codebook:
+    """With a variable before the one above it, or a category before the sibling above it."""
+
+    def swapped(entries: tuple[Entry, ...], siblings: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        place = [entry.id for entry in siblings].index(id)
+        pair = siblings[max(place - 1, 0)], siblings[place]
+        others = {pair[0].id: pair[1], pair[1].id: pair[0]}
+        return tuple(others.get(entry.id, entry) for entry in entries)
+
+    for variable in book.variables:
+        if variable.id == id:
+            return replace(book, variables=swapped(book.variables, book.variables))
+        for category in (category for category in variable.standing if category.id == id):
+            siblings = variable.children(variable.parent_of(category))
+            return changed(book, variable.id, categories=swapped(variable.categories, siblings))
+    return book
 
 
 def finished(book: Codebook) -> Codebook:
-    """Without the new entries that were left blank or retired."""
+    """Without the new entries that were left blank or retired, and the fields that a variable's kind has no use for."""
 
     def wanted(entry: Category | Variable, *words: str) -> bool:
         return entry.id > 0 or (any(word.strip() for word in words) and not entry.retired)
 
-    variables = [
-        replace(v, categories=tuple(c for c in v.categories if wanted(c, c.name, c.definition, *c.examples)))
-        for v in book.variables
-    ]
+    def tidied(variable: Variable) -> Variable:
+        if variable.kind != "number":
+            variable = replace(variable, level=LEVELS[0], minimum=None, maximum=None)
+        if not variable.categorical:
+            return replace(variable, categories=(), of_interest=0)
+        filled = (c for c in variable.categories if wanted(c, c.name, c.definition, *c.examples))
+        kept = {each.id for category in filled for each in variable.path(category)}
+        return replace(variable, categories=tuple(c for c in variable.categories if c.id in kept))
+
+    variables = map(tidied, book.variables)
     return replace(book, variables=tuple(v for v in variables if wanted(v, v.name, v.question, *v.names)))
+
+
+def from_file(variable: Variable) -> Variable:
+    """A variable as a file states it, in the codebook's own terms.
+
+    The kinds "interval" and "ratio" are numbers. A name that a tree uses in several branches, as "Other"
+    often is, gets its parent's after it in brackets.
+    """
+    kind = normalised_name(variable.kind) or "nominal"
+    variable = (
+        replace(variable, kind="number", level=kind) if kind in LEVELS else replace(variable, kind=kind)
+    )
+    times = Counter(map(normalised_name, variable.names))
+    names: dict[int | None, str] = {}
+    for c in variable.categories:
+        repeated = c.parent in names and times[normalised_name(c.name)] > 1
+        names[c.id] = f"{c.name} ({names[c.parent]})" if repeated else c.name
+    return replace(variable, categories=tuple(replace(c, name=names[c.id]) for c in variable.categories))

@@ -9,17 +9,25 @@ from typing import Any
 import yaml
 
 from annotator.common.errors import UserError
-from annotator.core.codebook import store
-from annotator.core.codebook.model import Category, Codebook, Variable, normalised_name
+from annotator.core.codebook import drafts, store
+from annotator.core.codebook.book import Codebook
+from annotator.core.codebook.model import Category, Variable, normalised_name
 from annotator.core.study import Study
 from annotator.files.decoding import decode
 
 TEMPLATES = {"reputation": "Agency reputation", "delegation": "Delegation and constraint in legislation"}
 LARGEST_FILE = 1_000_000
-MOST_NESTING = 10
+MOST_NESTING = 20
 _SHARED = {"name": str, "retired": str}
 _VARIABLE = _SHARED | {"kind": str, "question": str, "only_if": dict, "of_interest": str, "categories": list}
-_CATEGORY = _SHARED | {"key": str, "definition": str, "examples": (list, str), "merged_into": str}
+_VARIABLE |= {"evidence": str, "level": str, "minimum": str, "maximum": str}
+_CATEGORY = _SHARED | {
+    "key": str,
+    "definition": str,
+    "examples": (list, str),
+    "merged_into": str,
+    "children": list,
+}
 
 
 class _Dumper(yaml.SafeDumper):
@@ -40,32 +48,38 @@ def _written(book: Codebook, variable: Variable) -> dict[str, Any]:
         parent.name: [category.name for category in parent.categories if category.id in variable.only_if]
         for parent in book.variables
     }
-    categories = [
-        {
-            "name": category.name,
-            "key": category.key,
-            "definition": category.definition,
-            "examples": list(category.examples),
-            "retired": category.retired,
-            "merged_into": category.merged_into and names[category.merged_into],
-        }
-        for category in variable.categories
-    ]
+    children: dict[int | None, list[Category]] = {}
+    for category in variable.categories:
+        children.setdefault(category.parent, []).append(category)
+
+    def written(category: Category) -> dict[str, Any]:
+        return _filled(
+            name=category.name,
+            key=category.key,
+            definition=category.definition,
+            examples=list(category.examples),
+            retired=category.retired,
+            merged_into=category.merged_into and names[category.merged_into],
+            children=list(map(written, children.get(category.id, ()))),
+        )
+
     return _filled(
-        {
-            "name": variable.name,
-            "kind": variable.kind,
-            "question": variable.question,
-            "retired": variable.retired,
-            "only_if": _filled(conditions),
-            "of_interest": names.get(variable.of_interest),
-            "categories": list(map(_filled, categories)),
-        }
+        name=variable.name,
+        kind=variable.kind,
+        question=variable.question,
+        retired=variable.retired,
+        only_if={parent: chosen for parent, chosen in conditions.items() if chosen},
+        of_interest=names.get(variable.of_interest),
+        evidence=variable.evidence,
+        level=variable.level if variable.kind == "number" else None,
+        minimum=variable.minimum,
+        maximum=variable.maximum,
+        categories=list(map(written, children.get(None, ()))),
     )
 
 
-def _filled(entry: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in entry.items() if value}
+def _filled(**entry: Any) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if value or isinstance(value, float)}
 
 
 def load_template(study: Study, name: str) -> Codebook:
@@ -153,47 +167,59 @@ def _words(value: Any) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _is_retired(fields: dict[str, Any]) -> bool:
-    word = normalised_name(fields.get("retired", "false"))
+def _is_true(fields: dict[str, Any], field: str) -> bool:
+    word = normalised_name(fields.get(field, "false"))
     if word not in ("true", "yes", "false", "no"):
-        raise UserError(f"In the codebook file, `retired` must be true or false, not {word}.")
+        raise UserError(f"In the codebook file, {field} must be true or false, not {word}.")
     return word in ("true", "yes")
 
 
-def _variable(entry: dict[str, Any], ids: Iterator[int]) -> Variable:
-    written = [
-        {"name": each} if isinstance(each, str) else _entry(each, "A category", _CATEGORY)
-        for each in entry.get("categories", [])
-    ]
-    categories = [
-        Category(
+def _number(fields: dict[str, Any], field: str) -> float | None:
+    try:
+        return float(fields[field]) if field in fields else None
+    except ValueError:
+        raise UserError(f"In the codebook file, {field} must be a number, not {fields[field]}.") from None
+
+
+def _categories(entries: list[Any], parent: int | None, ids: Iterator[int]) -> Iterator[tuple[Category, str]]:
+    """Each category before those under it, with the name of the one that it is merged into, if any."""
+    for entry in entries:
+        fields = {"name": entry} if isinstance(entry, str) else _entry(entry, "A category", _CATEGORY)
+        category = Category(
             fields.get("name", ""),
             fields.get("definition", ""),
             _words(fields.get("examples", [])),
             fields.get("key", ""),
             next(ids),
-            _is_retired(fields),
-            0 if "merged_into" in fields else None,  # until its target has an id
+            _is_true(fields, "retired"),
+            0 if "merged_into" in fields else None,  # until its target is looked up
+            parent,
         )
-        for fields in written
-    ]
-    kind = entry.get("kind", "nominal").strip().lower()
+        yield category, fields.get("merged_into", "")
+        yield from _categories(fields.get("children", []), category.id, ids)
+
+
+def _variable(entry: dict[str, Any], ids: Iterator[int]) -> Variable:
+    found = list(_categories(entry.get("categories", []), None, ids))
     variable = Variable(
         entry.get("name", ""),
-        kind,
-        tuple(categories),
+        entry.get("kind", ""),
+        tuple(category for category, _ in found),
         entry.get("question", ""),
         next(ids),
-        _is_retired(entry),
+        _is_true(entry, "retired"),
+        evidence=_is_true(entry, "evidence"),
+        level=normalised_name(entry.get("level", "interval")),
+        minimum=_number(entry, "minimum"),
+        maximum=_number(entry, "maximum"),
     )
+    variable = drafts.from_file(variable)
     return replace(
         variable,
         of_interest=variable.category(entry["of_interest"]).id if "of_interest" in entry else 0,
         categories=tuple(
-            replace(category, merged_into=variable.category(fields["merged_into"]).id)
-            if "merged_into" in fields
-            else category
-            for category, fields in zip(categories, written, strict=True)
+            replace(category, merged_into=variable.category(target).id) if target else category
+            for category, (_, target) in zip(variable.categories, found, strict=True)
         ),
     )
 

@@ -6,17 +6,19 @@ import itertools
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from annotator.common.errors import UserError
 from annotator.common.plurals import counted
+from annotator.core.codebook.book import Codebook
 from annotator.core.codebook.checks import check
-from annotator.core.codebook.model import Category, Codebook, Variable, normalised_name
+from annotator.core.codebook.model import Category, Variable, normalised_name
 from annotator.core.study import Study
 from db import codebook as stored
 from db import codings
 
 DEFAULT_KEYS = "1234567890abcdefghijklmnopqrstuvwxyz"
+MOST_WITH_KEYS = 10
 Named = TypeVar("Named", Category, Variable)
 
 
@@ -32,7 +34,10 @@ def from_json(document: str) -> Codebook:
 
 
 def to_json(book: Codebook) -> str:
-    return json.dumps(dataclasses.asdict(book), ensure_ascii=False)
+    def as_dict(entry: Any) -> dict[str, Any]:
+        return {field.name: getattr(entry, field.name) for field in dataclasses.fields(entry)}
+
+    return json.dumps(book, default=as_dict, ensure_ascii=False)
 
 
 def version(study: Study, number: int) -> Codebook:
@@ -57,6 +62,16 @@ def variable(study: Study, name: str | None = None) -> Variable:
     )
 
 
+def categorical_variable(study: Study, name: str | None = None) -> Variable:
+    """As `variable`, for what needs categories: the classifier and shares."""
+    found = variable(study, name)
+    if name is None:
+        found = next(iter(current(study).categorical), found)
+    if not found.categorical:
+        raise UserError(f"This needs a variable with categories, and {found.name} takes a {found.kind}.")
+    return found
+
+
 def save(study: Study, draft: Codebook) -> Codebook:
     """Store the draft. It becomes a new version if it changes anything that coders see."""
     with study.write() as db:
@@ -78,17 +93,21 @@ def as_saved(study: Study, draft: Codebook) -> Codebook:
     old = current(study)
     if draft.version not in (0, old.version):
         raise UserError("Someone changed the codebook while you were editing; reload it and try again.")
-    fresh = itertools.count(_highest_id(study) + 1)
+    fresh = _unused_ids(study)
     used = codings.any_handed_out(study.db)
     before = {entry.id: entry for entry in old.variables}
     variables = []
     given: dict[int, int] = {}
     for entry in _identified(draft.variables, old.variables, fresh, used):
-        earlier = before.get(entry.id, replace(entry, categories=()))
-        categories = _identified(entry.categories, earlier.categories, fresh, used)
+        if entry.id in before and _answer_type(before[entry.id]) != _answer_type(entry):
+            _check_unanswered(study, before[entry.id])
+            entry = replace(entry, id=next(fresh))  # An answer that waits in a browser is of the old type.
+        earlier = before[entry.id].categories if entry.id in before else ()
+        categories = _identified(entry.categories, earlier, fresh, used)
         given |= {a.id: b.id for a, b in zip(entry.categories, categories, strict=False) if a.id < 0}
-        variables.append(replace(entry, categories=_keyed(categories)))
-    book = Codebook(draft.instructions.strip(), tuple(_relinked(v, given) for v in variables), old.version)
+        entry = _in_tree_order(_relinked(replace(entry, categories=tuple(categories)), given))
+        variables.append(_with_keys(entry, had_keys=any(category.key for category in earlier)))
+    book = Codebook(draft.instructions.strip(), tuple(variables), old.version)
     check(book)
     for entry in book.variables:
         if entry.id in before and before[entry.id].multi and not entry.multi:
@@ -100,6 +119,18 @@ def _for_coders(book: Codebook) -> Codebook:
     return replace(book, variables=tuple(replace(each, of_interest=0) for each in book.variables))
 
 
+def _answer_type(variable: Variable) -> str:
+    return "categories" if variable.categorical else variable.kind
+
+
+def _check_unanswered(study: Study, variable: Variable) -> None:
+    if codings.any_answer(study.db, variable.id):
+        raise UserError(
+            f"{variable.name} has answers already, which another kind of answer would make unreadable. "
+            "Add a new variable instead."
+        )
+
+
 def _check_single_answers(study: Study, variable: Variable) -> None:
     counts = codings.value_counts(study.db, variable.id)
     if several := sum(count for value, count in counts.items() if not variable.fits(value)):
@@ -109,9 +140,10 @@ def _check_single_answers(study: Study, variable: Variable) -> None:
         )
 
 
-def _highest_id(study: Study) -> int:
+def _unused_ids(study: Study) -> Iterator[int]:
+    """Ids that no version has had. The versions are read only once one is needed."""
     books = (version(study, number) for number in stored.dates(study.db))
-    return max((id for book in books for id in book.ids), default=0)
+    yield from itertools.count(max((id for book in books for id in book.ids), default=0) + 1)
 
 
 def _is_merged(entry: Category | Variable) -> bool:
@@ -138,28 +170,50 @@ def _identified(
 
     entries = [replace(entry, name=entry.name.strip(), id=id_of(entry)) for entry in drafts]
     present = {entry.id for entry in entries}
-    left_out = [entry for entry in old if keep and entry.id not in present]
-    return entries + [entry if _is_merged(entry) else replace(entry, retired=True) for entry in left_out]
+    taken = {normalised_name(entry.name) for entry in entries}
+    for entry in (entry for entry in old if keep and entry.id not in present):
+        if not _is_merged(entry):
+            entry = replace(entry, retired=True)
+            while normalised_name(entry.name) in taken:
+                entry = replace(entry, name=f"{entry.name} (retired)")
+            taken.add(normalised_name(entry.name))
+        entries.append(entry)
+    return entries
 
 
 def _relinked(variable: Variable, given: dict[int, int]) -> Variable:
     """The variable with its references to new categories changed to the ids that those were given."""
+
+    def link(id: Any) -> Any:
+        return given.get(id, id)
+
     return replace(
         variable,
-        only_if=tuple(given.get(id, id) for id in variable.only_if),
-        of_interest=given.get(variable.of_interest, variable.of_interest),
+        only_if=tuple(map(link, variable.only_if)),
+        of_interest=link(variable.of_interest),
         categories=tuple(
-            replace(c, merged_into=given[c.merged_into]) if c.merged_into in given else c
-            for c in variable.categories
+            replace(c, merged_into=link(c.merged_into), parent=link(c.parent)) for c in variable.categories
         ),
     )
 
 
-def _keyed(categories: Sequence[Category]) -> tuple[Category, ...]:
-    """Give each offered category without a key the first free one; the others hold none."""
-    keys = [None if c.retired or c.merged_into else c.key.strip().lower() for c in categories]
-    free = (key for key in DEFAULT_KEYS if key not in keys)
-    return tuple(
+def _in_tree_order(variable: Variable) -> Variable:
+    """With each category followed by those under it. Siblings keep their order."""
+    places = {category.id: at for at, category in enumerate(variable.categories)}
+    ordered = sorted(variable.categories, key=lambda c: [places[each.id] for each in variable.path(c)])
+    return replace(variable, categories=tuple(ordered))
+
+
+def _with_keys(variable: Variable, had_keys: bool) -> Variable:
+    """Give each offered category without a key the first free one; the others hold none.
+
+    Trees and long lists get no keys unless they had some, since coders find their categories by typing.
+    """
+    keys = [None if c.retired or c.merged_into else c.key.strip().lower() for c in variable.categories]
+    wanted = variable.depth == 1 and (had_keys or len(variable.offered) <= MOST_WITH_KEYS)
+    free = (key for key in DEFAULT_KEYS if wanted and key not in keys)
+    categories = (
         replace(category, key="" if key is None else key or next(free, ""))
-        for category, key in zip(categories, keys, strict=True)
+        for category, key in zip(variable.categories, keys, strict=True)
     )
+    return replace(variable, categories=tuple(categories))
