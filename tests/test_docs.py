@@ -8,7 +8,7 @@ import pytest
 from annotator.core.codebook import file
 from intercoder.cli import main
 from tests.support.harness import CHECKOUT
-from tests.support.manual import DOCS, PAGES, TEXT, shown
+from tests.support.manual import DOCS, PAGES, TEXT, released, shown
 
 # tests/rollcall has the vote files for that page.
 RUNNABLE = [page for page in PAGES if shown(page) and page != DOCS / "rollcalls.md"]
@@ -18,11 +18,15 @@ def name(page):
     return page.relative_to(CHECKOUT).as_posix()
 
 
-@pytest.mark.parametrize("page", RUNNABLE, ids=name)
+TODAY = {name(page): shown(page) for page in RUNNABLE}
+RELEASED = {f"0.1.0 {page}": lines for page, lines in released().items() if lines not in TODAY.values()}
+
+
+@pytest.mark.parametrize("page", TODAY | RELEASED)
 def test_the_commands_run(page, sample, cli, tmp_path, monkeypatch):
     """In order, in a folder with the sample study."""
     monkeypatch.chdir(tmp_path)
-    for command in shown(page):
+    for command in (TODAY | RELEASED)[page]:
         if command[0] in ("serve", "demo"):  # They run until stopped, and other tests start them.
             main.commands[command[0]].make_context(command[0], command[1:])
         else:
