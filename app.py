@@ -2,48 +2,59 @@
 
 import streamlit as st
 
-from annotator.server import wiring
+from annotator.server import manual, wiring
 from pages.common import navigation
+from pages.common.menu import Area, Screen, has_documents, may_hold_votes
 
-# Module, title and icon of each of a lead's pages.
-SECTIONS = {
-    "": [("start.overview", "Overview", "dashboard")],
-    "Set up": [
-        ("texts.imports", "Import", "upload_file"),
-        ("codebook.codebook", "Codebook", "menu_book"),
-        ("coders.team", "Team", "group_add"),
-        ("coders.crowd", "Crowd", "groups"),
-    ],
-    "Code": [
-        ("coding.code", "Code", "keyboard"),
-        ("coding.adjudication", "Adjudicate", "gavel"),
-        ("texts.items", "Items", "search"),
-    ],
-    "Check": [
-        ("coders.coders", "Coders", "badge"),
-        ("agreement.reliability", "Reliability", "handshake"),
-        ("agreement.comparison", "Experts and crowd", "compare"),
-        ("classifier.model", "Model", "model_training"),
-        ("classifier.simulate", "Simulation", "science"),
-    ],
-    "Find": [
-        ("findings.shares", "Findings", "bar_chart"),
-        ("findings.laws", "Laws", "account_balance"),
-        ("findings.topics", "Topics", "topic"),
-        ("classifier.new_texts", "New texts", "note_add"),
-        ("findings.rollcall", "Roll calls", "how_to_vote"),
-    ],
-    "Export": [
-        ("export.exports", "Data", "download"),
-        ("export.report", "Report", "description"),
-        ("export.backups", "Backups", "backup"),
-    ],
-}
+# fmt: off
+MENU = [
+    Area("Overview", "dashboard", [Screen("start.overview", "Overview", "tutorial")]),
+    Area("Texts", "article", [
+        Screen("texts.items", "Items", "coding"),
+        Screen("texts.imports", "Import", "files", changes=True),
+    ]),
+    Area("Codebook", "menu_book", [Screen("codebook.codebook", "Codebook", "codebook")]),
+    Area("Coders", "groups", [
+        Screen("coders.team", "Team", "team", changes=True),
+        Screen("coders.pilots", "Pilots", "team", changes=True),
+        Screen("coders.crowd", "Crowd", "crowd", changes=True),
+        Screen("coders.llms", "LLMs", "llm", changes=True),
+        Screen("coders.coders", "Performance", "coding"),
+    ]),
+    Area("Coding", "keyboard", [
+        Screen("coding.code", "Code", "coding", changes=True),
+        Screen("coding.adjudication", "Adjudicate", "coding", changes=True),
+    ]),
+    Area("Agreement", "handshake", [
+        Screen("agreement.reliability", "Reliability", "agreement"),
+        Screen("agreement.comparison", "Compare coders", "agreement"),
+    ]),
+    Area("Classifier", "model_training", [
+        Screen("classifier.model", "Classifier", "model"),
+        Screen("classifier.new_texts", "New texts", "new-texts"),
+        Screen("classifier.simulate", "Simulation", "simulation"),
+    ]),
+    Area("Findings", "bar_chart", [
+        Screen("findings.shares", "Shares", "findings"),
+        Screen("findings.regression", "Regression", "regression"),
+        Screen("findings.laws", "Documents", "findings", shown_if=has_documents),
+        Screen("findings.topics", "Topics", "findings"),
+        Screen("findings.rollcall", "Roll calls", "rollcalls", shown_if=may_hold_votes),
+    ]),
+    Area("Export", "download", [
+        Screen("export.exports", "Data", "files"),
+        Screen("export.report", "Report", "findings"),
+        Screen("export.backups", "Backups", "backups"),
+    ]),
+]
+# fmt: on
 
 
 def main() -> None:
-    navigation.run(SECTIONS)
+    navigation.run(MENU)
 
 
 # A callable, written out like this, keeps Streamlit from serving `pages/` by file name.
-app = st.App(main, lifespan=wiring.lifespan, routes=wiring.routes(), middleware=wiring.MIDDLEWARE)
+app = st.App(
+    main, lifespan=wiring.lifespan, routes=[*wiring.routes(), manual.route()], middleware=wiring.MIDDLEWARE
+)

@@ -16,6 +16,7 @@ def own_folders(tmp_path_factory):
     """Tests touch neither the user's workspace nor their cache, and use the encoder only where they ask."""
     os.environ["INTERCODER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["INTERCODER_WORKSPACE"] = str(tmp_path_factory.mktemp("workspace"))
+    os.environ["INTERCODER_CONFIG"] = str(tmp_path_factory.mktemp("config"))
     os.environ["INTERCODER_ENCODER"] = "none"
 
 

@@ -15,13 +15,14 @@ from annotator.server.visit import Visit
 from annotator.server.workspace import served
 from pages.common.text import plain
 
+CHOICES = ("variable", "by", "period")  # These follow a lead from page to page, and outlast a reload.
 NO_ACCESS = "Open the link that you were given to sign in. If it no longer works, ask the study's lead."
 
 
 def visitor() -> Visit:
     """Checked afresh on each call, so that a revoked link stops at once."""
     chosen = st.session_state.setdefault(
-        "address", {name: st.query_params.get(name, "") for name in ("study", "coder")}
+        "address", {name: st.query_params.get(name, "") for name in ("study", "coder", *CHOICES)}
     )
     return visit.visit(served(), st.context.cookies, chosen["study"], chosen["coder"])
 
@@ -31,6 +32,18 @@ def keep_address() -> None:
     for name, value in st.session_state["address"].items():
         if value and st.query_params.get(name) != value:
             st.query_params[name] = value
+        elif not value and name in st.query_params:
+            del st.query_params[name]
+
+
+def choice(name: str) -> str:
+    """What the lead last chose for one of `CHOICES`, on any page. It is empty if nothing was chosen."""
+    return str(st.session_state["address"].get(name, ""))
+
+
+def keep_choice(name: str, value: str) -> None:
+    st.session_state["address"][name] = value
+    keep_address()
 
 
 def open_study(name: str, page: str = "overview") -> None:

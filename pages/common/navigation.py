@@ -3,37 +3,36 @@
 import functools
 import importlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import Any
 
 import streamlit as st
 
-from annotator.core.study import About
+from annotator.core.study import About, Study
+from annotator.server import manual
+from annotator.server.visit import Visit
 from pages.common import frame
+from pages.common.menu import Area, Screen
 from pages.common.text import plain
 
-Entry = tuple[str, str, str]
-HOME, CODE = ("start.home", "Studies", "folder"), ("coding.code", "Code", "keyboard")
-ONLY_FOR_CHANGES = ("imports", "team", "crowd", "code", "adjudication")  # A snapshot has no such pages.
+STUDIES = Area("Studies", "folder", [Screen("start.home", "Studies", "tutorial")])
+ONLY_CODING = Area("Coding", "keyboard", [Screen("coding.code", "Code")])
+SIDEBAR_PIXELS = 210
 # Drawn here, because browsers fetch an emoji or a Material icon for the tab from another site.
 ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="12" cy="16" r="10" fill="#0072B2"/>
 <circle cx="20" cy="16" r="10" fill="#E69F00" opacity=".8"/></svg>"""
 STYLE = f"<style>{(files('pages.common') / 'style.css').read_text('utf-8')}</style>"
 
 
-def _name(entry: Entry) -> str:
-    """The page's address, and its name in `frame.link` and `frame.go`."""
-    return entry[0].rpartition(".")[2]
-
-
-def _page(entry: Entry, default: bool) -> Any:
-    module, title, icon = entry
-
+def _page(area: Area, screen: Screen, default: bool) -> Any:
     def show() -> None:  # A page's libraries are loaded when it is first opened.
-        importlib.import_module(f"pages.{module}").show()
+        importlib.import_module(f"pages.{screen.module}").show()
 
-    return st.Page(show, title=title, icon=f":material/{icon}:", url_path=_name(entry), default=default)
+    icon = f":material/{area.icon}:"
+    return st.Page(show, title=screen.title, icon=icon, url_path=screen.name, default=default)
 
 
 @functools.cache
@@ -42,38 +41,64 @@ def _warm_up() -> None:
     threading.Thread(target=importlib.import_module, args=["pages.start.overview"], daemon=True).start()
 
 
-def run(sections: Mapping[str, Sequence[Entry]]) -> None:
-    st.set_page_config(page_icon=ICON, layout="wide")
+def _areas(menu: Sequence[Area], here: Visit) -> list[Area]:
+    """The part of the menu that this visitor may open."""
+    if not here.leads:
+        return [STUDIES if here.owner else ONLY_CODING]
+    read_only = here.study is not None and here.study.snapshot.name
+    areas = [
+        replace(
+            a,
+            screens=[
+                s for s in a.screens if not (read_only and s.changes) and find_spec(f"pages.{s.module}")
+            ],
+        )
+        for a in menu
+    ]
+    return [area for area in areas if area.screens] + [STUDIES] * here.owner
+
+
+def run(menu: Sequence[Area]) -> None:
+    st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     here = frame.visitor()
-    frozen = here.study is not None and here.study.snapshot.name
-    menu: dict[str, list[Entry]] = {"": []}
-    for section, entries in sections.items() if here.leads else ():
-        menu[section] = [entry for entry in entries if not (frozen and _name(entry) in ONLY_FOR_CHANGES)]
-    if here.owner:
-        menu[""].append(HOME)
-    elif not here.leads:
-        menu[""].append(CODE)
-    pages = {
-        _name(entry): _page(entry, entry == menu[""][0]) for entries in menu.values() for entry in entries
-    }
+    areas = _areas(menu, here)
+    screens = [(area, screen) for area in areas for screen in area.screens]
+    pages = {screen.name: _page(area, screen, screen is screens[0][1]) for area, screen in screens}
     st.session_state["pages"] = pages
-    page = st.navigation(
-        {section: [pages[_name(entry)] for entry in entries] for section, entries in menu.items()},
-        position="sidebar" if here.leads else "hidden",
-        expanded=True,
-    )
+    page = st.navigation(list(pages.values()), position="hidden")
+    area, screen = next(pair for pair in screens if pair[1].title == page.title)
     st.set_page_config(page_title=f"{page.title} · Intercoder")
-    if (wanted := st.session_state.pop("going_to", None)) in pages and pages[
-        wanted
-    ].url_path != page.url_path:
+    if (wanted := st.session_state.pop("going_to", None)) in pages and wanted != screen.name:
         st.switch_page(pages[wanted])
     frame.keep_address()
     st.html(STYLE)
-    if here.leads and here.study and page is not pages.get("home"):
-        made_up = " · made up and model-labelled" if here.study.load(About).made_up else ""
-        st.caption(plain(here.study.title) + made_up)
-        if frozen:
-            importlib.import_module("pages.export.snapshots").banner(here)
+    if here.leads and here.study:
+        _sidebar(here.study, areas, screen, pages)
+        if area is not STUDIES:
+            _top_row(here.study, area, screen, pages)
+            if here.study.snapshot.name:
+                importlib.import_module("pages.export.snapshots").banner(here)
     page.run()
     if here.leads:
         _warm_up()
+
+
+def _sidebar(study: Study, areas: list[Area], current: Screen, pages: dict[str, Any]) -> None:
+    with st.sidebar:
+        made_up = (
+            "  \nIts texts and answers are made up and model-labelled." if study.load(About).made_up else ""
+        )
+        st.caption(f"**{plain(study.title.strip())}**{made_up}")
+        with st.container(key="areas", gap="xxsmall"):
+            for area in areas:  # Streamlit marks the link to the current page, and with it the current area.
+                target = current if current in area.screens else area.screens[0]
+                st.page_link(pages[target.name], label=area.title, width="stretch")
+
+
+def _top_row(study: Study, area: Area, current: Screen, pages: dict[str, Any]) -> None:
+    shown = [s for s in area.screens if s is current or s.shown_if is None or s.shown_if(study)]
+    with st.container(key="screens", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for screen in shown if len(shown) > 1 else ():
+            st.page_link(pages[screen.name])
+        st.space("stretch")
+        st.page_link(manual.address(frame.base_url(), current.manual), label="Help for this page")

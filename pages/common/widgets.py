@@ -46,8 +46,12 @@ def _save_as(name: str, rows: pd.DataFrame, **images: Callable[[], downloads.Con
         return table_bytes(rows, "csv")
 
     with st.container(horizontal=True, horizontal_alignment="right", key=f"save as {name}"):
-        for kind, make in (images | {"csv": csv}).items():
-            download(kind.upper(), f"{name}.{kind}", make, type="tertiary")
+        if not images:
+            download("CSV", f"{name}.csv", csv, type="tertiary")
+            return
+        with st.popover("Save this chart", type="tertiary"):
+            for kind, make in (images | {"csv": csv}).items():
+                download(kind.upper(), f"{name}.{kind}", make, type="tertiary")
 
 
 def table(rows: pd.DataFrame, name: str, **options: Any) -> Any:
@@ -80,13 +84,13 @@ def choose_variable(study: Study) -> Variable | None:
         frame.first("This page needs a codebook first.", "codebook", "Write the codebook")
         return None
     names = list(variables)
-    name = st.session_state.get("variable")
+    name = frame.choice("variable")
     name = name if name in names else names[0]
     if len(names) > 1:
         if st.session_state.get("variable box") not in names:
             st.session_state["variable box"] = name
         name = st.selectbox("Variable", names, key="variable box", width=320)
-    st.session_state["variable"] = name
+        frame.keep_choice("variable", name)
     return variables[name]
 
 

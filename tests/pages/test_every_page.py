@@ -8,12 +8,12 @@ from annotator.coding.crowd import jobs
 from annotator.core import codebook, items
 from annotator.core.study import Study
 from annotator.model.training import predictions
-from app import SECTIONS
+from app import MENU
 from tests.support.crowd import job_of, with_questions
 from tests.support.harness import open_page, settle
 from tests.support.steps import click
 
-TITLES = [title for entries in SECTIONS.values() for _, title, _ in entries]
+TITLES = [screen.title for area in MENU for screen in area.screens if not screen.shown_if]
 UNASKED = {"Topics": "Read and name a topic", "Simulation": "Learning curves"}  # the sample's results
 
 

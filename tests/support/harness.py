@@ -17,7 +17,15 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 from annotator.core import coders
 from annotator.core.study import Study
+from app import MENU
 
+OLD_TITLES = {
+    "Model": "Classifier",
+    "Findings": "Shares",
+    "Experts and crowd": "Compare coders",
+    "Coders": "Performance",
+    "Laws": "Documents",
+}
 CHECKOUT = Path(__file__).resolve().parents[2]
 INTERCODER = (sys.executable, "-m", "intercoder.cli")
 PATIENCE = 120
@@ -160,15 +168,26 @@ def press(target: Locator) -> None:
     settle(page)
 
 
-def _menu(page: Page, title: str) -> Locator:
-    return page.get_by_test_id("stSidebarNavLink").filter(has=page.get_by_text(title, exact=True))
+def link_to(page: Page, title: str) -> Locator:
+    """The menu's link to a screen, after opening the area that it lies in."""
+    area = next((area for area in MENU if title in [screen.title for screen in area.screens]), None)
+    first = area is None or area.screens[0].title == title
+    inside = area and page.title() in [f"{screen.title} · Intercoder" for screen in area.screens]
+    sidebar = page.locator(".st-key-areas").get_by_text(area.title if area else title, exact=True)
+    if area is None or len(area.screens) == 1 or (first and not inside):
+        return sidebar
+    if not inside:
+        press(sidebar)
+    return page.locator(".st-key-screens").get_by_text(title, exact=True)
 
 
 def open_page(page: Page, title: str) -> None:
-    """Go to one of a lead's pages by its title in the menu."""
+    """Go to one of a lead's screens by its title."""
+    title = OLD_TITLES.get(title, title)
 
     def arrived() -> bool:
-        press(_menu(page, title))
+        settle(page)
+        press(link_to(page, title))
         return page.title() == f"{title} · Intercoder"
 
     wait_until(arrived)  # A page that refreshes itself can overtake the click.
@@ -176,6 +195,6 @@ def open_page(page: Page, title: str) -> None:
 
 def turn_to(page: Page, title: str) -> None:
     """As `open_page`, without its pauses, for benchmarks that time it."""
-    _menu(page, title).click()
+    link_to(page, title).click()
     expect(page).to_have_title(f"{title} · Intercoder")
     drawn(page)

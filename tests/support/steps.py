@@ -67,6 +67,15 @@ def downloaded(page, name):
     return Path(download.value.path())
 
 
+def chart_file(page, name, kind):
+    """What `widgets.chart` saves as CSV, PNG or SVG."""
+    press(page.locator(f".st-key-save-as-{name}").get_by_role("button").first)
+    with page.expect_download() as download:
+        page.locator(f".st-key-download-{name}-{kind.lower()}").get_by_role("button").first.click()
+    page.keyboard.press("Escape")
+    return Path(download.value.path())
+
+
 def invite(page, name, role):
     """The link that the Team page shows for a new coder."""
     open_page(page, "Team")

@@ -1,0 +1,1 @@
+"""The tests. Benchmarks share their harness, in `support`."""

@@ -1,0 +1,1 @@
+"""What tests share: a real server, a real browser, and the steps that people take in them."""
