@@ -15,7 +15,8 @@ from annotator.server.visit import Visit
 from annotator.server.workspace import served
 from pages.common.text import plain
 
-CHOICES = ("variable", "by", "period")  # These follow a lead from page to page, and outlast a reload.
+# These choices follow a lead from page to page, and outlast a reload.
+CHOICES = ("variable", "depth", "by", "period")
 NO_ACCESS = "Open the link that you were given to sign in. If it no longer works, ask the study's lead."
 
 

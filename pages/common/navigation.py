@@ -89,7 +89,7 @@ def _sidebar(study: Study, areas: list[Area], current: Screen, pages: dict[str, 
             "  \nIts texts and answers are made up and model-labelled." if study.load(About).made_up else ""
         )
         st.caption(f"**{plain(study.title.strip())}**{made_up}")
-        with st.container(key="areas", gap="xxsmall"):
+        with st.container(key="areas", gap="xsmall"):
             for area in areas:  # Streamlit marks the link to the current page, and with it the current area.
                 target = current if current in area.screens else area.screens[0]
                 st.page_link(pages[target.name], label=area.title, width="stretch")

@@ -77,21 +77,35 @@ def chart(figure: Any, name: str, rows: pd.DataFrame, **options: Any) -> Any:
     return shown
 
 
-def choose_variable(study: Study) -> Variable | None:
-    """The variable to look at, the same from page to page. None, with what to do, if there is no codebook."""
-    variables = {variable.name: variable for variable in codebook.current(study).asked}
+def choose_variable(study: Study, *, any_kind: bool = False, depths: bool = True) -> Variable | None:
+    """The variable to look at, the same from page to page. None, with what to do, if there is none.
+
+    Numbers and texts are offered only for `any_kind`. With `depths`, a tree can be seen at one of its depths.
+    """
+    book = codebook.current(study)
+    variables = {variable.name: variable for variable in (book.asked if any_kind else book.categorical)}
     if not variables:
-        frame.first("This page needs a codebook first.", "codebook", "Write the codebook")
+        lacking = "a variable with categories" if book.asked else "a codebook"
+        frame.first(f"This page needs {lacking} first.", "codebook", "Write the codebook")
         return None
-    names = list(variables)
-    name = frame.choice("variable")
-    name = name if name in names else names[0]
-    if len(names) > 1:
-        if st.session_state.get("variable box") not in names:
-            st.session_state["variable box"] = name
-        name = st.selectbox("Variable", names, key="variable box", width=320)
-        frame.keep_choice("variable", name)
-    return variables[name]
+    with st.container(horizontal=True):
+        variable = variables[_kept_choice("Variable", "variable", list(variables))]
+        if not depths:
+            return variable
+        views = {f"Depth {view.depth}": view for view in variable.depths[1:]}
+        views = {"Full code": variable} | views
+        return views[_kept_choice("Detail of the codes", "depth", list(views))]
+
+
+def _kept_choice(label: str, name: str, options: list[str]) -> str:
+    if len(options) == 1:
+        return options[0]
+    key = f"{name} box"
+    if st.session_state.get(key) not in options:
+        st.session_state[key] = frame.choice(name) if frame.choice(name) in options else options[0]
+    chosen = st.selectbox(label, options, key=key, width=320)
+    frame.keep_choice(name, chosen)
+    return chosen
 
 
 def job_result(study: Study, name: str) -> Any:

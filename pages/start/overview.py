@@ -81,7 +81,7 @@ def _news(study: Study, variable: Variable | None) -> object:
 def show(study: Study) -> None:
     st.title("Overview")
     upload.show_receipts()
-    variable = widgets.choose_variable(study) if codebook.current(study).asked else None
+    variable = widgets.choose_variable(study, depths=False) if codebook.current(study).categorical else None
     if not study.snapshot.name:
         _steps(study, variable)
     frame.renews_itself()
