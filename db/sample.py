@@ -3,8 +3,18 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from db.connection import Database, scalar
-from db.items import listed
+from db.items import AMONG, listed
+from db.roles import IS_PERSON
+
+DRAWN = """item_id IN (
+    SELECT items.id FROM strata JOIN items ON items.id BETWEEN first_item AND last_item AND lot <= cut
+    WHERE position IS NULL OR coalesce(json_extract(fields, '$[' || position || ']'), '') = value
+    UNION SELECT items.id FROM strata, json_each(listed) AS entry JOIN items ON items.id = entry.value
+    WHERE lot <= cut)"""
+"""The condition that a draw by lot has reached `item_id`."""
 
 
 class Stratum(NamedTuple):
@@ -14,6 +24,17 @@ class Stratum(NamedTuple):
     value: str | None = None
     cut: float | None = None
     declared: float | None = None
+    listed: str | None = None  # JSON
+    stratified_by: str | None = None
+
+    @classmethod
+    def of_items(cls, items: Iterable[int], stratified_by: str) -> "Stratum":
+        return cls(1, 0, listed=listed(items), stratified_by=stratified_by)
+
+    @property
+    def is_group(self) -> bool:
+        """Whether it is one of the strata of a stratified draw."""
+        return self.position is not None or self.listed is not None
 
 
 def members(db: Database) -> list[int]:
@@ -29,11 +50,34 @@ def add(db: Database, items: Iterable[int]) -> None:
 
 
 def strata(db: Database) -> list[Stratum]:
-    return [Stratum(*row) for row in db.execute(f"SELECT {', '.join(Stratum._fields)} FROM strata")]
+    return [
+        Stratum(*row) for row in db.execute(f"SELECT {', '.join(Stratum._fields)} FROM strata ORDER BY id")
+    ]
 
 
 def add_stratum(db: Database, stratum: Stratum) -> None:
-    db.conn.execute(f"INSERT INTO strata ({', '.join(Stratum._fields)}) VALUES (?, ?, ?, ?, ?, ?)", stratum)
+    places = ", ".join("?" * len(stratum))
+    db.conn.execute(f"INSERT INTO strata ({', '.join(Stratum._fields)}) VALUES ({places})", stratum)
+
+
+def remove_last_strata(db: Database, count: int) -> None:
+    db.conn.execute(
+        "DELETE FROM strata WHERE id IN (SELECT id FROM strata ORDER BY id DESC LIMIT ?)", [count]
+    )
+
+
+def remove(db: Database, items: Iterable[int]) -> None:
+    db.conn.execute(f"DELETE FROM sample WHERE item_id {AMONG}", [listed(items)])
+
+
+def first_answers(db: Database) -> pd.DataFrame:
+    """For each sampled item, the codebook version and the draw of the first answer that a person gave on it."""
+    rows = db.conn.execute(
+        f"""SELECT item_id, version, draw, min(codings.id) FROM codings JOIN coders ON coders.id = coder_id
+            WHERE item_id IN sample AND {IS_PERSON} AND round_id IN (SELECT id FROM rounds WHERE counts)
+            GROUP BY item_id"""
+    )
+    return pd.DataFrame([row[:3] for row in rows], columns=["item", "version", "draw"])
 
 
 def cut_back(db: Database, cut: float) -> None:

@@ -4,6 +4,7 @@ A stratum's sample is its first n items in the order of their permanent random n
 is stored; inclusion probabilities are derived, because they rise as the sample grows.
 """
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -11,7 +12,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from annotator.core import items, plan
+from annotator.core import cache, items, plan
 from annotator.core.items import ItemImport
 from annotator.core.study import Study, cached_per_revision
 from db import items as stored_items
@@ -28,6 +29,17 @@ class EarlyItems:
     pairs: Sequence[Sequence[int]] = ()
 
 
+@dataclass(frozen=True)
+class LastDraw:
+    """The latest draw, so that it can be taken back while `strata` is still the `_strata_summary`."""
+
+    KEY: ClassVar[str] = "last_draw"
+    items: Sequence[int] = ()  # in the order in which they go out
+    coded_before: Sequence[int] = ()
+    strata_added: int = 0
+    strata: str = ""
+
+
 def members(study: Study) -> pd.Index:
     """The sampled items that are not excluded, coded or not."""
     every = pd.Index(stored.members(study.db), name="item", dtype=int)
@@ -36,14 +48,16 @@ def members(study: Study) -> pd.Index:
 
 @cached_per_revision
 def early(study: Study) -> pd.Index:
-    """The members that were coded before they were drawn, and whose turn has not come.
+    """The members that were coded before they were drawn, and that do not count as random yet.
 
     They were chosen, by the model or by a person. Counted at once, they would make up most of a new
     draw's labels. So each waits until its neighbour in the draw has an answer.
     """
     pairs = np.array(study.load(EarlyItems).pairs, dtype=int).reshape(-1, 2)
-    waiting = sample_progress.waiting(study.db) if len(pairs) else []
-    return pd.Index(pairs[np.isin(pairs[:, 1], waiting), 0], name="item")
+    waiting = np.isin(pairs[:, 1], sample_progress.waiting(study.db) if len(pairs) else [])
+    while (further := ~waiting & np.isin(pairs[:, 1], pairs[waiting, 0])).any():
+        waiting |= further  # The neighbour was sent ahead of its turn as well.
+    return pd.Index(np.unique(pairs[waiting, 0]), name="item")
 
 
 def counted_members(study: Study) -> pd.Index:
@@ -52,17 +66,20 @@ def counted_members(study: Study) -> pd.Index:
     return every[~every.isin(early(study))]
 
 
-def _note_turns(study: Study, drawn: np.ndarray) -> None:
-    """`drawn` is in the order in which the items go out."""
-    coded, waiting = (
-        np.flatnonzero(np.isin(drawn, find(study.db)))
-        for find in (sample_progress.answered, sample_progress.waiting)
-    )
-    if len(coded) and len(waiting):
-        neighbours = waiting.take(np.searchsorted(waiting, coded), mode="clip")
-        study.save(
-            EarlyItems([*study.load(EarlyItems).pairs, *np.c_[drawn[coded], drawn[neighbours]].tolist()])
-        )
+def hold_back(study: Study, chosen: Sequence[int]) -> None:
+    """Members that a lead sends ahead of their turn count as random ones only once that turn has come."""
+    waiting = items.random_numbers(study).loc[sample_progress.waiting(study.db)].sort_values().index
+    waiting = waiting[~waiting.isin(early(study))].to_numpy()
+    _note_early_items(study, waiting, ahead=np.isin(waiting, chosen), waiting=~np.isin(waiting, chosen))
+
+
+def _note_early_items(study: Study, order: np.ndarray, ahead: np.ndarray, waiting: np.ndarray) -> None:
+    """Pair each item that is `ahead` with the next `waiting` one, in the order in which they go out."""
+    if ahead.any() and waiting.any():
+        places = np.flatnonzero(waiting)
+        neighbours = places.take(np.searchsorted(places, np.flatnonzero(ahead)), mode="clip")
+        pairs = np.c_[order[ahead], order[neighbours]].tolist()
+        study.save(EarlyItems([*study.load(EarlyItems).pairs, *pairs]))
 
 
 def _rows_of(study: Study, strata: Sequence[Stratum]) -> list[np.ndarray]:
@@ -75,6 +92,10 @@ def _rows_of(study: Study, strata: Sequence[Stratum]) -> list[np.ndarray]:
         groups[position] = values.groupby(values).indices
     found = []
     for stratum in strata:
+        if stratum.listed is not None:
+            rows = items.every(study).get_indexer(json.loads(stratum.listed))
+            found.append(rows[rows >= 0])
+            continue
         if stratum.position is None:
             rows = np.arange(len(numbers))
         else:
@@ -90,7 +111,7 @@ def inclusion_probabilities(study: Study) -> pd.Series:
     All strata go by the same random numbers, so an item's chance is the highest cut among its strata,
     and a sample declared at import adds to that independently. Among items of equal chance the members
     are a simple random sample, so their share of those items is the exact figure. The chances in a
-    column's stratum are then scaled to the number that it holds: groups are topped up or left alone
+    group's stratum are then scaled to the number that it holds: groups are topped up or left alone
     according to their luck so far, and the lucky ones would otherwise count for too much.
     """
     every = items.every(study)
@@ -106,15 +127,18 @@ def inclusion_probabilities(study: Study) -> pd.Series:
     level, planned = pd.factorize(1 - (1 - cuts) * missed)
     shares = np.bincount(level, taken) / np.bincount(level)
     chances = np.where(shares > 0, shares, planned)[level]
-    for stratum, rows in zip(strata, positions, strict=True):
-        rows = rows[chances[rows] < 1]
-        if stratum.position is not None and (held := taken[rows].sum()):
+    latest = np.full(len(every), -1)
+    for number, (stratum, rows) in enumerate(zip(strata, positions, strict=True)):
+        latest[rows] = number if stratum.listed else latest[rows]
+    for number, (stratum, rows) in enumerate(zip(strata, positions, strict=True)):
+        rows = rows[(chances[rows] < 1) & (latest[rows] <= number)]
+        if stratum.is_group and (held := taken[rows].sum()):
             chances[rows] = np.minimum(chances[rows] * held / chances[rows].sum(), 1)
     return pd.Series(chances, index=every, name="inclusion_probability").loc[items.corpus(study)]
 
 
 def weights(study: Study, of: pd.Index) -> np.ndarray:
-    """Inverse inclusion probabilities, scaled so that the largest is 1; 0 for an item that is not `in_turn`."""
+    """Inverse inclusion probabilities, scaled so that the largest is 1; 0 outside `counted_members`."""
     inverse = 1 / inclusion_probabilities(study).reindex(of[of.isin(counted_members(study))])
     return (inverse / inverse.max()).reindex(of).fillna(0).to_numpy()
 
@@ -126,20 +150,66 @@ def _draw(study: Study, strata: Sequence[Stratum], sizes: Sequence[int]) -> int:
         numbers, values = lots.index.to_numpy(), lots.to_numpy()
         taken = lots.index.isin(stored.members(db))
         wanted = ~taken & ~lots.index.isin(list(items.exclusions(study)))
-        added: list[np.ndarray] = []
+        before, added, places = len(stored.strata(db)), [np.arange(0)], [np.zeros(0)]
         for stratum, rows, size in zip(strata, _rows_of(study, strata), sizes, strict=True):
             if size > 0 and len(free := np.sort(values[rows[wanted[rows]]])):
                 cut = float(free[size - 1]) if size < len(free) else 1.0
                 stored.add_stratum(db, stratum._replace(cut=cut))
-                added.append(rows[(values[rows] <= cut) & ~taken[rows]])
-            elif stratum.position is not None:
+                new = rows[(values[rows] <= cut) & ~taken[rows]]
+                added.append(new[np.argsort(values[new])])
+                places.append((np.arange(len(new)) + 0.5) / len(new))
+            elif stratum.is_group:
                 stored.add_stratum(db, stratum._replace(cut=-1.0))
-        rows = np.concatenate([np.arange(0), *added])
-        rows = rows[np.argsort(values[rows])]
-        stored.add(db, numbers[rows])
-        _note_turns(study, numbers[rows])
-        plan.queue(study, numbers[rows].tolist(), "random")
+        # The strata go out side by side, so that a draw which is half coded is half of each.
+        rows = np.concatenate(added)
+        rows = rows[np.lexsort((values[rows], np.concatenate(places)))]
+        drawn = numbers[rows]
+        stored.add(db, drawn)
+        coded = np.isin(drawn, sample_progress.answered(db))
+        _note_early_items(study, drawn, coded, np.isin(drawn, sample_progress.waiting(db)))
+        plan.queue(study, drawn.tolist(), "random")
+        study.save(
+            LastDraw(
+                drawn.tolist(), drawn[coded].tolist(), len(stored.strata(db)) - before, _strata_summary(study)
+            )
+        )
     return int(wanted[rows].sum())
+
+
+def _strata_summary(study: Study) -> str:
+    return cache.fingerprint([(stratum.cut, stratum.declared) for stratum in stored.strata(study.db)])
+
+
+def uncoded_end(study: Study) -> list[int]:
+    """The items of the latest draw after the last one that has been answered since: what `take_back` removes."""
+    last = study.load(LastDraw)
+    if not last.items or last.strata != _strata_summary(study):
+        return []
+    answered = np.setdiff1d(sample_progress.answered(study.db), last.coded_before)
+    return list(last.items[np.flatnonzero(np.isin(last.items, answered)).max(initial=-1) + 1 :])
+
+
+def take_back(study: Study) -> int:
+    """Undo as much of the latest draw as nobody has come to. Returns how many items left the sample.
+
+    Items go out in order of their lots, so what remains is the draw that a smaller size would have given.
+    """
+    with study.write() as db:
+        if not (dropped := uncoded_end(study)):
+            return 0
+        last, lots = study.load(LastDraw), items.random_numbers(study)
+        kept_lots = lots.where(lots.index.isin(last.items[: -len(dropped)]), -1).to_numpy()
+        strata = stored.strata(db)[-last.strata_added :]
+        stored.remove_last_strata(db, last.strata_added)
+        if len(dropped) < len(last.items):
+            for stratum, rows in zip(strata, _rows_of(study, strata), strict=True):
+                stored.add_stratum(db, stratum._replace(cut=float(kept_lots[rows].max(initial=-1))))
+        stored.remove(db, dropped)
+        gone = set(dropped)
+        study.save(EarlyItems([pair for pair in study.load(EarlyItems).pairs if pair[0] not in gone]))
+        study.save(LastDraw())
+        plan.queue_sample(study)
+    return len(dropped)
 
 
 def draw(study: Study, more: int, among: ItemImport | None = None) -> int:
@@ -154,6 +224,11 @@ def draw_stratified(study: Study, column: str, more: Mapping[str, int]) -> int:
     return _draw(study, [Stratum(0, last, position, value) for value in more], list(more.values()))
 
 
+def draw_from_strata(study: Study, strata: Sequence[Sequence[int]], more: Sequence[int], by: str) -> int:
+    """Add so many items at random from each list of items, and queue them. `by` says what sets the lists apart."""
+    return _draw(study, [Stratum.of_items(each, by) for each in strata], more)
+
+
 def trim(study: Study, size: int) -> list[int]:
     """Take back the end of a simple random sample, down to `size` items. Returns those that left it.
 
@@ -162,7 +237,7 @@ def trim(study: Study, size: int) -> list[int]:
     returned items out of the queue.
     """
     with study.write() as db:
-        if any(each.first_item or each.position is not None or each.declared for each in stored.strata(db)):
+        if any(each.first_item or each.is_group or each.declared for each in stored.strata(db)):
             return []
         lots = items.random_numbers(study).loc[stored.members(db)].sort_values()
         kept = lots.loc[[*lots.index[lots.index.isin(members(study))][:size], *sample_progress.answered(db)]]

@@ -135,3 +135,47 @@ def test_an_import_that_is_catching_up_is_weighted_by_what_it_holds(study):
     more(study, 200)
     sample.draw(study, 8)
     assert sample.inclusion_probabilities(study).tolist() == [0.5] * 60 + [0.04] * 200
+
+
+def test_members_sent_ahead_of_their_turn_wait_for_it(study):
+    order, ids = items.random_numbers(study).sort_values().index, items.table(study)["id"]
+
+    def code(chosen):
+        imported(study, [(id, "Ann", "expert", "good") for id in ids[chosen]])
+
+    sample.draw(study, 20)
+    for sent in (order[10:12], order[12:14]):
+        sample.hold_back(study, sent.tolist())
+        code(sent)
+    code(order[:10])
+    assert set(sample.early(study)) == set(order[10:14])
+    code(order[14:15])
+    assert sample.early(study).empty
+
+
+def test_listed_strata_have_their_own_chances(study):
+    sample.draw(study, 6)
+    sample.draw_from_strata(study, [range(1, 21), range(21, 61)], [10, 0], "doubt")
+    chances, held = sample.inclusion_probabilities(study), sample.members(study)
+    assert len(held) == 16
+    assert chances.tolist() == pytest.approx([(held <= 20).sum() / 20] * 20 + [(held > 20).sum() / 40] * 40)
+
+
+def test_the_uncoded_end_of_a_draw_can_be_taken_back(study):
+    sample.draw(study, 6)
+    before = sample.inclusion_probabilities(study)
+    strata = [range(1, 21), range(21, 61)]
+    sample.draw_from_strata(study, strata, [10, 20], "doubt")
+    assert sample.take_back(study) == 30 and plan.waiting(study) == (6, 6)
+    assert sample.inclusion_probabilities(study).equals(before) and sample.take_back(study) == 0
+
+    sample.draw_from_strata(study, strata, [2, 4], "doubt")
+    smaller = sample.inclusion_probabilities(study), sample.members(study)
+    sample.take_back(study)
+    sample.draw_from_strata(study, strata, [10, 20], "doubt")
+    first = items.table(study, sample.uncoded_end(study)[:6])["id"]
+    imported(study, [(id, "Ann", "expert", "good") for id in first])
+    assert sample.take_back(study) == 24
+    assert sample.inclusion_probabilities(study).equals(smaller[0]) and sample.members(study).equals(
+        smaller[1]
+    )
