@@ -1,4 +1,4 @@
-"""Article counts of published acts and bills, as they come and laid out again as plain text."""
+"""Article counts of published acts and bills, as they come and laid out again as plain text; then sentences."""
 
 import re
 import textwrap
@@ -9,6 +9,7 @@ import pandas as pd
 from annotator.laws import law_text, read_laws, split_texts
 from annotator.laws.passages import STRUCK
 from tests.support.datasets import DATA, read
+from tests.support.sentences import share_found
 
 LAYOUTS = {
     "a paragraph a line": str,
@@ -25,7 +26,7 @@ def main() -> None:
         manifest = read(name, "manifest.csv")
         for file, expected in zip(manifest["file"], manifest[count].astype(int), strict=True):
             start = time.process_time()
-            articles = set(read_laws([DATA / name / file]).article)
+            articles = set(read_laws([DATA / name / file], "provisions").article)
             results.append((name, "as published", len(articles) == expected, time.process_time() - start))
             expected -= sum(article.endswith(STRUCK) for article in articles)
             text = law_text(DATA / name / file)
@@ -40,6 +41,8 @@ def main() -> None:
     print(
         groups.agg(right=("right", "sum"), files=("right", "size"), cpu_seconds=("seconds", "sum")).round(1)
     )
+    sentences, start = read("sentences-four-languages", "sentences.csv"), time.process_time()
+    print(share_found(sentences).round(3).to_string(), f"\n{time.process_time() - start:.1f} CPU-seconds")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 from annotator.common.errors import UserError
 from annotator.files import limits
 from annotator.files.decoding import decode
-from annotator.laws.passages import Passage, Unreadable
+from annotator.laws.content import Content
+from annotator.laws.passages import Unreadable
 from annotator.laws.readers.html import read_html
 from annotator.laws.readers.markup import parse_xml
 from annotator.laws.readers.text import read_text
@@ -17,25 +18,8 @@ from annotator.laws.sources import EXTENSIONS, Source, is_hidden, word_members
 
 _FIRST_TAG = re.compile(r"<(?:\w+:)?([A-Za-z][\w.-]*)[\s/>]")
 _HTML_TAGS = frozenset(
-    [
-        "html",
-        "head",
-        "body",
-        "meta",
-        "title",
-        "div",
-        "p",
-        "pre",
-        "table",
-        "h1",
-        "h2",
-        "h3",
-        "span",
-        "section",
-        "main",
-        "article",
-        "br",
-    ]
+    ("html", "head", "body", "meta", "title", "div", "p", "pre", "table", "h1", "h2", "h3", "span")
+    + ("section", "main", "article", "br")
 )
 _TABLES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".js", ".parquet", ".dta", ".sav", ".rds")
 _TEXT_HEADER = re.compile(r"(?im)(?:^|[\t,;|]) *\"?(?:id|text|\w+_text)\"? *(?:[\t,;|]|$)")
@@ -58,19 +42,19 @@ def is_law(path: Path) -> bool:
         text = decode(path.read_bytes(), path.name)
         top = "\n".join(text[:5000].splitlines()[:6])
         return not _TEXT_HEADER.search(top) and any(
-            passage.article for passage in read_text(text[:1_000_000])
+            passage.article for passage in read_text(text[:1_000_000]).passages
         )
     return path.is_dir() or suffix in (*EXTENSIONS, ".doc", ".rtf", ".odt")
 
 
-def read_passages(source: Source) -> list[Passage]:
+def read_content(source: Source) -> Content:
     try:
         return _read(source)
     except Unreadable as error:
         raise UserError(f"{source.path} cannot be read because {error}.") from error
 
 
-def _read(source: Source) -> list[Passage]:
+def _read(source: Source) -> Content:
     data, suffix = source.data, source.path.suffix.lower()
     if b"%PDF-" in data[:1024]:
         from annotator.laws.readers.pdf import read_pdf

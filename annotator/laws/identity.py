@@ -3,11 +3,12 @@
 import heapq
 import itertools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
+from annotator.laws.items import Cut
 from annotator.laws.passages import ENACTING
 
 # The share of four-word phrases that two copies of a law have in common. Copies of EU laws in HTML, PDF
@@ -22,7 +23,7 @@ class Document:
     key: str  # what its items' ids start with
     name: str
     format: str  # the file's extension, or "table"; empty if unknown
-    split: str
+    cut: Cut
     has_articles: bool
     read_text: Callable[[], Iterable[tuple[str, str]]]  # each item's part and text
 
@@ -43,10 +44,8 @@ class Document:
         """Whether this is the other document in another format.
 
         In one format, nearly equal texts are different documents: companion bills, or two versions of a law.
-        So are form letters under different names, whatever their formats.
         """
-        both_laws = self.has_articles and other.has_articles and bool(other.format)
-        if self.format == other.format or not (both_laws or self.name == other.name):
+        if self.format == other.format:
             return False
         if self.probes.isdisjoint(other.probes):
             return False
@@ -58,7 +57,8 @@ class KnownDocuments:
 
     def __init__(self, stored: Sequence[Document] = ()) -> None:
         self.by_key: dict[str, Document] = {}
-        self._by_format: dict[str, list[Document]] = {}
+        self._by_name: dict[str, list[Document]] = {}
+        self._laws_by_format: dict[str, list[Document]] = {}
         self._names = {document.key: document.name for document in stored}
         self._taken = set(self._names.values())
         for document in stored:
@@ -66,18 +66,27 @@ class KnownDocuments:
 
     def _add(self, document: Document) -> None:
         self.by_key[document.key] = document
-        self._by_format.setdefault(document.format, []).append(document)
+        self._by_name.setdefault(document.name, []).append(document)
+        if document.has_articles and document.format:
+            self._laws_by_format.setdefault(document.format, []).append(document)
+
+    def _possible_originals(self, document: Document) -> Iterator[Document]:
+        """Only a law is recognised under another name: form letters from different people are all data."""
+        yield from self._by_name.get(document.name, ())
+        for format, laws in self._laws_by_format.items():
+            if document.has_articles and format != document.format:
+                yield from laws
 
     def admit(self, document: Document) -> str:
         """Note a document. Returns why its items must be left out, or "" if they can be stored."""
         if known := self.by_key.get(document.key):
-            if known.split == document.split:
+            if known.cut == document.cut:
                 return ""
-            return f"already in the study, cut into {known.split}; undo that import to cut it another way"
-        for format, others in self._by_format.items():
-            for other in others if format != document.format else ():
-                if document.is_copy_of(other):
-                    return f"a copy of {other.name} in another format"
+            how = "whole" if known.cut.split == "documents" else f"cut into {known.cut.split}"
+            return f"already in the study, {how}; undo that import to cut it another way"
+        for other in self._possible_originals(document):
+            if document.is_copy_of(other):
+                return f"a copy of {other.name} in another format"
         self._add(document)
         return ""
 

@@ -58,7 +58,9 @@ def outline(paragraphs: Iterable[str], notes: Iterable[str] = ()) -> list[Passag
         passages.append(_article(label, heading.article, body))
         passages += footnotes + passage(DIVISIONS, division)
     passages += _back(text[end:])
-    return [each if law else replace(each, part=ENACTING) for each in passages] + passage(NOTES, tidy(notes))
+    return [each if law else replace(each, part=ENACTING, prose=True) for each in passages] + passage(
+        NOTES, tidy(notes)
+    )
 
 
 def _is_law(front: str, signed: bool) -> bool:
@@ -94,7 +96,7 @@ def _without_articles(text: str) -> list[Passage]:
     formula = opening_formula(text)
     preamble = formula and legal_phrases.PREAMBLE.search(text, 0, formula.start())
     if not (formula and preamble and _PROSE.search(text, formula.end())):
-        return passage(ENACTING, text)
+        return [replace(each, prose=True) for each in passage(ENACTING, text)]
     signature = legal_phrases.SIGNATURE.search(text, formula.end())
     end = signature.start() if signature else len(text)
     front = passage(TITLE, text[: preamble.start()]) + passage(

@@ -34,6 +34,7 @@ class Passage:
     article: str = ""
     label: str = ""
     heading: str = ""
+    prose: bool = False  # of a speech, letter or report, in which nothing shows a law
 
     @property
     def text(self) -> str:

@@ -1,45 +1,46 @@
 """Documents and long texts as tables of items."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
 from annotator.common.errors import UserError
-from annotator.laws.formats import read_passages
+from annotator.common.progress import Progress, quiet
+from annotator.laws.formats import read_content
 from annotator.laws.identity import Document, KnownDocuments
-from annotator.laws.items import COLUMNS, ItemRow, check_choices, cut, fingerprint
+from annotator.laws.items import COLUMNS, Cut, ItemRow, check_choices, choose_cut, fingerprint, item_rows
 from annotator.laws.passages import ENACTING, STRUCK
 from annotator.laws.readers.text import read_text
 from annotator.laws.sources import LeftOut, Source, find_sources
 
-Progress = Callable[[float, str], None]
-
 
 def read_laws(
     paths: Iterable[Path],
-    split: str = "provisions",
+    split: str | None = None,
     parts: Collection[str] = (ENACTING,),
-    progress: Progress | None = None,
+    progress: Progress = quiet,
     left_out: LeftOut | None = None,
     known: KnownDocuments | None = None,
 ) -> pd.DataFrame:
     """Cut documents, or folders or zips of them, into items in reading order.
 
-    `split` is one of `SPLITS`, and `parts` those of `PARTS` to keep. `left_out(name, reason)` hears of each
-    file that gives no item. A file that cannot be read raises `UserError`, as does finding no item at all.
-    A law that comes in two formats is read once. `known` holds the documents that a study has already.
+    `split` is one of `SPLITS`; by default a law is cut into provisions, and any other document is one item.
+    `parts` are those of a law's `PARTS` to keep. `left_out(name, reason)` hears of each file that gives no
+    item. A file that cannot be read raises `UserError`, as does finding no item at all. A law that comes in
+    two formats is read once. `known` holds the documents that a study has already.
 
     Columns, all strings but `place`:
-    id        the same whenever the same document is cut the same way, whatever else is read with it
-    text      paragraphs and points one a line
-    document  the file's name without its extension, or its path where two files share that name
-    article   the article's or section's number, unique within the document; empty outside any
-    heading   the article's subject line
-    number    the paragraph's number, if it has one
-    part      one of `PARTS`
-    place     the position in the document, from 1, counting the parts left out too
+    id         the same whenever the same document is cut the same way; for a whole document, its name
+    text       paragraphs and points one a line
+    document   the file's name without its extension, or its path where two files share that name
+    article    a law's article or section number, unique within the document; empty outside any
+    heading    the article's subject line
+    number     the number that a law gives the paragraph, if any
+    part       one of `PARTS`; empty for prose
+    place      the position in the document, from 1, counting the parts left out too
+    paragraph  for prose, which paragraph of the document it is or stands in, from 1
     """
     check_choices(split, parts)
     paths = list(map(Path, paths))
@@ -55,18 +56,18 @@ def read_laws(
     documents: dict[str, tuple[PurePosixPath, list[ItemRow]]] = {}
     for index, path in enumerate(paths):
         for source in find_sources(path, leave_out):
-            if progress:
-                progress((index + source.fraction) / len(paths), f"Reading {source.path.name}")
-            passages, stem = read_passages(source), source.path.stem
-            key = f"{stem}-{fingerprint(passages, source.path.suffix.lower())}"
+            progress((index + source.fraction) / len(paths), f"Reading {source.path.name}")
+            content = read_content(source)
+            key, cut = (
+                f"{source.path.stem}-{fingerprint(content, source.path.suffix.lower())}",
+                choose_cut(content, split),
+            )
             if key in documents:
                 leave_out(str(source.path), f"a copy of {documents[key][0]}")
-            elif not (rows := cut(passages, split, parts, key, stem)):
-                leave_out(
-                    str(source.path),
-                    f"no text in the parts kept ({', '.join(parts)})" if passages else "no text",
-                )
-            elif reason := known.admit(_document(key, source.path, split, rows)):
+            elif not (rows := item_rows(content, cut, parts, key)):
+                kept = f" in the parts kept ({', '.join(parts)})" if content.passages else ""
+                leave_out(str(source.path), f"no text{kept}")
+            elif reason := known.admit(_document(key, source.path, cut, rows)):
                 leave_out(str(source.path), reason)
                 any_known = True
             else:
@@ -76,13 +77,17 @@ def read_laws(
         raise UserError(f"No text to import was found{detail}; choose other files or parts.")
     names = _document_names({key: path for key, (path, _) in documents.items()})
     names = {key: known.name(key, name) for key, name in names.items()}
-    rows = [row._replace(document=names[key]) for key, (_, own) in documents.items() for row in own]
+    rows = [row for key, (_, own) in documents.items() for row in _named(own, key, names[key])]
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _document(key: str, path: PurePosixPath, split: str, rows: list[ItemRow]) -> Document:
+def _named(rows: list[ItemRow], key: str, name: str) -> list[ItemRow]:
+    return [row._replace(document=name, id=name if row.id == key else row.id) for row in rows]
+
+
+def _document(key: str, path: PurePosixPath, cut: Cut, rows: list[ItemRow]) -> Document:
     format, has_articles = path.suffix.lower() or ".", any(row.article for row in rows)
-    return Document(key, path.stem, format, split, has_articles, lambda: ((r.part, r.text) for r in rows))
+    return Document(key, path.stem, format, cut, has_articles, lambda: ((r.part, r.text) for r in rows))
 
 
 def split_texts(
@@ -91,7 +96,7 @@ def split_texts(
     text: str = "text",
     id: str | None = None,
     parts: Collection[str] = (ENACTING,),
-    progress: Progress | None = None,
+    progress: Progress = quiet,
 ) -> pd.DataFrame:
     """Cut the long texts in a table's column into items that keep their row's other columns and index.
 
@@ -110,16 +115,14 @@ def split_texts(
     positions: list[int] = []
     seen: Counter[str] = Counter()
     for position, (name, cell) in enumerate(zip(names, table[text].fillna(""), strict=True)):
-        if progress and position % 20 == 0:
+        if position % 20 == 0:
             progress(position / len(table), f"Cutting text {position + 1:,} of {len(table):,}")
-        passages = read_text(str(cell))
-        key = "-".join(filter(None, (str(name), fingerprint(passages))))
+        content = read_text(str(cell))
+        key = "-".join(filter(None, (str(name), fingerprint(content))))
         seen[key] += 1
         key += f"-{seen[key]}" if seen[key] > 1 else ""
-        document = str(name) or key
-        own = cut(passages, split, parts, key, document) or [
-            ItemRow(key, "", document, "", "", "", ENACTING, 1)
-        ]
+        own = item_rows(content, choose_cut(content, split), parts, key) or [ItemRow(key, "")]
+        own = _named(own, key, str(name) or key)
         rows += own
         positions += [position] * len(own)
     others = table.drop(columns=[text, *([id] if id else [])]).iloc[positions]
@@ -135,7 +138,7 @@ def law_text(path: Path) -> str:
 
 def source_text(source: Source) -> str:
     """As `law_text`, for a document that `find_sources` found."""
-    return "\n".join(each.text for each in read_passages(source) if not each.article.endswith(STRUCK))
+    return "\n".join(each.text for each in read_content(source).passages if not each.article.endswith(STRUCK))
 
 
 def _document_names(paths: dict[str, PurePosixPath]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from annotator.laws import legal_phrases
 from annotator.laws.provisions import group_lists, is_lead_in
 from annotator.laws.quotations import find_quotations
 
-_BREAK = re.compile(rf"[.!?…][{legal_phrases.CLOSING_QUOTES})\]]*\s(?=\W{{0,3}}\w)|[。！？]")
+_BREAK = re.compile(rf"[.!?…।؟][{legal_phrases.CLOSING_QUOTES})\]]*\s(?=\W{{0,3}}\w)|[。！？]")
 # Some of these are also words, so they count as abbreviations only before a number.
 _BEFORE_NUMBER = re.compile(
     r"\b(?:arts?|nos?|nr|pp?|paras?|secs?|ch|vol|stat|reg|res|app|approx|jan|feb|aug|sept|oct|nov|dec|abs|ca"

@@ -278,7 +278,10 @@ def test_no_text_is_lost_or_doubled(pieces, split):
     assert "".join("".join(whole.text).split()) == "".join(text.split())
     items = cut(text, split, parts=PARTS)
     assert items.id.is_unique
-    # Finer cuts lack only each article's own "Article N" and subject line.
+    if (items.part == "").all():
+        assert "".join("".join(items.text).split()) == "".join(text.split())
+        return
+    # Finer cuts of a law lack only each article's own "Article N" and subject line.
     for (part, article), own in items.groupby(["part", "article"]):
         source = whole[(whole.part == part) & (whole.article == article)]
         expected, found = (re.sub(r"\s", "", "".join(each.text)) for each in (source, own))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from lxml import etree, html
 
-from annotator.laws import PARTS, SPLITS, read_laws
+from annotator.laws import PARTS, read_laws
 
 
 def letters(texts):
@@ -24,7 +24,7 @@ def test_article_counts(data, name, count):
     assert {file: read_laws([data / name / file]).article.nunique() for file in expected} == expected
 
 
-@pytest.mark.parametrize("split", SPLITS)
+@pytest.mark.parametrize("split", ["provisions", "articles", "sentences"])
 @pytest.mark.parametrize("celex", ["32005L0029", "32016R0679", "32019L0770", "32019L1152"])
 def test_each_article_holds_exactly_its_marked_up_text(data, celex, split):
     path = data / "eu-laws" / "html" / f"{celex}.html"

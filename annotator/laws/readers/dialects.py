@@ -63,7 +63,7 @@ AKOMA_NTOSO = XmlDialect(
             DIVISIONS: "toc crossHeading",
         }
     ),
-    articles=("article", "section", "rule"),
+    articles=("regulation", "article", "section", "rule"),
     paragraphs=_names("paragraph subsection subrule"),
     numbers=_names("num"),
     headings=_names("heading subheading"),

@@ -2,9 +2,8 @@
 
 from lxml import etree
 
+from annotator.laws.content import Content
 from annotator.laws.lines import unwrap
-from annotator.laws.outline import outline
-from annotator.laws.passages import Passage
 from annotator.laws.readers.list_numbers import spell
 from annotator.laws.readers.markup import all_text, parse_html
 
@@ -22,16 +21,16 @@ _NOTE_CLASSES = frozenset(["note", "footnote"])
 _LIST_FORMATS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
 
-def read_html(page: str) -> list[Passage]:
+def read_html(page: str) -> Content:
     root = parse_html(page)
     if root is None:
-        return []
+        return Content([])
     notes: list[str] = []
     # A page saved from the EUR-Lex site has the act in one panel among menus.
     panels = root.findall(".//*[@id='document1']")
     # What follows a stray closing tag becomes a sibling of the root.
     elements = panels[:1] or [root, *root.itersiblings()]
-    return outline("".join(_text(element, notes) for element in elements).split("\n"), notes)
+    return Content("".join(_text(element, notes) for element in elements).split("\n"), notes)
 
 
 def _text(element: etree._Element, notes: list[str]) -> str:

@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import filterfalse
 from statistics import median
 
+from annotator.laws.content import Content
 from annotator.laws.lines import continues
-from annotator.laws.outline import outline
 from annotator.laws.page_headers import find_page_headers
-from annotator.laws.passages import Passage, Unreadable
+from annotator.laws.passages import Unreadable
 from annotator.laws.readers.pdf_lines import HYPHEN, Line, read_pages
 
 _NOTE_START = re.compile(r"\( ?(?:\d{1,3}|\*+) ?\)|\d{1,3} ?[^\W\d]")
@@ -16,7 +16,7 @@ _LINE_NUMBER = re.compile(r"(\d{1,2})(?: |$)")
 _MARGIN = 0.13
 
 
-def read_pdf(data: bytes) -> list[Passage]:
+def read_pdf(data: bytes) -> Content:
     pages = read_pages(data)
     blank = sum(sum(len(line.text) for line in page) < 20 for page in pages)
     if blank > len(pages) / 2:
@@ -34,7 +34,7 @@ def read_pdf(data: bytes) -> list[Passage]:
         footnotes = _footnotes(lines, size)
         body += filterfalse(set(footnotes).__contains__, lines)
         notes += footnotes
-    return outline(_paragraphs(body), _paragraphs(notes))
+    return Content(_paragraphs(body), _paragraphs(notes))
 
 
 def _footnotes(page: list[Line], size: float) -> list[Line]:

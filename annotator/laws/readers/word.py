@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from lxml import etree
 
-from annotator.laws.outline import outline
-from annotator.laws.passages import Passage, Unreadable
+from annotator.laws.content import Content
+from annotator.laws.passages import Unreadable
 from annotator.laws.readers.list_numbers import spell
 from annotator.laws.readers.markup import name_of, parse_xml
 
@@ -15,8 +15,8 @@ _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNREAD = ("del", "moveFrom", "Fallback", "pPr")
 
 
-def read_word(members: Mapping[str, bytes]) -> list[Passage]:
-    """The passages of a .docx file, given the files that it holds by name."""
+def read_word(members: Mapping[str, bytes]) -> Content:
+    """The content of a .docx file, given the files that it holds by name."""
     parts = {
         name: parse_xml(members.get(f"word/{name}.xml", b"<none/>"))
         for name in ("numbering", "styles", "footnotes")
@@ -26,7 +26,7 @@ def read_word(members: Mapping[str, bytes]) -> list[Passage]:
         raise Unreadable("it holds no Word document; open it in Word and save it as .docx")
     numbering = _Numbering(parts["numbering"], parts["styles"])
     paragraphs = _text(parse_xml(members[main]), numbering).split("\n")
-    return outline(paragraphs, _text(parts["footnotes"], numbering).split("\n"))
+    return Content(paragraphs, _text(parts["footnotes"], numbering).split("\n"))
 
 
 def _text(element: etree._Element, numbering: "_Numbering") -> str:

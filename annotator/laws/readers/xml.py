@@ -6,6 +6,7 @@ from itertools import count, groupby
 
 from lxml import etree
 
+from annotator.laws.content import Content
 from annotator.laws.headings import article_number
 from annotator.laws.lines import tidy
 from annotator.laws.outline import passage
@@ -16,13 +17,14 @@ from annotator.laws.readers.markup import all_text, name_of
 from annotator.laws.readers.xml_text import Renderer, is_struck
 
 
-def read_xml(root: etree._Element) -> list[Passage]:
+def read_xml(root: etree._Element) -> Content:
     document = _Document(root)
     passages: list[Passage] = []
     for (part, is_article), run in groupby(document.walk(root), lambda each: (each.part, bool(each.article))):
         found = list(run)
         passages += found if is_article else passage(part, "\n".join(each.text for each in found))
-    return passages + passage(NOTES, tidy(document.renderer.notes))
+    passages += passage(NOTES, tidy(document.renderer.notes))
+    return Content((line for each in passages for line in each.text.split("\n")), marked_up=passages)
 
 
 class _Document:
@@ -30,6 +32,10 @@ class _Document:
         self.dialect = dialect = dialect_of(root)
         self.renderer = Renderer(dialect)
         self.positions = count(1)
+        # British instruments name their units in an attribute, as in <hcontainer name="regulation">.
+        for element in root.iter("{*}hcontainer"):
+            if (name := element.get("name", "")) in (*dialect.articles, *dialect.paragraphs, *dialect.parts):
+                element.tag = etree.QName(etree.QName(element).namespace, name).text
         found = (self._own(root, name) for name in dialect.articles)
         self.articles = set(next(filter(None, found), []))
         landmarks = self.articles.union(*(self._own(root, name) for name in dialect.parts))
