@@ -1,0 +1,1 @@
+"""LLM coders on any OpenAI-compatible endpoint: their prompts, trials and runs."""
