@@ -4,7 +4,7 @@ import contextlib
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from db import connection
@@ -16,9 +16,31 @@ class ThreadConnection:
 
     def __init__(self, db: Database) -> None:
         self.db = db
-        self.reading = False  # whether its transaction only reads
+        self._reading = False  # whether its transaction only reads
         self.close = weakref.finalize(self, db.close)
         self.close.atexit = False  # A daemon thread may still be using it.
+
+    @property
+    def writing(self) -> bool:
+        return self.db.conn.in_transaction and not self._reading
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[None]:
+        """A read transaction, unless a transaction is under way."""
+        if self.db.conn.in_transaction:
+            yield
+            return
+        self.db.conn.execute("BEGIN")
+        self._reading = True
+        try:
+            yield
+        finally:
+            self.stop_reading()
+
+    def stop_reading(self) -> None:
+        if self._reading:
+            self._reading = False
+            self.db.conn.commit()
 
 
 class Connections:
@@ -54,7 +76,6 @@ class Connections:
         time.sleep(0.1 if others else 0)  # for interrupted queries to unwind
         for held in others:
             with contextlib.suppress(StorageError):
-                held.db.conn.execute(
-                    "SELECT 1"
-                )  # Clears the interrupt, which would stop the last checkpoint.
+                # This clears the interrupt, which would stop the last checkpoint.
+                held.db.conn.execute("SELECT 1")
             held.close()

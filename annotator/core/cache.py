@@ -15,12 +15,9 @@ import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import platformdirs
-
-if TYPE_CHECKING:
-    from annotator.core.study import Study
 
 PARTS = ("studies", "encodings", "forecasters")  # Nothing else under the root is ever deleted.
 DAY = 24 * 3600
@@ -29,30 +26,37 @@ MOST_BYTES = 5 * 10**9
 _after_writing: list[Callable[[], None]] = []
 
 
+class StudyIdentity(Protocol):
+    path: Path
+
+    @property
+    def uid(self) -> str: ...
+
+
 def root() -> Path:
     return Path(os.environ.get("INTERCODER_CACHE") or platformdirs.user_cache_path("intercoder")).absolute()
 
 
-def folder(study: "Study") -> Path:
+def folder(study: StudyIdentity) -> Path:
     return root() / "studies" / fingerprint(str(study.path), study.uid)
 
 
-def forget(study: "Study") -> None:
+def forget(study: StudyIdentity) -> None:
     """Delete all that is cached for a study. Its jobs and its learner end, and take back what they write."""
     write(folder(study).with_suffix(".generation"), secrets.token_hex(8))
     shutil.rmtree(folder(study), ignore_errors=True)
 
 
-def generation(study: "Study") -> str | None:
+def generation(study: StudyIdentity) -> str | None:
     """Changes each time the study is forgotten."""
     return read(folder(study).with_suffix(".generation"))
 
 
-def forgotten_since(study: "Study", earlier: str | None) -> bool:
+def forgotten_since(study: StudyIdentity, earlier: str | None) -> bool:
     return generation(study) not in (earlier, None)  # Deleting the whole cache forgets nothing.
 
 
-def exit_when_forgotten(study: "Study", earlier: str | None) -> None:
+def exit_when_forgotten(study: StudyIdentity, earlier: str | None) -> None:
     """For a background process, which may hold data that has been erased since that `generation`.
 
     `forget` changes the generation before it deletes, and this looks at it after each write. So one of the two
@@ -88,9 +92,7 @@ def write(path: Path, value: Any) -> bool:
     data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
-        root().mkdir(0o700, parents=True, exist_ok=True)  # Prepared exports lie here too.
-        _tidy_daily()
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         with partial.open("wb") as file:
             file.write(zlib.crc32(data).to_bytes(4))
             file.write(data)
@@ -103,6 +105,12 @@ def write(path: Path, value: Any) -> bool:
         for check in _after_writing:
             check()
     return True
+
+
+def make_folder(folder: Path) -> None:
+    root().mkdir(0o700, parents=True, exist_ok=True)  # Prepared exports lie here too.
+    _tidy_daily()
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def _tidy_daily() -> None:
@@ -140,7 +148,7 @@ def read(path: Path) -> Any:
 
 
 def written(path: Path) -> int | None:
-    """A mark that changes whenever the value is written."""
+    """When the value was last written, or None if it is absent."""
     try:
         return path.stat().st_mtime_ns
     except OSError:

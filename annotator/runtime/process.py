@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -19,14 +20,19 @@ LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
 def spawn(
-    function: Callable[..., None], *arguments: str, pipes: bool = False, partner: bool = False
+    function: Callable[..., None], *arguments: str, pipes: bool = False, low_priority: bool = True
 ) -> Child:
-    """Call a module-level function in a new interpreter.
-
-    With `pipes`, the function can call `pipes()`. The server waits for a `partner`, so that one keeps its priority.
-    """
-    role = "partner" if partner else "background"
-    command = [sys.executable, "-m", __name__, str(os.getpid()), role, function.__module__, function.__name__]
+    """Call a module-level function in a new interpreter. With `pipes`, that function can call `pipes()`."""
+    priority = "low" if low_priority else "normal"
+    command = [
+        sys.executable,
+        "-m",
+        __name__,
+        str(os.getpid()),
+        priority,
+        function.__module__,
+        function.__name__,
+    ]
     # Libraries that start a thread for each core would crowd out the server.
     threads = str(max(1, (os.cpu_count() or 2) - 1))
     environment = {"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads, **os.environ}
@@ -67,13 +73,13 @@ def _end_with(parent_id: int) -> None:
     os._exit(1)
 
 
-def _main(parent_id: str, role: str, module: str, function: str, *arguments: str) -> None:
-    if role == "background":
+def _main(parent_id: str, priority: str, module: str, function: str, *arguments: str) -> None:
+    if priority == "low":
         with contextlib.suppress(psutil.Error):
             psutil.Process().nice(LOW_PRIORITY)
     threading.Thread(target=_end_with, args=[int(parent_id)], daemon=True).start()
-    with contextlib.suppress(KeyboardInterrupt):
-        getattr(importlib.import_module(module), function)(*arguments)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches children too, but the parent stops them.
+    getattr(importlib.import_module(module), function)(*arguments)
 
 
 if __name__ == "__main__":

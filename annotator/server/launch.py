@@ -15,11 +15,11 @@ def _check_address(host: str, port: int) -> None:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise UserError(
-                f"Port {port} is in use; stop the program on it, or choose another with --port."
+                f"Port {port} is in use; stop the program on it, or choose another.", "port"
             ) from error
         if error.errno == errno.EACCES:
-            raise UserError(f"You are not allowed to use port {port}; choose another with --port.") from error
-        raise UserError(f"{host} is no address of this computer; check --host.") from error
+            raise UserError(f"You are not allowed to use port {port}; choose another.", "port") from error
+        raise UserError(f"{host} is no address of this computer.", "host") from error
 
 
 def serve(
@@ -44,7 +44,7 @@ def serve(
 
     from streamlit.web import cli
 
-    from annotator.core.study import check_sqlite
+    from annotator.core.study_file import check_sqlite
     from annotator.server.workspace import served
     from annotator.transfer.backups import schedule
 

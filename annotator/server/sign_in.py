@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from annotator.common.errors import UserError
-from annotator.core import coders
+from annotator.core import coders, language
 from annotator.core.coders import Coder
 from annotator.core.study import StorageError, Study
 from annotator.server import access
@@ -43,9 +43,12 @@ def join(request: Request) -> Response:
         study = served().study(request.path_params["study"])
         coder = coders.with_token(study, token)
     except UserError:
-        coder = None
+        study = coder = None
     except StorageError:
         return PlainTextResponse("The study cannot be read right now. Please tell its lead.", 503)
-    if coder is None:
-        return PlainTextResponse("This link does not work any more. Ask the study's lead for a new one.", 403)
+    if study is None or coder is None:
+        _ = language.translator(study) if study else str
+        return PlainTextResponse(
+            _("This link does not work any more. Ask the study's lead for a new one."), 403
+        )
     return as_coder(request, study, coder, token)

@@ -12,6 +12,7 @@ from annotator.common.errors import UserError
 from annotator.core import backup_folder, cache
 from annotator.core.study import StorageError, Study
 from annotator.runtime import jobs
+from annotator.runtime.writer import Writer
 from annotator.server.served_study import ServedStudy
 from annotator.transfer.backups import restoring, taking
 from db import connection
@@ -47,6 +48,7 @@ class Workspace:
         self._running: dict[str | Path, ServedStudy] = {}  # studies by name, snapshots by path
         self._lock = threading.Lock()
         self._closed = False
+        self._writer = Writer("annotator.server.posts")
 
     @functools.cached_property
     def owner_key(self) -> str:
@@ -143,7 +145,7 @@ class Workspace:
                 raise StorageError("the server is stopping")
             if key not in self._running:
                 with Study.open(path) as study:
-                    self._running[key] = ServedStudy(study)
+                    self._running[key] = ServedStudy(study, self._writer)
             return self._running[key]
 
     def study(self, name: str) -> Study:
@@ -165,6 +167,7 @@ class Workspace:
             self._closed = True
             while self._running:
                 self._running.popitem()[1].stop()
+            self._writer.stop()
 
 
 @functools.cache

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks import large_study
-from benchmarks.faults import kills, surroundings
-from benchmarks.team import Team
+from tests.support import kills, surroundings
 from tests.support.harness import Server
+from tests.support.team import Team
 
 TEXTS = 20_000
 
@@ -34,10 +34,10 @@ def killing(folder: Path, more: Path, chance: random.Random) -> None:
     with server, Team(server, study, size=8, pause=0.08) as team:
         study.close()  # No connection but the server's, so each start must recover from the log.
         for turn in range(30):
-            kills.kill_child(server, kills.WORKER if turn % 3 else kills.DEPUTY, team, chance, within=3)
+            kills.kill_child(server, kills.LEARNER if turn % 3 else kills.WRITER, team, chance, within=3)
             kills.kill_server(server, team, chance)
     assert team.audit() == []
-    print(f"kills: 30 server, 20 worker, 10 deputy; {len(team.acknowledged):,} answers, each stored once")
+    print(f"kills: 30 server, 20 learner, 10 writer; {len(team.acknowledged):,} answers, each stored once")
     print(f"backups left by rotation, all whole: {kills.check_backups(study)}")
     print("20 kills in an import:", dict(kills.kill_imports(study.path, more, team.acknowledged, chance, 20)))
     print("20 kills in a migration:", dict(kills.kill_migrations(study.path, team.acknowledged, chance, 20)))

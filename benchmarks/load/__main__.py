@@ -18,11 +18,11 @@ from annotator.core.study import Study
 from annotator.model.training.status import status
 from annotator.server import access
 from benchmarks import large_study
-from benchmarks.faults.kills import children
 from benchmarks.load import browsers, crowd
 from db import connection
 from tests.support.clients import audit
 from tests.support.harness import Server
+from tests.support.kills import children
 
 
 def make_job(study: Study) -> jobs.CrowdJob:
@@ -73,7 +73,7 @@ def watch(server: Server, study: Study, start: float, seconds: float) -> None:
         megabytes = [each.memory_info().rss / 1e6 for each in (process, *children(server))]
         print(
             f"  {seconds * step / 10:4.0f} s: server {megabytes[0]:.0f} MB and {process.cpu_percent():.0f}% of a core, "
-            f"worker and deputy {sum(megabytes[1:]):.0f} MB, ranking rests on {status(study).labels} labels",
+            f"learner and writer {sum(megabytes[1:]):.0f} MB, ranking rests on {status(study).labels} labels",
             flush=True,
         )
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from annotator.common.errors import UserError
-from annotator.core import study as studies
+from annotator.core import study_file
 from annotator.core.study import About, Study
 from annotator.transfer.backups import taking
 from db import connection
@@ -58,7 +58,7 @@ def test_a_writer_waits_for_the_log(study):
 
 def test_an_old_sqlite_is_refused_at_the_start(tmp_path, cli, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
-    studies.check_sqlite.cache_clear()
+    study_file.check_sqlite.cache_clear()
     with pytest.raises(UserError, match="needs SQLite 3.35 or later .* has SQLite 3.31.1"):
         Study.create(tmp_path / "new.db")
     assert not list(tmp_path.iterdir())

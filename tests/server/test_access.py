@@ -15,14 +15,14 @@ from annotator.core.study import About, Study
 from annotator.server import access, wiring
 from annotator.server.workspace import snapshot_address
 from annotator.transfer.backups import snapshots
-from app import SECTIONS
+from app import MENU as AREAS
 from tests.support.clients import Deck, Tab, client, cookie_header, stream_address
 from tests.support.harness import CHECKOUT, Server, StreamlitServer
 
 TITLE = "Confidential"
-MENU = {module: title for entries in SECTIONS.values() for module, title, _ in entries}
+MENU = {screen.name: screen.title for area in AREAS for screen in area.screens}
 # Streamlit would serve any file of pages/ by its name, not only those of the menu.
-ADDRESSES = ["", *sorted(path.stem for path in (CHECKOUT / "pages").glob("[a-z]*.py"))]
+ADDRESSES = ["", *sorted({path.stem for path in (CHECKOUT / "pages").glob("*/[a-z]*.py")})]
 OUTSIDERS = ("stranger", "revoked coder", "revoked lead", "lead of another study")
 CODERS = ("crowd", "expert")
 LEADS = ("lead", "owner")

@@ -14,13 +14,13 @@ from annotator.server import listing
 from annotator.server.workspace import Workspace
 from annotator.transfer import erasure
 from annotator.transfer.backups import restoring, snapshots, taking
-from benchmarks.faults.kills import check_backups
-from benchmarks.team import Team
 from db import migrations
 from tests import format_1
 from tests.support import acting
 from tests.support.clients import audit
 from tests.support.harness import wait_until
+from tests.support.kills import check_backups
+from tests.support.team import Team
 
 
 def code(study, name, count=2):

@@ -12,11 +12,10 @@ import pytest
 from annotator.core import items
 from annotator.core.study import About, Study
 from annotator.server.file_watch import FileWatch
-from benchmarks.faults import kills, surroundings
-from benchmarks.team import Team
-from tests.support import acting
+from tests.support import acting, kills, surroundings
 from tests.support.clients import Deck, Tab, audit, client
 from tests.support.harness import Server, wait_until
+from tests.support.team import Team
 
 
 @pytest.fixture
@@ -45,7 +44,7 @@ def test_kills_of_worker_and_server_then_a_stop_that_leaves_one_whole_file(new_s
     with Server(tmp_path) as server:
         with Team(server, study) as team:
             study.close()
-            kills.kill_child(server, kills.WORKER, team, chance, within=0.5)
+            kills.kill_child(server, kills.LEARNER, team, chance, within=0.5)
             kills.kill_server(server, team, chance)
         with Tab(server.url, client(server.owner_link()), study=study.name) as tab:
             assert "exception" not in tab.open("team").kinds

@@ -13,9 +13,7 @@ import pytest
 
 from annotator.core import cache
 from annotator.core.study import About, StorageError, Study, cached_per_revision
-from annotator.runtime.writer import Writer
 from annotator.server import tuning
-from annotator.server.file_watch import FileWatch
 from db import connection
 
 
@@ -53,18 +51,6 @@ def test_reading_sees_one_moment_until_it_writes(study):
         study.save(About(title=study.title + " and mine"))
         assert title(study) == "study and mine"
     assert Study.open(study.path).title == "study and mine"
-
-
-def test_one_decks_failure_does_not_fail_its_group(study):
-    writer, go = Writer(study, FileWatch(study.path)), threading.Event()
-    writer.submit(go.wait)
-    bad = writer.submit(lambda: study.db.execute("INSERT INTO sample VALUES (12345)"))
-    good = writer.submit(lambda: study.save(About(title="Saved")))
-    go.set()
-    writer.stop()
-    assert isinstance(bad.exception(), StorageError) and good.exception() is None and study.title == "Saved"
-    with pytest.raises(StorageError):
-        writer.submit(lambda: None).result()
 
 
 def test_short_collections_put_garbage_off_and_do_not_keep_it(monkeypatch):

@@ -11,7 +11,8 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.core import backup_folder, cache
-from annotator.core.study import StorageError, Study, check_format
+from annotator.core.study import StorageError, Study
+from annotator.core.study_file import check_format
 from annotator.transfer import erasure
 from annotator.transfer.backups import taking
 from db import codebook, connection, integrity, settings
@@ -146,7 +147,7 @@ def _prepared(source: Path, near: Path) -> Iterator[Path]:
         settings.write(db, "stamp", secrets.token_hex(8))
 
     if not source.is_file():
-        raise UserError(f"There is no backup at {source}; `intercoder restore STUDY` lists them.")
+        raise UserError(f"There is no backup at {source}; check the file name.")
     check_format(source)
     prepared = connection.partial_path(near)
     try:

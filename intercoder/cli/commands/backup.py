@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import intercoder
 from intercoder.cli.output import study_argument
 
 
@@ -11,10 +12,5 @@ from intercoder.cli.output import study_argument
 @click.option("--snapshot", metavar="NAME", help="Keep it as a named, read-only snapshot.")
 def backup(study_path: Path, output: Path | None, snapshot: str | None) -> None:
     """Copy a study, also while people code, and print where the copy is."""
-    from annotator.core.study import Study
-    from annotator.transfer.backups import snapshots, taking
-
-    if output and snapshot is not None:
-        raise click.ClickException("A snapshot stays with the study's backups; leave out --output.")
-    with Study.open(study_path) as study:
-        click.echo(taking.take(study, target=output) if snapshot is None else snapshots.keep(study, snapshot))
+    with intercoder.open(study_path) as study:
+        click.echo(study.backup(output, snapshot=snapshot))

@@ -10,9 +10,9 @@ import psutil
 
 from annotator.core import cache, items
 from annotator.model.training.ranking import Ranking
-from benchmarks.faults.kills import children
-from benchmarks.team import Team
 from tests.support.harness import CHECKOUT, INTERCODER, Server, wait_until
+from tests.support.kills import children
+from tests.support.team import Team
 
 
 @contextmanager

@@ -13,12 +13,12 @@ import psutil
 
 from annotator.core import items
 from annotator.core.study import StorageError, Study
-from benchmarks.team import Team
 from db import connection
 from tests.support.clients import audit
 from tests.support.harness import CHECKOUT, INTERCODER, Server, wait_until
+from tests.support.team import Team
 
-WORKER, DEPUTY = "annotator.runtime.learner_process", "annotator.server.deputy"
+LEARNER, WRITER = "annotator.runtime.learner_process", "annotator.runtime.writer"
 
 # This stands in for the next, and rewrites every item and coding.
 UPGRADE = """
@@ -62,14 +62,14 @@ def kill_server(server: Server, team: Team, chance: random.Random) -> None:
 
 
 def kill_child(server: Server, module: str, team: Team, chance: random.Random, within: float) -> None:
-    """Coders notice nothing, and it is started again."""
+    """It is started again. Coders notice nothing, except that a post to a dying writer is sent again."""
     wait_until(lambda: children(server, module))
     time.sleep(chance.uniform(0, within))
     failures, child = team.failures, children(server, module)[0]
     child.kill()
     team.gets_on()
     wait_until(lambda: set(children(server, module)) - {child})
-    assert team.failures == failures, "Coders noticed."
+    assert team.failures == failures or module == WRITER, "Coders noticed."
     assert team.audit() == []
 
 

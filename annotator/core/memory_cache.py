@@ -1,0 +1,41 @@
+"""Results that an open study keeps in memory. Those that were used longest ago make room for new ones."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+R = TypeVar("R")
+MOST_RESULTS = 64
+MOST_REVISIONS = 2  # While people code, two pages may be drawing two moments.
+
+
+class MemoryCache:
+    def __init__(self) -> None:
+        self._latest: LRUCache[Hashable, tuple[Any, Any]] = LRUCache(MOST_RESULTS)
+        self._by_revision: LRUCache[Hashable, LRUCache[Hashable, Any]] = LRUCache(MOST_REVISIONS)
+        self._lock = threading.Lock()  # It is never held while a result is computed.
+
+    def latest(self, key: Hashable, fingerprint: Any, compute: Callable[[], R], keep: bool) -> R:
+        """The value last computed for `key`, if the `fingerprint` of its inputs is what it was then."""
+        with self._lock:
+            if key in self._latest and self._latest[key][0] == fingerprint:
+                return self._latest[key][1]
+            if keep:  # The outdated value may be large, so it goes before its successor is made.
+                self._latest.pop(key, None)
+        value = compute()
+        if keep:
+            with self._lock:
+                self._latest[key] = fingerprint, value
+        return value
+
+    def at_revision(self, revision: Hashable, key: Hashable, compute: Callable[[], R]) -> R:
+        with self._lock:
+            results = self._by_revision.setdefault(revision, LRUCache(MOST_RESULTS))
+            if key in results:
+                return results[key]
+        value = compute()
+        with self._lock:
+            results[key] = value
+        return value
