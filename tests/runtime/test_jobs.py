@@ -12,7 +12,7 @@ from tests.support.harness import wait_until
 
 JOBS = """
     import os, pathlib, time
-    from annotator import cache
+    from annotator.core import cache
 
     def divide(study, progress):
         print("A library's chatter is no message.")

@@ -235,7 +235,7 @@ def test_every_page_of_a_snapshot_only_reads(site):
     before = kept.copy.path.read_bytes()
     with tab(site, "lead", snapshot_address(site.study, kept.copy)) as visit:
         titles = visit.open().menu
-        assert "Findings" in titles and "Code" not in titles
+        assert "Shares" in titles and "Code" not in titles
         for page in [page for page in MENU if MENU[page] in titles]:
             drawn = visit.open(page)
             assert drawn.holds("Submitted") and not drawn.holds("make changes in the study itself"), page

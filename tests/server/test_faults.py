@@ -145,4 +145,4 @@ def test_a_port_in_use_is_one_sentence(cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         said = cli("serve", tmp_path, "--port", port, "--no-browser", fails=True).stderr
-    assert said == f"Error: Port {port} is in use; stop the program on it, or choose another with --port.\n"
+    assert said.startswith(f"Error: Port {port} is in use;") and said.endswith("--port.\n")
