@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annotator.common.errors import UserError
-from annotator.common.progress import Progress
+from annotator.common.progress import Progress, quiet
 from annotator.core import items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.items import ItemImport
@@ -38,7 +38,7 @@ def sampled(study: Study, variable: Variable, batch: ItemImport) -> tuple[int, i
     return len(members), int(members.isin(labels.settled(study, variable).index).sum())
 
 
-def validate(study: Study, progress: Progress, variable: Variable, batch: ItemImport) -> Validation:
+def validate(study: Study, variable: Variable, batch: ItemImport, progress: Progress = quiet) -> Validation:
     """Fits models: call it in a job."""
     on, known = scored_items(study, variable), labels.settled(study, variable)
     new, before = on.among(_within(on.items, batch)), known[known.index < batch.first_item]

@@ -8,7 +8,6 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
-from annotator.core import cache
 from annotator.files import names
 from annotator.model.training.settings import WORDS_ALONE
 from annotator.model.training.training_corpus import featurize_texts
@@ -17,6 +16,7 @@ from annotator.rollcall.choices import ComparisonOptions
 from annotator.rollcall.outcomes import PASS
 from learner.rollcall import evaluation
 from learner.rollcall.context import with_context
+from learner.rollcall.evaluation import summarise
 from learner.rollcall.giveaways import giveaways
 from learner.rollcall.sampling import undersample
 from learner.rollcall.splits import Split, later_splits, random_splits
@@ -31,7 +31,6 @@ MOST_WITH_CONTEXT = 6000  # votes; that model holds a few square matrices of thi
 class Comparison:
     """`folds` and `curves` are as in `learner.rollcall.evaluation.Run`, for all the models."""
 
-    mark: str
     folds: pd.DataFrame
     curves: pd.DataFrame
     notes: tuple[str, ...]
@@ -39,17 +38,13 @@ class Comparison:
 
     @property
     def summary(self) -> pd.DataFrame:
-        return evaluation.summarise(self.folds)
-
-    def is_of(self, votes: pd.DataFrame) -> bool:
-        return self.mark == _mark(votes)
+        return summarise(self.folds)
 
 
 def compare(votes: pd.DataFrame, design: ComparisonOptions, progress: Progress = quiet) -> Comparison:
     """`votes` is as `Reading.votes`."""
     models = list(dict.fromkeys(design.models)) or choices.usual_models()
     choices.check_models(models)
-    mark = _mark(votes)
     if design.balance:
         votes = votes.iloc[undersample(passes(votes), design.seed)]
     passed, texts, splits = passes(votes), votes["text"].tolist(), splits_of(votes, design)
@@ -89,7 +84,7 @@ def compare(votes: pd.DataFrame, design: ComparisonOptions, progress: Progress =
     if not design.models and not choices.has_torch():
         notes.append(choices.INSTALL)
     curves = pd.concat([run.curves for run in runs], ignore_index=True)
-    return Comparison(mark, scores, curves, tuple(notes), warnings(votes, no_encoder))
+    return Comparison(scores, curves, tuple(notes), warnings(votes, no_encoder))
 
 
 def passes(votes: pd.DataFrame) -> np.ndarray:
@@ -132,10 +127,6 @@ def later_congresses(votes: pd.DataFrame) -> list[int]:
     return []
 
 
-def _mark(votes: pd.DataFrame) -> str:
-    return cache.fingerprint(votes["id"].tolist(), votes["outcome"].tolist())
-
-
 def warnings(votes: pd.DataFrame, no_encoder: str) -> tuple[str, ...]:
     found = giveaways(votes["text"].tolist(), passes(votes)).head(3)
     phrases = [
@@ -146,12 +137,7 @@ def warnings(votes: pd.DataFrame, no_encoder: str) -> tuple[str, ...]:
         f"Some phrases at the ends of the texts all but give the outcome away: {', '.join(phrases)}. If they "
         "were added after the vote, remove them from the file, or the scores are too high."
     )
-    return tuple(
-        filter(
-            None,
-            [no_encoder, suspicion if phrases else ""],
-        )
-    )
+    return tuple(filter(None, [no_encoder, suspicion if phrases else ""]))
 
 
 def _contexts(votes: pd.DataFrame, design: ComparisonOptions) -> list[list[str]]:

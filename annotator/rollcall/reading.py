@@ -46,15 +46,14 @@ class Reading:
             )
         return notes
 
-    def checked(self) -> pd.DataFrame:
-        if self.votes.empty:
-            votes = self.left_out[self.left_out["reason"].str.startswith("a vote")]
-            name, reason = votes.iloc[0][["name", "reason"]]
-            raise UserError(
-                f"No vote on passage has both an outcome and a text ({name} is {reason}); "
-                "give the votes and their bills' texts together."
-            )
-        return self.votes
+    def why_empty(self) -> str:
+        name, reason = self.left_out[self.left_out["reason"].str.startswith("a vote")].iloc[0][
+            ["name", "reason"]
+        ]
+        return (
+            f"No vote on passage has both an outcome and a text ({name} is {reason}); "
+            "give the votes and their bills' texts together."
+        )
 
 
 @dataclass

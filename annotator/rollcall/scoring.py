@@ -67,6 +67,12 @@ class Scoring:
             rows = rows.groupby("bill").head(strongest).sort_values("bill", kind="stable")
         return rows[["bill", "effect", "passage"]]
 
+    def strongest_passages(self) -> list[str]:
+        return [
+            f"{row.bill}: {row.effect:+.2f} from “{row.passage[:90]}”"
+            for row in self.passages(5).itertuples()
+        ]
+
 
 def score(
     votes: pd.DataFrame,

@@ -1,11 +1,13 @@
-"""The roll-call page's background jobs."""
+"""What can be done with a study's votes, for the page, the commands and Python."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
-from annotator.common.progress import Progress
+from annotator.common.errors import UserError
+from annotator.common.progress import Progress, quiet
 from annotator.core.study import Study
 from annotator.laws import law_text
 from annotator.model.training.settings import ClassifierSettings
@@ -20,26 +22,32 @@ from annotator.rollcall.scoring import Scoring, score
 class Imported:
     notes: tuple[str, ...]
     left_out: pd.DataFrame
+    problem: str = ""  # why no vote was added, if none was
 
 
 def import_votes(
-    study: Study, progress: Progress, paths: list[Path], columns: VoteColumns, all_votes: bool
+    study: Study, paths: Sequence[Path], columns: VoteColumns, all_votes: bool, progress: Progress = quiet
 ) -> Imported:
     """With no vote to add it still succeeds, so that the page can list what is missing."""
     reading = read_votes(paths, columns, all_votes, progress)
     if reading.votes.empty:
-        return Imported(("No vote has both an outcome and a text.", *reading.notes()), reading.left_out)
+        return Imported(tuple(reading.notes()), reading.left_out, reading.why_empty())
     return Imported((store.add_votes(study, reading.votes, paths), *reading.notes()), reading.left_out)
 
 
-def compare_models(study: Study, progress: Progress, design: ComparisonOptions) -> Comparison:
-    design = replace(design, seed=study.seed, encoder=study.load(ClassifierSettings).encoder)
-    return compare(store.votes(study), design, progress)
+def compare_models(study: Study, options: ComparisonOptions, progress: Progress = quiet) -> Comparison:
+    return compare(_votes(study), replace(options, encoder=study.load(ClassifierSettings).encoder), progress)
 
 
-def score_bill(study: Study, progress: Progress, bill: str | Path, model: str) -> Scoring:
-    """`bill` is a pasted text or an uploaded file."""
-    bills = {bill.name: law_text(bill)} if isinstance(bill, Path) else {"The pasted text": bill}
-    return score(
-        store.votes(study), bills, model, study.seed, study.load(ClassifierSettings).encoder, progress
-    )
+def score_bills(
+    study: Study, bills: Mapping[str, str | Path], model: str, seed: int, progress: Progress = quiet
+) -> Scoring:
+    """`bills` holds texts or files by name."""
+    texts = {name: law_text(bill) if isinstance(bill, Path) else bill for name, bill in bills.items()}
+    return score(_votes(study), texts, model, seed, study.load(ClassifierSettings).encoder, progress)
+
+
+def _votes(study: Study) -> pd.DataFrame:
+    if (votes := store.votes(study)).empty:
+        raise UserError(f"{study.name} holds no votes; import some first.")
+    return votes

@@ -1,4 +1,4 @@
-"""The worker: one process a study, which ranks as answers arrive and predicts when there is time."""
+"""The learner: one process a study, which ranks as answers arrive and predicts when there is time."""
 
 import contextlib
 import logging
@@ -6,12 +6,14 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from annotator.common.errors import UserError
 from annotator.core import cache, codebook, items
 from annotator.core.study import Study
 from annotator.model.training import pool, predictions, ranking, similar, status
+from annotator.model.training.settings import STILL_READING
+from annotator.runtime import jobs, process
 
 if TYPE_CHECKING:
     from annotator.model.training.training_corpus import TrainingCorpus
@@ -21,7 +23,12 @@ QUIET_SECONDS = 1.5  # Predictions wait for a pause in the coding,
 LONGEST_WAIT = 30.0  # but no longer than this.
 POOL_SECONDS = 60.0  # A large study's pool is gathered again no more often.
 CACHED_COLUMNS = 8
-STILL_READING = "The model runs on words alone until the encoder has read all the texts."
+
+
+def start(study: Study) -> process.Child:
+    child = process.spawn(run, str(study.path), pipes=True)
+    similar.learners[study.path] = child
+    return child
 
 
 def run(path: str) -> None:
@@ -30,7 +37,7 @@ def run(path: str) -> None:
     worker = LearnerLoop(study)
     for step in (worker.read, worker.predict):
         threading.Thread(target=worker.repeat, args=[step], daemon=True).start()
-    threading.Thread(target=worker.find_similar, daemon=True).start()
+    threading.Thread(target=worker.find_similar, args=[process.pipes()[0]], daemon=True).start()
     worker.repeat(worker.rank)
 
 
@@ -59,7 +66,7 @@ class LearnerLoop:
                 self.report()
             except Exception as error:
                 logging.getLogger(__name__).exception("The model of %s failed", self.study.name)
-                self.report(failure=str(error))
+                self.report(failure=jobs.failure_message(error))
             time.sleep(POLL_SECONDS)
 
     def report(self, **news: Any) -> None:
@@ -81,11 +88,10 @@ class LearnerLoop:
         ranking.publish(self.study, ranked)
         self.report(labels=labelled)
 
-    def find_similar(self) -> None:
-        while True:
-            time.sleep(POLL_SECONDS)
-            if self.held:
-                similar.answer(self.study, self.folder, self.held[1])
+    def find_similar(self, requests: BinaryIO) -> None:
+        for item in map(int, requests):
+            if self.held and self.held[0] == items.items_fingerprint(self.study):
+                similar.answer(self.study, item, self.held[1])
 
     def read(self) -> None:
         from annotator.model.training import training_corpus
@@ -118,7 +124,10 @@ class LearnerLoop:
             # Predictions that the encoder had a part in are not given up for ones from words alone.
             improves = latest is not None and bool(latest.no_encoder) and latest.no_encoder != held.problem
             keeps = latest is not None and not latest.no_encoder and held.problem == STILL_READING
-            if improves or not (keeps or predictions.is_current(self.study, variable)):
+            learnt = latest is not None and latest.basis == predictions.inputs_fingerprint(
+                self.study, variable
+            )
+            if improves or not (keeps or learnt):
                 with contextlib.suppress(UserError):  # There is nothing to learn from yet.
                     predictions.refresh(self.study, variable, held)
         self.predicted_at = time.monotonic()

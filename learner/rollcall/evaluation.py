@@ -62,12 +62,16 @@ def fold_scores(
 
 def summarise(folds: pd.DataFrame) -> pd.DataFrame:
     """Rows `model, accuracy, accuracy_sd, balanced_accuracy, auc, votes`: means over the folds that have one."""
-    return folds.groupby("model", sort=False, as_index=False).agg(
-        accuracy=("accuracy", "mean"),
-        accuracy_sd=("accuracy", "std"),
-        balanced_accuracy=("balanced_accuracy", "mean"),
-        auc=("auc", "mean"),
-        votes=("votes", "sum"),
+    return (
+        pd.DataFrame(folds)
+        .groupby("model", sort=False, as_index=False)
+        .agg(
+            accuracy=("accuracy", "mean"),
+            accuracy_sd=("accuracy", "std"),
+            balanced_accuracy=("balanced_accuracy", "mean"),
+            auc=("auc", "mean"),
+            votes=("votes", "sum"),
+        )
     )
 
 

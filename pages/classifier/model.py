@@ -19,7 +19,7 @@ TABS = {
 
 @lead_page
 def show(study: Study) -> None:
-    st.title("Model")
+    st.title("Classifier")
     if (variable := widgets.choose_variable(study)) is None:
         return
     *tabs, last = st.tabs([*TABS, "Settings"], key="tab", on_change="rerun", bind="query-params")
@@ -28,7 +28,9 @@ def show(study: Study) -> None:
             continue
         with tab, frame.errors():
             if labels.settled(study, variable).empty:
-                frame.first("The model learns from labels, and there are none yet.", "code", "Start coding")
+                frame.first(
+                    "The classifier learns from labels, and there are none yet.", "code", "Start coding"
+                )
             else:
                 draw(study, variable)
     if last.open:

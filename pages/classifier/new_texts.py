@@ -2,44 +2,57 @@
 
 import streamlit as st
 
-from annotator.common.progress import quiet
 from annotator.core import labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files.writing import FORMATS
 from annotator.model import validation
-from annotator.runtime import jobs
+from annotator.model.training import predictions
+from annotator.transfer.importing.receipt import Receipt
+from annotator.transfer.importing.uploads import Importer, Uploads
 from annotator.transfer.new_texts import uploads
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 from pages.texts import upload
 
 
-def _predict(study: Study) -> None:
-    if (files := upload.uploaded()) is None:
-        return
+def _upload(study: Study, files: Uploads) -> None:
     importer = upload.preview(files, study, items_only=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         extension = st.selectbox("Predictions as", FORMATS, format_func=FORMATS.__getitem__, width=180)
         predicting = st.button("Predict", type="primary", help="The study does not change.")
         adding = not study.snapshot.name and st.button("Add to the study, to validate")
     if predicting:
-        with st.spinner("Reading"):
-            receipts = uploads.start(study, importer, extension, quiet)
-        st.session_state["receipts"] = [receipt for receipt in receipts if receipt.left_out]
-        st.rerun()
+        upload.import_now(lambda *_: _store(study, importer, extension), study)
     if adding:
         upload.import_now(importer, study)
 
 
-def _predictions(study: Study, variable: Variable) -> None:
-    widgets.job_result(study, uploads.JOB)
-    if (found := uploads.latest(study)) is None:
-        return
+def _store(study: Study, importer: Importer, extension: str) -> list[Receipt]:
+    return [receipt for receipt in uploads.store(study, importer, extension) if receipt.left_out]
+
+
+def _newest_predictions(study: Study, variable: Variable) -> None:
+    rests_on = predictions.all_inputs_fingerprint(study)
+    for number, waiting in enumerate(uploads.waiting(study)):
+        run = results.Computation(
+            study, f"predict {waiting.folder.name}", uploads.predict, {"upload": waiting}, rests_on
+        )
+        if number and run.result().value is None:
+            run.cancel()
+            continue
+        st.markdown(f"**Predictions for {plain(', '.join(waiting.sources))}**")
+        if run.result().state == "outdated":
+            st.warning("The classifier has learnt more since these were made, so they are out of date.")
+        if found := results.kept(run, "Predict again", at_once=True, is_file=True):
+            _predictions(found, variable)
+            return
+
+
+def _predictions(found: uploads.PredictedUpload, variable: Variable) -> None:
     st.write(
-        f"Predictions for {found.texts:,} texts from {plain(', '.join(found.sources))}. "
-        "They are the model's answers, not people's labels."
+        f"Predictions for {found.texts:,} texts. They are the classifier's answers, not people's labels."
     )
     if found.no_encoder:
         st.warning(plain(found.no_encoder))
@@ -78,12 +91,12 @@ def _validate(study: Study, variable: Variable) -> None:
             ):
                 sample.draw(study, more, batch)
                 st.rerun()
-        job = f"validation {batch.id} {variable.id}"
-        if st.button("Compare the scores", disabled=not done, type="primary" if done else "secondary"):
-            jobs.start(study, job, validation.validate, variable=variable, batch=batch)
     if drawn > done and not study.snapshot.name:
         frame.link("code", "Code them")
-    if found := widgets.job_result(study, job):
+    run = results.Computation(
+        study, "validation", validation.validate, {"variable": variable, "batch": batch}
+    )
+    if found := results.kept(run, "Compare the scores", disabled=not done):
         st.markdown(f"**{plain(found.verdict)}**")
         widgets.table(found.table, "validation")
         st.caption(
@@ -104,7 +117,9 @@ def show(study: Study) -> None:
     st.subheader("Apply the model")
     st.write("Upload later laws, tweets or bills, and download the model's answer for each.")
     with frame.errors():
-        _predict(study)
-    _predictions(study, variable)
+        if files := upload.uploaded():
+            _upload(study, files)
+        else:
+            _newest_predictions(study, variable)
     st.subheader("Does it hold on them?")
     _validate(study, variable)

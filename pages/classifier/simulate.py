@@ -1,17 +1,15 @@
 """Learning curves from replaying labelled texts."""
 
-from collections.abc import Callable
-from functools import partial
-
 import streamlit as st
 
 from annotator.analysis.simulation import charts, curves, labelled
-from annotator.analysis.simulation.labelled import LabelledTexts
+from annotator.analysis.simulation.labelled import LabelledFile
 from annotator.core import labels
+from annotator.core.codebook import Variable
 from annotator.core.study import About, Study
-from annotator.runtime import jobs
+from annotator.model.training import predictions
 from annotator.transfer.importing.uploads import Uploads
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 
@@ -20,6 +18,7 @@ STUDY, FILE = "This study's labels", "A labelled file"
 SAMPLE = curves.SimulationOptions(
     ("default", "paper"), 100, 1
 )  # short, since the sample study runs it unasked
+USUAL = curves.SimulationOptions(("default", "paper"), 300)
 SCORES = {"Macro-F1": "macro_f1", "Accuracy": "accuracy"}
 
 
@@ -30,32 +29,38 @@ def show(study: Study) -> None:
         "How many labels would a learner need? Texts that have labels are handed out as if they had none, "
         "and each label is revealed once its text is picked. The study is not changed."
     )
-    with frame.errors():
-        source = st.radio("Replay", [STUDY, FILE], horizontal=True)
-        if read := _own_labels(study) if source == STUDY else _file():
-            if study.load(About).made_up and jobs.status(study, JOB) is None:
-                jobs.start(study, JOB, curves.job, labelled=read(), plan=SAMPLE)
-            _form(study, read)
-    if found := widgets.job_result(study, JOB):
-        _results(found)
+    last = results.last_options(study, JOB)
+    last_file = last.get("source") if isinstance(last.get("source"), LabelledFile) else None
+    replayed = st.radio(
+        "Replay", [STUDY, FILE], int(bool(last_file)), horizontal=True, key="simulation source"
+    )
+    if source := _own_labels(study) if replayed == STUDY else _file(last_file):
+        sample = study.load(About).made_up and not last
+        options = {"source": source, "options": _options(last.get("options", SAMPLE if sample else USUAL))}
+        rests_on = predictions.data_fingerprint(study, source) if isinstance(source, Variable) else source
+        run = results.Computation(study, JOB, curves.simulate_in_study, options, rests_on)
+        if found := results.kept(run, "Run the simulation", at_once=sample):
+            _results(found)
 
 
-def _own_labels(study: Study) -> Callable[[], LabelledTexts] | None:
+def _own_labels(study: Study) -> Variable | None:
     if (variable := widgets.choose_variable(study)) is None:
         return None
     if labels.settled(study, variable).empty:
         frame.first("The study has no labels to replay yet.", "code", "Start coding")
         return None
     st.caption("Items that the model chose are harder than most, so scores on them run low.")
-    return partial(labelled.of_study, study, variable)
+    return variable
 
 
-def _file() -> Callable[[], LabelledTexts] | None:
+def _file(last: LabelledFile | None) -> LabelledFile | None:
     left, right = st.columns(2)
     main = left.file_uploader("Labelled texts", help="Any table with a column of texts and one of labels.")
     test = right.file_uploader("Texts to score on (optional)", help="Without them, 30% are held out.")
     if not main:
-        return None
+        if last:
+            st.caption(plain(f"The last file that was replayed is {last.path.name}."))
+        return last
     files = [file for file in (main, test) if file]
     ids = [file.file_id for file in files]
     if st.session_state.get("simulation uploads", (None,))[0] != ids:
@@ -70,39 +75,32 @@ def _file() -> Callable[[], LabelledTexts] | None:
             for title, name in (("Text column", proposed.text), ("Label column", proposed.label))
         )
         separator = st.text_input("Separator", help="Only if a cell can hold several categories.", width=120)
-    chosen = labelled.LabelledColumns(text, label, separator or None)
-    return partial(labelled.of_files, uploads.paths[0], uploads.paths[1] if test else None, chosen)
+    return LabelledFile(uploads.paths[0], uploads.paths[1] if test else None, text, label, separator or None)
 
 
-def _form(study: Study, read: Callable[[], LabelledTexts]) -> None:
-    last = (
-        job.arguments["plan"]
-        if (job := jobs.status(study, JOB))
-        else curves.SimulationOptions(("default", "paper"), 300)
+def _options(last: curves.SimulationOptions) -> curves.SimulationOptions:
+    learners = st.multiselect(
+        "Learners",
+        curves.LEARNERS,
+        last.learners,
+        help="paper is XGBoost on word counts of random items. The others are classifier:strategy.",
+        key="simulated learners",
     )
-    with st.form("simulation"):
-        learners = st.multiselect(
-            "Learners",
-            curves.LEARNERS,
-            last.learners,
-            help="paper is XGBoost on word counts of random items. The others are classifier:strategy.",
+    with st.container(horizontal=True):
+        budget = st.number_input("Labels to spend", 20, 10_000, last.budget, 20, width=180, key="budget")
+        seeds = st.number_input("Runs of each", 1, 100, last.seeds, width=180, key="runs")
+        live = "A live study spends 0.25 of its labels on the random sample, by default."
+        share = st.number_input(
+            "Share drawn at random",
+            0.0,
+            1.0,
+            last.random_share,
+            0.05,
+            help=live,
+            width=200,
+            key="random share",
         )
-        with st.container(horizontal=True):
-            budget = st.number_input("Labels to spend", 20, 10_000, last.budget, 20, width=180)
-            seeds = st.number_input("Runs of each", 1, 100, last.seeds, width=180)
-            share = st.number_input(
-                "Share drawn at random",
-                0.0,
-                1.0,
-                last.random_share,
-                0.05,
-                help="A live study spends 0.25 of its labels on the random sample, by default.",
-                width=200,
-            )
-        if st.form_submit_button("Run the simulation", type="primary"):
-            plan = curves.SimulationOptions(tuple(learners), budget, seeds, share)
-            plan.recipes()
-            jobs.start(study, JOB, curves.job, labelled=read(), plan=plan)
+    return curves.SimulationOptions(tuple(learners), budget, seeds, share)
 
 
 def _results(found: curves.Simulation) -> None:

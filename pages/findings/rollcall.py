@@ -12,9 +12,8 @@ from annotator.rollcall.choices import TITLES
 from annotator.rollcall.comparison import Comparison, later_congresses, passes
 from annotator.rollcall.reading import VoteColumns
 from annotator.rollcall.scoring import Scoring
-from annotator.runtime import jobs
 from annotator.transfer.importing.uploads import Uploads
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 from pages.start import samples
@@ -54,12 +53,14 @@ def show(study: Study) -> None:
                 draw(study, votes)
 
 
-def _on_disk(files: list[Any], job: str) -> list[Path]:
-    """Kept for as long as this tab's session, or until the job's next files."""
-    st.session_state[f"{job} uploads"] = uploads = Uploads()
-    for file in files:
-        uploads.add(file.name, file.getbuffer())
-    return uploads.paths
+def _on_disk(files: list[Any], key: str) -> list[Path]:
+    """Kept for as long as this tab's session, or until other files are chosen."""
+    ids = [file.file_id for file in files]
+    if st.session_state.get(key, (None,))[0] != ids:
+        st.session_state[key] = ids, (uploads := Uploads())
+        for file in files:
+            uploads.add(file.name, file.getbuffer())
+    return st.session_state[key][1].paths
 
 
 def _add(study: Study) -> None:
@@ -76,13 +77,10 @@ def _add(study: Study) -> None:
                 st.text_input(f"A table's column of {what}", placeholder=usual).strip() or None
                 for what, usual in (("texts", "text"), ("outcomes", "outcome"), ("bill ids", "bill_id"))
             ]
-    if st.button("Add these votes", type="primary", disabled=not files):
-        paths = _on_disk(files, IMPORT)
-        jobs.start(
-            study, IMPORT, tasks.import_votes, paths=paths, columns=VoteColumns(*named), all_votes=all_votes
-        )
-    if imported := widgets.job_result(study, IMPORT):
-        st.info(plain("\n".join(imported.notes)))
+    options = {"paths": _on_disk(files, "vote files"), "columns": VoteColumns(*named), "all_votes": all_votes}
+    run = results.Computation(study, IMPORT, tasks.import_votes, options, rests_on="the files alone")
+    if imported := results.kept(run, "Add these votes", disabled=not files):
+        st.info(plain("\n".join(filter(None, [imported.problem, *imported.notes]))))
         if len(imported.left_out):
             widgets.table(imported.left_out, "left-out")
 
@@ -90,44 +88,47 @@ def _add(study: Study) -> None:
 def _compare(study: Study, votes: pd.DataFrame) -> None:
     if not choices.has_torch():
         st.info(plain(choices.INSTALL))
+    last = results.last_options(study, COMPARE).get("options")
+    sample = study.load(About).made_up and not last  # A sample study opens on a result.
+    last = last or (
+        choices.QUICK if sample else choices.ComparisonOptions(tuple(choices.usual_models()), True)
+    )
     models = st.pills(
         "Models",
         choices.installed(choices.MODELS),
         selection_mode="multi",
-        default=choices.usual_models(),
+        default=last.models,
         format_func=TITLES.__getitem__,
+        key="roll-call models",
     )
     with st.container(horizontal=True, gap="medium"):
-        balance = st.radio(
-            "Votes",
-            [True, False],
-            format_func={True: "Balanced sample", False: "All, at their own shares"}.get,
-        )
+        shares = {True: "Balanced sample", False: "All, at their own shares"}
+        balance = st.radio("Votes", shares, int(not last.balance), shares.get, key="balanced votes")
+        starts = [None, *later_congresses(votes)]
         first = st.selectbox(
             "Test on",
-            [None, *later_congresses(votes)],
-            format_func=lambda n: (
-                f"Congress {n} and later, after the earlier ones" if n else "10 random folds"
-            ),
+            starts,
+            starts.index(last.from_congress) if last.from_congress in starts else 0,
+            lambda n: f"Congress {n} and later, after the earlier ones" if n else "10 random folds",
             placeholder="10 random folds",
+            key="first congress",
             width=340,
         )
         known = [name for name in choices.CONTEXT if name in votes]
-        context = st.multiselect("Also measure what these add to the text", known, width=340) if known else []
-    if st.button("Compare", type="primary", disabled=not models):
-        design = choices.ComparisonOptions(
-            tuple(models), balance, from_congress=first, context=tuple(context)
+        label, chosen = (
+            "Also measure what these add to the text",
+            [name for name in last.context if name in known],
         )
-        jobs.start(study, COMPARE, tasks.compare_models, design=design)
-    elif study.load(About).made_up and jobs.status(study, COMPARE) is None:  # A sample opens on a result.
-        jobs.start(study, COMPARE, tasks.compare_models, design=choices.QUICK)
-    if found := widgets.job_result(study, COMPARE):
-        _comparison(found, stale=not found.is_of(votes))
+        context = st.multiselect(label, known, chosen, key="vote context", width=340) if known else []
+    options = choices.ComparisonOptions(tuple(models), balance, 10, first, tuple(context), study.seed)
+    run = results.Computation(study, COMPARE, tasks.compare_models, {"options": options})
+    if found := results.kept(run, "Compare", at_once=sample, disabled=not models):
+        _comparison(found)
 
 
-def _comparison(found: Comparison, stale: bool) -> None:
+def _comparison(found: Comparison) -> None:
     st.subheader("Scores on votes that the models did not see")
-    for warning in [*found.warnings, *["The votes have changed since; compare again."] * stale]:
+    for warning in found.warnings:
         st.warning(plain(warning))
     st.caption(plain(" ".join(found.notes)))
     summary, folds = (rows.replace({"model": TITLES}) for rows in (found.summary, found.folds))
@@ -177,10 +178,11 @@ def _score(study: Study, votes: pd.DataFrame) -> None:
     file = right.file_uploader("Or upload one (XML, HTML, PDF, Word or text)")
     text = left.text_area("Paste a bill", height=180, disabled=bool(file))
     model = right.selectbox("Model", choices.installed(choices.FORECASTERS), format_func=TITLES.__getitem__)
-    if st.button("Score this bill", type="primary"):
-        bill = _on_disk([file], SCORE)[0] if file else text
-        jobs.start(study, SCORE, tasks.score_bill, bill=bill, model=model)
-    if found := widgets.job_result(study, SCORE):
+    bill = {file.name: _on_disk([file], "bill file")[0]} if file else {"The pasted text": text}
+    run = results.Computation(
+        study, SCORE, tasks.score_bills, {"bills": bill, "model": model, "seed": study.seed}
+    )
+    if found := results.kept(run, "Score this bill"):
         _forecast(found)
 
 

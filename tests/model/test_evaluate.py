@@ -7,7 +7,6 @@ import pytest
 
 from annotator.charts import image_files
 from annotator.common.errors import UserError
-from annotator.common.progress import quiet
 from annotator.core import codebook, codings, items
 from annotator.core import sample as random_sample
 from annotator.core.codebook import Category, Codebook, Variable
@@ -149,7 +148,7 @@ def test_the_explained_prediction_is_the_exported_one(study, classifier):
     variable = codebook.variable(study)
     exported = predictions(study, variable).probabilities
     for id, item in items.numbers(study, ["i1", "i43"]).items():
-        found = explanation.drivers(study, quiet, variable, id)
+        found = explanation.drivers(study, variable, id)
         assert found.labelled == (id == "i1")
         assert found.probabilities.to_numpy() == pytest.approx(exported.loc[item].to_numpy(), abs=1e-5)
         assert found.strongest("bad").set_index("term")["weight"]["awful"] > 0.5

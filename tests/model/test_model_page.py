@@ -7,7 +7,7 @@ from tests.support.steps import click, tab
 
 def test_a_lead_reads_the_scores_runs_a_contest_and_adopts_the_winner(sample, server, visitor):
     page = visitor(server.owner_link(sample))
-    open_page(page, "Model")
+    open_page(page, "Classifier")
     expect(page.get_by_text("items of the random sample")).to_be_visible()
     expect(page.get_by_text("Confusion matrix")).to_be_visible()
 
@@ -32,6 +32,6 @@ def test_a_lead_reads_the_scores_runs_a_contest_and_adopts_the_winner(sample, se
 
     tab(page, "One prediction")
     page.get_by_label("Item id").fill("**none**")
-    click(page, "Explain")
+    page.keyboard.press("Enter")
     expect(page.get_by_text("No item has the id **none**")).to_be_visible()
     settle(page)

@@ -141,9 +141,9 @@ def test_without_pytorch_the_other_models_run_and_the_way_to_install_it_is_named
 def test_no_page_and_no_command_loads_pytorch():
     program = (
         "import importlib, pkgutil, sys, intercoder.cli, pages, learner.rollcall.ptcn\n"
-        "names = [page.name for page in pkgutil.iter_modules(pages.__path__)]\n"
-        "for name in names: importlib.import_module(f'pages.{name}')\n"
-        "print('rollcall' in names, 'torch' in sys.modules)"
+        "names = [page.name for page in pkgutil.walk_packages(pages.__path__, 'pages.')]\n"
+        "for name in names: importlib.import_module(name)\n"
+        "print('pages.findings.rollcall' in names, 'torch' in sys.modules)"
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert printed.stdout.split() == ["True", "False"], printed.stderr

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.simulation.labelled import LabelledTexts
+from annotator.analysis.simulation.labelled import LabelledFile, LabelledTexts, of_file, of_study
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
+from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import training_corpus
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
@@ -53,6 +54,13 @@ class Simulation:
     description: str
     notes: tuple[str, ...]
 
+    def final_scores(self) -> list[str]:
+        spread = " ({0.lowest:.3f} to {0.highest:.3f} over the seeds)" * (self.rows["seed"].nunique() > 1)
+        return [
+            f"{row.learner}: macro-F1 {row.mean:.3f} at {row.labels:,} labels{spread.format(row)}."
+            for row in standings(self.rows).itertuples()
+        ]
+
 
 def simulate(labelled: LabelledTexts, plan: SimulationOptions, progress: Progress = quiet) -> Simulation:
     recipes = plan.recipes()
@@ -80,9 +88,12 @@ def simulate(labelled: LabelledTexts, plan: SimulationOptions, progress: Progres
     return Simulation(table, _description(labelled, plan, test), tuple(notes))
 
 
-def job(study: Study, progress: Progress, labelled: LabelledTexts, plan: SimulationOptions) -> Simulation:
-    """`simulate` with the study's encoder, for `jobs.start`."""
-    return simulate(labelled, replace(plan, encoder=study.load(ClassifierSettings).encoder), progress)
+def simulate_in_study(
+    study: Study, source: Variable | LabelledFile, options: SimulationOptions, progress: Progress = quiet
+) -> Simulation:
+    """Replay a variable's labels or a file, with the study's encoder."""
+    texts = of_study(study, source) if isinstance(source, Variable) else of_file(source)
+    return simulate(texts, replace(options, encoder=study.load(ClassifierSettings).encoder), progress)
 
 
 def bands(rows: pd.DataFrame, score: str = "macro_f1") -> pd.DataFrame:

@@ -42,9 +42,11 @@ class LabelledTexts:
 
 
 @dataclass(frozen=True)
-class LabelledColumns:
+class LabelledFile:
     """With a `separator`, a cell lists any number of categories, and an empty one means none of them."""
 
+    path: Path
+    test: Path | None = None
     text: str | None = None
     label: str | None = None
     separator: str | None = None
@@ -56,10 +58,8 @@ def of_study(study: Study, variable: Variable) -> LabelledTexts:
     return LabelledTexts("this study", variable, held.corpus[known.rows].texts, known.y)
 
 
-def of_files(
-    path: Path, test_path: Path | None = None, chosen: LabelledColumns | None = None
-) -> LabelledTexts:
-    chosen = chosen or LabelledColumns()
+def of_file(chosen: LabelledFile) -> LabelledTexts:
+    path, test_path = chosen.path, chosen.test
     notes: list[str] = []
     rows = _rows(path, chosen, notes).assign(test=False)
     if test_path:
@@ -82,16 +82,16 @@ def of_files(
     )
 
 
-def proposal(path: Path) -> tuple[list[str], LabelledColumns]:
+def proposal(path: Path) -> tuple[list[str], LabelledFile]:
     """The file's columns, and those that look like its texts and labels."""
     head = next(read_chunks(path))
     text = columns.propose_text(head)
     rest = [name for name in head if name != text]
     alike = (name for name in rest if vocabulary.is_categorical(head[name]))
-    return list(head), LabelledColumns(text, names.find(rest, names.LABEL) or next(alike, None))
+    return list(head), LabelledFile(path, None, text, names.find(rest, names.LABEL) or next(alike, None))
 
 
-def _rows(path: Path, chosen: LabelledColumns, notes: list[str]) -> pd.DataFrame:
+def _rows(path: Path, chosen: LabelledFile, notes: list[str]) -> pd.DataFrame:
     chunks = []
     for chunk in read_chunks(path):
         chunks.append(chunk)

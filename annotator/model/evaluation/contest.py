@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from annotator.common.errors import UserError
-from annotator.common.progress import Progress
+from annotator.common.progress import Progress, quiet
 from annotator.core import items
 from annotator.core.codebook import Variable
-from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.choice import Preprocessing
@@ -30,7 +29,6 @@ class Contest:
     shares: dict[str, np.ndarray]  # by classifier; for `metrics.decide`
     reading: Preprocessing
     group: str | None  # the column whose values the folds keep together
-    stamp: str  # of the labels when it ran
     no_encoder: str  # why the default learner ran on words alone, if that was not chosen
 
     def evaluation(self, classifier: str) -> Evaluation:
@@ -54,11 +52,11 @@ class Contest:
 
 def run(
     study: Study,
-    progress: Progress,
     variable: Variable,
     classifiers: Sequence[str] = choice.CONTESTANTS,
     reading: Preprocessing | None = None,
     group: str | None = None,
+    progress: Progress = quiet,
 ) -> Contest:
     """Cross-fit each classifier on all labels. Items with the same value of `group` share a fold."""
     from annotator.model.evaluation.task import task
@@ -71,20 +69,18 @@ def run(
         choice.check_classifier(name)
     values = None if group is None else items.column(study, group)
     reading = reading or choice.preprocessing(study)
-    on, mark = scored_items(study, variable), labels_fingerprint(study, variable)
+    on = scored_items(study, variable)
     held, target = task(study, variable, "default" in classifiers, progress)
     labelled = held.items[target.rows]
     groups = None if values is None else _groups(values.reindex(held.items, fill_value=""), target.rows)
     recipes = [Recipe(name, options=choice.options(reading)) for name in dict.fromkeys(classifiers)]
     entries = run_contest(held.corpus, target, recipes, study.seed, groups, progress)
-    # People may go on coding while the texts are read.
-    on = on.among(labelled)
     probabilities = {
         entry.recipe.classifier: pd.DataFrame(entry.probabilities, labelled, variable.names).loc[on.items]
         for entry in entries
     }
     shares = {entry.recipe.classifier: entry.shares for entry in entries}
-    return Contest(variable, on, probabilities, shares, reading, group, mark, held.problem)
+    return Contest(variable, on, probabilities, shares, reading, group, held.problem)
 
 
 def ranking(
@@ -113,8 +109,10 @@ def ranking(
 
 
 def check_weights(weights: Sequence[float] | None) -> None:
-    if weights is not None and not (np.isfinite(weights).all() and min(weights) >= 0 and sum(weights) > 0):
-        raise UserError("The weights must be 0 or more, and at least one of them above 0.")
+    if weights is not None and not (
+        len(weights) == 3 and np.isfinite(weights).all() and min(weights) >= 0 and sum(weights) > 0
+    ):
+        raise UserError("The three weights must be 0 or more, and at least one of them above 0.")
 
 
 def verdict(table: pd.DataFrame) -> str:

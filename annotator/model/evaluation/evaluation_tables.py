@@ -1,4 +1,4 @@
-"""The tidy rows that `intercoder evaluate` prints."""
+"""The tidy rows of `evaluate`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +8,7 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
+from annotator.core import codebook, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model import choice
@@ -37,13 +38,17 @@ class EvaluationTable:
 
 
 def evaluation_table(
-    study: Study, variables: Sequence[Variable], request: EvaluationOptions, progress: Progress = quiet
+    study: Study, name: str | None, request: EvaluationOptions, progress: Progress = quiet
 ) -> EvaluationTable:
+    """For the variable of this name, or for each that has labels."""
+    variables = [codebook.variable(study, name)]
+    variables = variables if name else labels.labelled_variables(study) or variables
     if len(request.classifiers) > 1 and request.show != "contest":
-        raise UserError("Several classifiers can only be compared in a contest; add --contest.")
+        raise UserError("Several classifiers can only be compared in a contest.", "contest")
     if request.adopt and (request.show != "contest" or len(variables) > 1):
         raise UserError(
-            "A winner is adopted from the contest on one variable; give --contest and --variable."
+            "A winner can only be adopted from a contest on one variable.",
+            "variable" if request.show == "contest" else "contest",
         )
     try:
         reading = replace(choice.preprocessing(study), **request.reading)
@@ -87,7 +92,7 @@ def _evaluation(
     if (classifier, reading, request.group) == (own, choice.preprocessing(study), None):
         found = predictions(study, variable, progress)
         return evaluation(variable, on, found.probabilities, found.shares), found.no_encoder
-    run = contest.run(study, progress, variable, [classifier], reading, request.group)
+    run = contest.run(study, variable, [classifier], reading, request.group, progress)
     return run.evaluation(classifier), run.no_encoder
 
 
@@ -96,7 +101,7 @@ def _contest(
 ) -> EvaluationTable:
     contest.check_weights(request.weights)
     run = contest.run(
-        study, progress, variable, request.classifiers or choice.CONTESTANTS, reading, request.group
+        study, variable, request.classifiers or choice.CONTESTANTS, reading, request.group, progress
     )
     table = contest.ranking(run, request.weights, request.category)
     category = request.category or run.usual_category
@@ -111,7 +116,7 @@ def _contest(
 def _curve(
     study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
 ) -> EvaluationTable:
-    found = stopping.outlook(study, progress, variable)
+    found = stopping.learning_curve(study, variable, progress)
     return EvaluationTable(found.curve, [found.advice, *found.caveats])
 
 
@@ -127,10 +132,10 @@ def _terms(
 ) -> EvaluationTable:
     if request.category is None:
         raise UserError(
-            f"Terms tell one category from the rest; give --category, one of: {', '.join(variable.names)}."
+            f"Terms tell one category from the rest; choose one of: {', '.join(variable.names)}.", "category"
         )
     classifier = next(iter(request.classifiers), study.load(ClassifierSettings).classifier)
-    found = explanation.top_terms(study, progress, variable, request.category, classifier, reading)
+    found = explanation.top_terms(study, variable, request.category, classifier, reading, progress)
     rows = found.terms.table.copy()
     rows.insert(0, "category", request.category)
     return EvaluationTable(

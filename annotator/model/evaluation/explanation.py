@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import logit
 
 from annotator.common.errors import UserError
-from annotator.common.progress import Progress
+from annotator.common.progress import Progress, quiet
 from annotator.core import items, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study, cached_per_revision
@@ -33,7 +33,6 @@ class TopTerms:
     classifier: str
     terms: "Terms"
     labels: int
-    stamp: str
 
     @property
     def convergence(self) -> tuple[bool, str] | None:
@@ -58,7 +57,6 @@ class WordEffects:
     probabilities: pd.Series  # by category
     words: dict[str, pd.DataFrame]  # by category, as `occlusion.drivers` gives them
     labelled: bool  # if so, the model is the one that did not see this text
-    stamp: str
 
     def strongest(self, category: str, most: int = 12) -> pd.DataFrame:
         """Rows `term, weight`, largest in size first."""
@@ -83,11 +81,11 @@ def word_counts(study: Study, variable: Variable, reading: Preprocessing | None 
 
 def top_terms(
     study: Study,
-    progress: Progress,
     variable: Variable,
     category: str,
     classifier: str,
     reading: Preprocessing | None = None,
+    progress: Progress = quiet,
 ) -> TopTerms:
     """Fit a classifier to all labels and read the terms that tell one category from the rest."""
     from annotator.model.evaluation.task import task
@@ -96,7 +94,7 @@ def top_terms(
 
     if classifier not in EXPLAINED:
         raise UserError(f"The classifier {classifier} has no terms; choose one of {', '.join(EXPLAINED)}.")
-    mark, column = labels.labels_fingerprint(study, variable), column_of(variable, category)
+    column = column_of(variable, category)
     held, target = task(study, variable, classifier == "default", progress)
     corpus, positive = held.corpus[target.rows], target.y[:, column]
     if positive.all() or not positive.any():
@@ -108,10 +106,10 @@ def top_terms(
     else:
         options = choice.options(reading or choice.preprocessing(study))
         found = terms.fitted_terms(corpus, positive, classifier, options, study.seed)
-    return TopTerms(category, classifier, found, len(corpus), mark)
+    return TopTerms(category, classifier, found, len(corpus))
 
 
-def drivers(study: Study, progress: Progress, variable: Variable, id: str) -> WordEffects:
+def drivers(study: Study, variable: Variable, id: str, progress: Progress = quiet) -> WordEffects:
     """The words behind the prediction of the study's model for one item."""
     from annotator.model.evaluation.task import task
     from annotator.model.training import training_corpus
@@ -122,7 +120,7 @@ def drivers(study: Study, progress: Progress, variable: Variable, id: str) -> Wo
         raise UserError(f"No item has the id {id}; the Items page lists them.")
     if not (text := items.texts(study, [item])[0]).strip():
         raise UserError(f"The item {id} has no text to explain; choose another.")
-    recipe, mark = training_corpus.recipe(study), labels.labels_fingerprint(study, variable)
+    recipe = training_corpus.recipe(study)
     held, target = task(study, variable, recipe.classifier == "default", progress)
     progress(0.3, f"Fitting: {choice.title(recipe.classifier)}")
     fits = Fits(held.corpus, target, recipe, study.seed)
@@ -136,7 +134,7 @@ def drivers(study: Study, progress: Progress, variable: Variable, id: str) -> Wo
     progress(0.7, "Leaving out one word at a time")
     probabilities = _probabilities(model, held, [text])[0]
     by_category = {name: pushes(column) for column, name in enumerate(variable.names)}
-    return WordEffects(id, text, pd.Series(probabilities, variable.names), by_category, bool(its_fold), mark)
+    return WordEffects(id, text, pd.Series(probabilities, variable.names), by_category, bool(its_fold))
 
 
 def _probabilities(model: "Model", held: "TrainingCorpus", texts: list[str]) -> np.ndarray:

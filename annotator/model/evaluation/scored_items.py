@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from annotator.common.plurals import counted
-from annotator.core import items, labels, sample
+from annotator.core import cache, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study, cached_per_revision
+from annotator.model.training import predictions
 from learner.estimates.evidence import Evidence
 from learner.estimates.groups import Groups
 
@@ -67,3 +68,11 @@ def scored_items(study: Study, variable: Variable) -> ScoredItems:
         open_share=float(np.average(~done, weights=1 / inclusion)),
         unreached=int((chances == 0).sum()),
     )
+
+
+@cached_per_revision
+def evaluation_fingerprint(study: Study, variable: Variable) -> str:
+    """Changes whenever a score of this variable's classifier could."""
+    scored = scored_items(study, variable)
+    sampled = scored.items.to_numpy().tobytes(), scored.weights.tobytes(), scored.open, scored.unreached
+    return cache.fingerprint(predictions.data_fingerprint(study, variable), *sampled)

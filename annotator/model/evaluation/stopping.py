@@ -6,19 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from annotator.common.progress import Progress
-from annotator.core import codings, items
+from annotator.common.progress import Progress, quiet
+from annotator.core import codings
 from annotator.core.codebook import Variable
-from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
-from annotator.model.evaluation.scored_items import readable_labels, scored_items
+from annotator.model.evaluation.scored_items import scored_items
 from annotator.model.training.settings import ClassifierSettings
-from annotator.runtime import jobs
 
 if TYPE_CHECKING:
     from learner.stopping import Forecast
 
-RENEWED_AFTER = 20  # labels, or a twentieth of them if that is more
 VERDICTS = {
     "keep coding": "Keep coding.",
     "stop": "More labels will add little to the model.",
@@ -28,25 +25,23 @@ VERDICTS = {
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
-    variable: Variable
     curve: pd.DataFrame  # as `learner.stopping.learning_curve`
     forecast: "Forecast"
     caveats: list[str]
     labels: int
-    stamp: str
 
     @property
     def advice(self) -> str:
         return f"{VERDICTS[self.forecast.verdict]} {self.forecast.reason}"
 
 
-def outlook(study: Study, progress: Progress, variable: Variable) -> LearningCurve:
+def learning_curve(study: Study, variable: Variable, progress: Progress = quiet) -> LearningCurve:
     """Always of the default learner, for which the forecast was checked and whose many refits are quick."""
     from annotator.model.evaluation.task import task
     from learner import stopping
     from learner.task import Recipe
 
-    on, mark = scored_items(study, variable), labels_fingerprint(study, variable)
+    on = scored_items(study, variable)
     held, target = task(study, variable, True, progress)
     target = target.subset(coding_order(study, variable, held.items[target.rows]))
     weights = pd.Series(on.weights, on.items).reindex(held.items[target.rows], fill_value=0).to_numpy()
@@ -64,7 +59,7 @@ def outlook(study: Study, progress: Progress, variable: Variable) -> LearningCur
         caveats.append(
             "The curve and the forecast are those of the default learner, not of the study's model."
         )
-    return LearningCurve(variable, curve, forecast, list(filter(None, caveats)), len(target.rows), mark)
+    return LearningCurve(curve, forecast, list(filter(None, caveats)), len(target.rows))
 
 
 def coding_order(study: Study, variable: Variable, labelled: pd.Index) -> np.ndarray:
@@ -77,15 +72,3 @@ def coding_order(study: Study, variable: Variable, labelled: pd.Index) -> np.nda
     order, imported = first["item"].to_numpy(copy=True), (first["draw"] == "imported").to_numpy()
     order[imported] = np.random.default_rng(study.seed).permutation(np.sort(order[imported]))
     return labelled.get_indexer(order)
-
-
-def keep_fresh(study: Study, variable: Variable, force: bool = False) -> str:
-    """Start the outlook's job if there is none or the labels have moved on, and return the job's name."""
-    name = f"outlook {variable.id} {variable.names} {items.items_fingerprint(study)} {study.load(ClassifierSettings)}"
-    job, count = jobs.status(study, name), len(readable_labels(study, variable))
-    outgrown = (
-        job and job.state == "done" and abs(count - job.result.labels) >= max(RENEWED_AFTER, count / 20)
-    )
-    if force or job is None or outgrown:
-        jobs.start(study, name, outlook, variable=variable)
-    return name

@@ -14,7 +14,7 @@ from annotator.core import cache, items, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import pool
-from annotator.model.training.settings import ClassifierSettings
+from annotator.model.training.settings import STILL_READING, ClassifierSettings
 
 if TYPE_CHECKING:
     from annotator.model.training.fitted import VariableModel
@@ -40,20 +40,19 @@ def _learner_version() -> str:
 
 def _shape(study: Study, variable: Variable) -> str:
     ids = [category.id for category in variable.standing]
-    return cache.fingerprint(
-        _learner_version(),
-        items.items_fingerprint(study),
-        ids,
-        variable.names,
-        variable.kind,
-        study.load(ClassifierSettings),
-        study.seed,
-    )
+    layout = items.items_fingerprint(study), ids, variable.names, variable.kind
+    return cache.fingerprint(_learner_version(), *layout, study.load(ClassifierSettings), study.seed)
+
+
+def data_fingerprint(study: Study, variable: Variable) -> str:
+    """Changes with anything that a classifier of this variable learns from."""
+    data = items.items_fingerprint(study), variable, labels.labels_fingerprint(study, variable)
+    return cache.fingerprint(_learner_version(), *data, study.load(ClassifierSettings).encoder, study.seed)
 
 
 def inputs_fingerprint(study: Study, variable: Variable) -> str:
-    """A fingerprint of all that a model of this variable rests on."""
-    return cache.fingerprint(_shape(study, variable), variable, labels.labels_fingerprint(study, variable))
+    """Changes with that data, and with the choice of classifier."""
+    return cache.fingerprint(_shape(study, variable), data_fingerprint(study, variable))
 
 
 def _path(study: Study, variable: Variable) -> Path:
@@ -75,8 +74,11 @@ def latest(study: Study, variable: Variable) -> Predictions | None:
 
 
 def is_current(study: Study, variable: Variable) -> bool:
+    """Whether the newest predictions are final: made from every label, with all the texts read."""
     found = latest(study, variable)
-    return found is not None and found.basis == inputs_fingerprint(study, variable)
+    return bool(
+        found and found.basis == inputs_fingerprint(study, variable) and found.no_encoder != STILL_READING
+    )
 
 
 def predictions(study: Study, variable: Variable, progress: Progress = quiet) -> Predictions:
@@ -127,3 +129,7 @@ def _streamed(
         corpus = featurize(texts, encodings.CachedEncodings(held.encoder, texts) if held.encoder else None)
         found[start : start + pool.STEP] = model.probabilities(corpus)
     return pd.DataFrame(found, index=every, columns=names)
+
+
+def all_inputs_fingerprint(study: Study) -> str:
+    return cache.fingerprint([inputs_fingerprint(study, each) for each in labels.labelled_variables(study)])

@@ -1,5 +1,7 @@
-"""Items like a given one. The server asks through the cache, since the worker holds the features."""
+"""Items like a given one. The server asks the learner's process, which holds the features."""
 
+import contextlib
+import subprocess
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from annotator.model.training.training_corpus import TrainingCorpus
 
 MOST = 200
+learners: dict[Path, subprocess.Popen[bytes]] = {}  # by study
 
 
 def _answer_path(study: Study, item: int) -> Path:
@@ -18,22 +21,22 @@ def _answer_path(study: Study, item: int) -> Path:
 
 
 def similar(study: Study, item: int, patience: float = 1.0) -> list[int] | None:
-    """The nearest items, this one first. None if the worker has not answered within `patience` seconds."""
+    """The nearest items, this one first. None if the learner has not answered within `patience` seconds."""
     path, deadline = _answer_path(study, item), time.monotonic() + patience
-    if not path.exists():
-        cache.write(cache.folder(study) / "asked" / f"{item}.item", None)
+    if not path.exists() and (learner := learners.get(study.path)) and learner.stdin:
+        with contextlib.suppress(OSError, ValueError):  # It has ended. The page asks the next one.
+            learner.stdin.write(b"%d\n" % item)
+            learner.stdin.flush()
     while (found := cache.read(path)) is None and time.monotonic() < deadline:
         time.sleep(0.01)
     return found
 
 
-def answer(study: Study, folder: Path, held: "TrainingCorpus") -> None:
-    for question in (folder / "asked").glob("*.item"):
-        from learner.features.corpus import read_with
-        from learner.selection.similar import most_similar
+def answer(study: Study, item: int, held: "TrainingCorpus") -> None:
+    from learner.features.corpus import read_with
+    from learner.selection.similar import most_similar
 
-        question.unlink(missing_ok=True)
-        if (item := int(question.stem)) in items.every(study):
-            asked = read_with(held.encoder, items.texts(study, [item]))
-            nearest = held.items[most_similar(held.corpus, asked, MOST)].tolist()
-            cache.write(_answer_path(study, item), list(dict.fromkeys([item, *nearest])))
+    if item in items.every(study) and not (path := _answer_path(study, item)).exists():
+        asked = read_with(held.encoder, items.texts(study, [item]))
+        nearest = held.items[most_similar(held.corpus, asked, MOST)].tolist()
+        cache.write(path, list(dict.fromkeys([item, *nearest])))

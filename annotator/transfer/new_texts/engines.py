@@ -69,7 +69,7 @@ def local(predictor: Predictor, cores: int | None = None) -> Iterator[Engine]:
         yield Engine(lambda piece: pool.submit(_rows, piece).result, lambda: count)
     except BrokenExecutor:
         raise UserError(
-            "A process ended midway, perhaps for lack of memory; try again with fewer --cores."
+            "A process ended midway, perhaps for lack of memory; try again with fewer cores.", "cores"
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)

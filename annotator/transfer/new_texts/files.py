@@ -33,6 +33,14 @@ class PredictionReceipt:
     dropped_columns: set[str] = field(default_factory=set)  # those that the first rows lack
     receipts: list[Receipt] = field(default_factory=list)
 
+    def notes(self) -> list[str]:
+        notes = [f"{receipt.source}: {detail}" for receipt in self.receipts for detail in receipt.details()]
+        if dropped := ", ".join(sorted(self.dropped_columns)):
+            notes.append(
+                f"These columns were not copied to the output, as the first rows lack them: {dropped}."
+            )
+        return [*notes, self.no_encoder]
+
 
 def _chunks(
     paths: Sequence[Path], options: ItemOptions, account: PredictionReceipt

@@ -12,6 +12,7 @@ from annotator.core.study import Study
 from annotator.model.prediction_rows import PredictionTable, needed
 from annotator.model.training import fitted, predictions, training_corpus
 from annotator.model.training.fitted import VariableModel
+from annotator.transfer.exporting.predictions import predicted_rows
 from learner.features.corpus import read_with
 from learner.features.encoder import EncoderUnavailable, load_encoder
 
@@ -37,7 +38,7 @@ class Predictor:
             model.variable: pd.DataFrame(model.probabilities(corpus), columns=model.variable.names)
             for model in self.models
         }
-        tables = [self.table.rows(variable, chances, items) for variable in self.table.variables]
+        tables = [predicted_rows(self.table, variable, chances, items) for variable in self.table.variables]
         return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
 
 

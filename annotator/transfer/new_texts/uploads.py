@@ -1,64 +1,59 @@
 """Predicting files that a lead has uploaded. They wait in a scratch study, so the real one does not change."""
 
-import contextlib
 import shutil
-import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from annotator.common.progress import Progress
+from annotator.common.progress import Progress, quiet
 from annotator.core import cache, items
 from annotator.core.codebook.model import label_text
 from annotator.core.study import Study
 from annotator.files.writing import write_table
-from annotator.runtime import jobs
 from annotator.transfer.importing.receipt import Receipt
 from annotator.transfer.importing.uploads import Importer
 from annotator.transfer.new_texts import engines
 from annotator.transfer.new_texts.files import PIECE
 from annotator.transfer.new_texts.predictor import predictor
 
-JOB = "new texts"
 SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Upload:
+    folder: Path  # holds its texts, and later its predictions
+    sources: tuple[str, ...]  # the names of the uploaded files
+    extension: str  # of the predictions
 
 
 @dataclass(frozen=True)
 class PredictedUpload:
     file: Path
-    sources: tuple[str, ...]  # the names of the uploaded files
     texts: int
     head: pd.DataFrame  # the file's first rows
     no_encoder: str
 
 
-def _folder(study: Study) -> Path:
-    return cache.folder(study) / "new-texts"
+def waiting(study: Study) -> list[Upload]:
+    """The newest first. An earlier one is kept until a later one has its predictions."""
+    paths = sorted((cache.folder(study) / "new-texts").glob("*/upload"), reverse=True)
+    return list(filter(None, map(cache.read, paths)))
 
 
-def latest(study: Study) -> PredictedUpload | None:
-    """The last predictions that were finished. A run that is refused, fails or is cancelled leaves them."""
-    found: PredictedUpload | None = cache.read(_folder(study) / "latest")
-    return found if found and found.file.exists() else None
-
-
-def start(study: Study, importer: Importer, extension: str, progress: Progress) -> list[Receipt]:
-    _folder(study).mkdir(parents=True, exist_ok=True)
-    with contextlib.ExitStack() as on_failure:
-        folder = Path(tempfile.mkdtemp(dir=_folder(study)))
-        on_failure.callback(shutil.rmtree, folder, ignore_errors=True)
-        with Study.creating(folder / "texts.db") as scratch:
-            receipts = importer(scratch, progress)
-        sources = tuple(receipt.source for receipt in receipts)
-        jobs.start(study, JOB, predict, folder=folder, sources=sources, extension=extension)
-        on_failure.pop_all()
+def store(study: Study, importer: Importer, extension: str) -> list[Receipt]:
+    folder = cache.folder(study) / "new-texts" / str(time.time_ns())
+    folder.mkdir(parents=True)
+    with Study.creating(folder / "texts.db") as scratch:
+        receipts = importer(scratch, quiet)
+    cache.write(folder / "upload", Upload(folder, tuple(receipt.source for receipt in receipts), extension))
     return receipts
 
 
-def predict(study: Study, progress: Progress, folder: Path, sources: tuple[str, ...], extension: str) -> None:
-    model, out, head = predictor(study, progress), folder / f"predictions{extension}", []
-    with Study.open(folder / "texts.db") as scratch:
+def predict(study: Study, upload: Upload, progress: Progress = quiet) -> PredictedUpload:
+    model, out, head = predictor(study, progress), upload.folder / f"predictions{upload.extension}", []
+    with Study.open(upload.folder / "texts.db") as scratch:
         total = items.count(scratch)
 
         def seen(number: int, rows: pd.DataFrame) -> pd.DataFrame:
@@ -71,7 +66,7 @@ def predict(study: Study, progress: Progress, folder: Path, sources: tuple[str, 
             write_table(
                 (seen(*done) for done in engine.map(enumerate(items.chunks(scratch, size=PIECE)))), out
             )
-    cache.write(folder.parent / "latest", PredictedUpload(out, sources, total, head[0], model.no_encoder))
-    for other in folder.parent.iterdir():
-        if other.is_dir() and other.stat().st_mtime <= folder.stat().st_mtime and other != folder:
-            shutil.rmtree(other, ignore_errors=True)
+    for earlier in upload.folder.parent.iterdir():
+        if earlier < upload.folder:
+            shutil.rmtree(earlier, ignore_errors=True)
+    return PredictedUpload(out, total, head[0], model.no_encoder)

@@ -3,16 +3,17 @@ from typing import Any
 
 import click
 
-from intercoder.cli.output import Ticker, format_option, note, print_rows, study_argument
+import intercoder
+from intercoder.classifier import TABLES
+from intercoder.cli.output import format_option, print_rows, study_argument
 
-TABLES = ["scores", "confusion", "calibration", "curve", "contest", "words", "terms"]
 COUNT = click.IntRange(min=1)
 TERMS_IN_A_TABLE = 30
 
 
 @click.command()
 @study_argument
-@click.option("--variable", "variable_name", metavar="NAME", help="Only this variable.")
+@click.option("--variable", metavar="NAME", help="Only this variable.")
 @click.option("--show", type=click.Choice(TABLES), default="scores", help="Which table to print.")
 @click.option("--contest", is_flag=True, help="Rank all classifiers; short for --show contest.")
 @click.option(
@@ -36,41 +37,13 @@ TERMS_IN_A_TABLE = 30
 @click.option("--min-documents", type=COUNT, help="Drop terms that fewer items have.")
 @click.option("--max-terms", type=COUNT, help="Keep only so many of the commonest terms.")
 @format_option
-def evaluate(
-    study_path: Path,
-    variable_name: str | None,
-    show: str,
-    contest: bool,
-    classifier: tuple[str, ...],
-    group: str | None,
-    category: str | None,
-    rank: str,
-    weights: tuple[float, float, float],
-    adopt: bool,
-    style: str,
-    **reading: Any,
-) -> None:
-    """Print the model's cross-fitted scores with 95% intervals, or a contest of classifiers."""
-    from annotator.core import codebook
-    from annotator.core.labels import labelled_variables
-    from annotator.core.study import Study
-    from annotator.model.evaluation.evaluation_tables import EvaluationOptions, evaluation_table
-
-    changes = {name: value for name, value in reading.items() if value is not None}
-    show = "contest" if contest else show
-    request = EvaluationOptions(
-        show, classifier, group, category, None if rank == "f1" else weights, changes, adopt
-    )
-    with Study.open(study_path) as study:
-        chosen = [codebook.variable(study, variable_name)]
-        found = evaluation_table(
-            study, chosen if variable_name else labelled_variables(study) or chosen, request, Ticker()
-        )
-    rows, notes = found.rows, found.notes
+def evaluate(study_path: Path, style: str, **options: Any) -> None:
+    """Print the classifier's scores with 95% intervals, or a contest of classifiers."""
+    with intercoder.open(study_path) as study:
+        rows = study.evaluate(**options)
     if style == "table" and "reason" in rows:
-        notes += [f"Empty where undefined: {reason}" for reason in rows.pop("reason").unique() if reason]
-    if style == "table" and show == "terms":
-        rows = rows.groupby("variable").head(TERMS_IN_A_TABLE)
+        reasons = rows.pop("reason").unique()
+        rows.attrs["notes"] += [f"Empty where undefined: {reason}" for reason in reasons if reason]
+    if style == "table" and options["show"] == "terms":
+        rows = rows[rows.groupby("variable").cumcount() < TERMS_IN_A_TABLE]
     print_rows(rows, style)
-    for line in notes:
-        note(line)

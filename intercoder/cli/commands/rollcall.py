@@ -1,14 +1,14 @@
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from annotator.rollcall.choices import FORECASTERS, MODELS, ComparisonOptions
-from intercoder.cli.output import Ticker, format_option, note, print_rows, study_argument
-
-if TYPE_CHECKING:
-    import pandas as pd
+import intercoder
+from annotator.rollcall.choices import FORECASTERS, MODELS
+from intercoder.cli.output import format_option, note, print_rows, study_argument
 
 EXISTING = click.Path(exists=True, path_type=Path)
 seed_option = click.option("--seed", type=click.IntRange(0, 2**24), help="[default: the study's, or 1]")
@@ -35,31 +35,22 @@ def rollcall() -> None:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=EXISTING)
 @reading_options
 @format_option
-def import_votes(
-    study_path: Path, files: tuple[Path, ...], style: str, all_votes: bool, **columns: str
-) -> None:
+def import_votes(study_path: Path, files: tuple[Path, ...], style: str, **options: Any) -> None:
     """Add votes and bill texts to a study, and list what was left out.
 
     A FILE is a table, a vote file (unitedstates/congress JSON or GovTrack XML), a bill, or a folder or zip.
     """
     from annotator.core.study import Study
-    from annotator.rollcall.reading import VoteColumns, read_votes
-    from annotator.rollcall.store import add_votes
 
-    reading = read_votes(files, VoteColumns(**columns), all_votes, Ticker())
-    print_rows(reading.left_out, style)
-    votes = reading.checked()
     with Study.changing(study_path) as study:
-        added = add_votes(study, votes, files)
-    for line in (added, *reading.notes()):
-        note(line)
+        left_out = intercoder.Study(study).rollcall_import(files, **options)
+    print_rows(left_out, style)
 
 
 @rollcall.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=EXISTING)
 @click.option(
     "--model",
-    "models",
     multiple=True,
     type=click.Choice(MODELS),
     help="Repeatable. [default: all but ptcn-paper]",
@@ -78,35 +69,18 @@ def import_votes(
 @seed_option
 @reading_options
 @format_option
-def evaluate(
-    files: tuple[Path, ...],
-    models: tuple[str, ...],
-    balance: bool,
-    folds: int,
-    from_congress: int | None,
-    context: tuple[str, ...],
-    curves: Path | None,
-    seed: int | None,
-    style: str,
-    **reading: Any,
-) -> None:
+def evaluate(files: tuple[Path, ...], style: str, **options: Any) -> None:
     """Cross-validate models on the same folds. FILE is a study, or anything that `rollcall import` takes."""
-    from annotator.files.writing import check_apart, write_table
-    from annotator.rollcall.comparison import compare
+    from annotator.files.writing import check_apart
+    from annotator.rollcall.comparison import summarise
 
-    check_apart(curves, files)
-    votes, seed, encoder = _votes(files, seed, **reading)
-    found = compare(
-        votes, ComparisonOptions(models, balance, folds, from_congress, context, seed, encoder), Ticker()
-    )
-    print_rows(found.folds, style)
+    check_apart(options["curves"], files)
+    with _study_of(files, options) as study:
+        folds = study.rollcall_evaluate(**options)
+    print_rows(folds, style)
     if style == "table":
         click.echo()
-        print_rows(found.summary, style)
-    for line in (*found.notes, *found.warnings):
-        note(line)
-    if curves:
-        write_table(found.curves, curves)
+        print_rows(summarise(folds), style)
 
 
 @rollcall.command()
@@ -128,50 +102,23 @@ def evaluate(
 @seed_option
 @reading_options
 @format_option
-def score(
-    file: Path,
-    bills: tuple[Path, ...],
-    model: str,
-    base_rate: float | None,
-    passages: bool,
-    seed: int | None,
-    style: str,
-    **reading: Any,
-) -> None:
+def score(file: Path, bills: tuple[Path, ...], style: str, **options: Any) -> None:
     """The chance that each BILL passes, by a model of the votes in FILE: a study, a table or a folder."""
-    from annotator.laws import law_text
-    from annotator.rollcall import scoring
-
-    votes, seed, encoder = _votes((file,), seed, **reading)
-    found = scoring.score(
-        votes, {str(bill): law_text(bill) for bill in bills}, model, seed, encoder, Ticker()
-    )
-    print_rows(found.passages() if passages else found.rows(base_rate), style)
-    if style == "table" and not passages:
-        click.echo()
-        strongest = found.passages(strongest=5)
-        print_rows(strongest.assign(passage=strongest["passage"].str[:90]), style)
-    for line in found.warnings:
-        note(line)
+    with _study_of((file,), options) as study:
+        print_rows(study.rollcall_score(bills, **options), style)
 
 
-def _votes(
-    files: tuple[Path, ...], seed: int | None, all_votes: bool, **columns: str
-) -> tuple["pd.DataFrame", int, str]:
-    """The votes of a study or of files, with the seed and the encoder to use."""
-    from annotator.common.errors import UserError
-    from annotator.core.study import Study
-    from annotator.model.training.settings import ClassifierSettings
-    from annotator.rollcall import store
-    from annotator.rollcall.reading import VoteColumns, names_a_study, read_votes
+@contextmanager
+def _study_of(files: tuple[Path, ...], options: dict[str, Any]) -> Iterator[intercoder.Study]:
+    """The study that is named, or a temporary one with the files' votes. Removes the options for reading them."""
+    from annotator.rollcall.reading import names_a_study
 
-    if not names_a_study(files):
-        reading = read_votes(files, VoteColumns(**columns), all_votes, Ticker())
-        votes = reading.checked()
-        for line in reading.notes():
-            note(line)
-        return votes, ComparisonOptions.seed if seed is None else seed, ""
-    with Study.open(files[0]) as study:
-        if (votes := store.votes(study)).empty:
-            raise UserError(f"{study.name} holds no votes; add them with `intercoder rollcall import`.")
-        return votes, study.seed if seed is None else seed, study.load(ClassifierSettings).encoder
+    reading = {name: options.pop(name) for name in ("text", "outcome", "bill_id", "all_votes")}
+    if names_a_study(files):
+        with intercoder.open(files[0]) as study:
+            yield study
+        return
+    with tempfile.TemporaryDirectory() as folder, intercoder.create(Path(folder, "votes.db")) as study:
+        for sentence in study.rollcall_import(files, **reading).attrs["notes"][1:]:
+            note(sentence)
+        yield study

@@ -1,8 +1,10 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from intercoder.cli.output import Ticker, format_option, note, print_rows
+from intercoder import classifier
+from intercoder.cli.output import format_option, print_rows
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -12,7 +14,6 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--test", type=FILE, help="Labelled texts to score on; by default 30% of FILE.")
 @click.option(
     "--learner",
-    "learners",
     metavar="NAME",
     multiple=True,
     default=["default"],
@@ -33,32 +34,6 @@ FILE = click.Path(dir_okay=False, path_type=Path)
     "--encoder", metavar="NAME", default="", help="A model's name or folder, or none for words alone."
 )
 @format_option
-def simulate(
-    file: Path,
-    test: Path | None,
-    learners: tuple[str, ...],
-    budget: int,
-    seeds: int,
-    random_share: float,
-    text: str | None,
-    label: str | None,
-    separator: str | None,
-    encoder: str,
-    style: str,
-) -> None:
+def simulate(file: Path, style: str, **options: Any) -> None:
     """Replay a labelled file to see how many labels a learner needs."""
-    from annotator.analysis.simulation import curves, labelled
-
-    plan = curves.SimulationOptions(learners, budget, seeds, random_share, encoder)
-    plan.recipes()
-    found = curves.simulate(
-        labelled.of_files(file, test, labelled.LabelledColumns(text, label, separator or None)),
-        plan,
-        Ticker(),
-    )
-    print_rows(found.rows, style)
-    for line in (found.description, *found.notes):
-        note(line)
-    for row in curves.standings(found.rows).itertuples():
-        spread = f" ({row.lowest:.3f} to {row.highest:.3f} over the seeds)" if seeds > 1 else ""
-        note(f"{row.learner}: macro-F1 {row.mean:.3f} at {row.labels:,} labels{spread}.")
+    print_rows(classifier.simulate(file, **options), style)

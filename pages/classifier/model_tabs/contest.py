@@ -8,44 +8,34 @@ from annotator.model import choice
 from annotator.model.evaluation import charts, contest
 from annotator.model.evaluation.contest import Contest
 from annotator.model.training.settings import ClassifierSettings
-from annotator.runtime import jobs
 from pages.classifier.model_tabs import controls
-from pages.common import widgets
+from pages.common import results, widgets
 from pages.common.widgets import plain
 
 PAPER, F1 = "Weighted mean", "F1"
 
 
 def draw(study: Study, variable: Variable) -> None:
-    name = f"contest {variable.id}"
-    last = job.arguments if (job := jobs.status(study, name)) else {}
+    last = controls.last_options(study, variable, "contest")
     st.caption(
         "Would another classifier do better? Each learns from the same labels and is scored on the same items."
     )
-    with st.form("contest"):
-        entered = last.get("classifiers", choice.CONTESTANTS)
-        classifiers = st.pills(
-            "Classifiers",
-            choice.classifiers(),
-            selection_mode="multi",
-            default=entered,
-            format_func=choice.title,
-        )
-        group = controls.group_column(study, "contest group", last.get("group"))
-        with st.expander("How the papers' classifiers read a text"):
-            reading = controls.preprocessing(last.get("reading") or choice.preprocessing(study), "contest")
-        if st.form_submit_button("Run the contest", type="primary"):
-            jobs.start(
-                study,
-                name,
-                contest.run,
-                variable=variable,
-                classifiers=classifiers,
-                reading=reading,
-                group=group,
-            )
-    if found := widgets.job_result(study, name):
-        controls.out_of_date(study, variable, found.stamp)
+    classifiers = st.pills(
+        "Classifiers",
+        choice.classifiers(),
+        selection_mode="multi",
+        default=last.get("classifiers", choice.CONTESTANTS),
+        format_func=choice.title,
+        key="contest classifiers",
+    )
+    group = controls.group_column(study, "contest group", last.get("group"))
+    with st.expander("How the classifiers that count words read a text"):
+        reading = controls.preprocessing(last.get("reading") or choice.preprocessing(study), "contest")
+    entered = [name for name in choice.classifiers() if name in classifiers]
+    run = controls.computation(
+        study, variable, "contest", contest.run, classifiers=entered, reading=reading, group=group
+    )
+    if found := results.kept(run, "Run the contest", disabled=not entered):
         _standings(study, found)
 
 

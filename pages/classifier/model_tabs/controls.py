@@ -1,14 +1,19 @@
 """What several tabs of the Model page draw."""
 
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
 import streamlit as st
 
 from annotator.core import items
 from annotator.core.codebook import Variable
-from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.choice import Preprocessing
+from annotator.model.evaluation.scored_items import evaluation_fingerprint
+from pages.common import results
 
+R = TypeVar("R")
 LANGUAGES = {"auto": "Recognise from the texts", "none": "None: no stop words, no stems"}
 
 
@@ -20,7 +25,7 @@ def group_column(study: Study, key: str, chosen: str | None = None) -> str | Non
         st.selectbox(
             "Keep together in one fold",
             options,
-            options.index(chosen) if chosen in options else 0,
+            position(options, chosen),
             format_func=lambda name: f"Items with the same {name}" if name else "Equal texts only",
             help="Grouping by law, say, shows how the model does on laws that it has not seen.",
             key=key,
@@ -52,6 +57,19 @@ def preprocessing(now: Preprocessing, key: str) -> Preprocessing:
     return Preprocessing(language, stop_words, stem, ngrams, tfidf, least, most)
 
 
-def out_of_date(study: Study, variable: Variable, then: str) -> None:
-    if labels_fingerprint(study, variable) != then:
-        st.warning("The labels have changed since this ran. Run it again to use them.")
+def last_options(study: Study, variable: Variable, name: str) -> dict[str, Any]:
+    return results.last_options(study, f"{name} {variable.id}")
+
+
+def computation(
+    study: Study, variable: Variable, name: str, function: Callable[..., R], **options: Any
+) -> results.Computation[R]:
+    """A result about one variable's classifier, which holds until its labels, texts or sample change."""
+    rests_on = evaluation_fingerprint(study, variable)
+    return results.Computation(
+        study, f"{name} {variable.id}", function, {"variable": variable, **options}, rests_on
+    )
+
+
+def position(options: Sequence[Any], chosen: Any) -> int:
+    return options.index(chosen) if chosen in options else 0

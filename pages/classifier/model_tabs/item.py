@@ -7,27 +7,28 @@ from annotator.core.study import Study
 from annotator.model.evaluation import explanation, scores
 from annotator.model.evaluation import explanation_charts as charts
 from annotator.model.evaluation.explanation import WordEffects
-from annotator.model.training.settings import ClassifierSettings
-from annotator.runtime import jobs
+from annotator.model.training import predictions
 from pages.classifier.model_tabs import controls
-from pages.common import widgets
+from pages.common import results, widgets
 from pages.common.widgets import plain
 
 
 def draw(study: Study, variable: Variable) -> None:
-    name = f"drivers {variable.id} {study.load(ClassifierSettings)}"
     top = st.container()
     picked = _mistakes(study, variable)
+    newly_picked = picked and picked != st.session_state.get("explained mistake")
+    st.session_state["explained mistake"] = picked
+    st.session_state.setdefault(
+        "explained id", controls.last_options(study, variable, "drivers").get("id", "")
+    )
+    if newly_picked:
+        st.session_state["explained id"] = picked
     with top:
-        with st.form("explain", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            typed = st.text_input("Item id", width=320).strip()
-            asked = st.form_submit_button("Explain", type="primary")
-        newly_picked = picked if picked != st.session_state.get("explained mistake") else None
-        st.session_state["explained mistake"] = picked
-        if id := typed if asked else newly_picked:
-            jobs.start(study, name, explanation.drivers, variable=variable, id=id)
-        if found := widgets.job_result(study, name):
-            controls.out_of_date(study, variable, found.stamp)
+        id = st.text_input("Item id", width=320, key="explained id").strip()
+        rests_on = predictions.inputs_fingerprint(study, variable)
+        options = {"variable": variable, "id": id}
+        run = results.Computation(study, f"drivers {variable.id}", explanation.drivers, options, rests_on)
+        if found := results.kept(run, "Explain", at_once=bool(id)):
             _drivers(found)
 
 

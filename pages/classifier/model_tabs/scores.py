@@ -9,11 +9,9 @@ from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation import charts, contest, scores, wording
 from annotator.model.evaluation.scores import LIKELIEST, Evaluation
-from annotator.model.training import predictions
 from annotator.model.training.settings import ClassifierSettings
-from annotator.runtime import jobs
 from pages.classifier.model_tabs import controls
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.widgets import plain
 
 OVERALL = ("accuracy", "no_information_rate", "macro_f1", "calibration_error")
@@ -45,24 +43,19 @@ def _live(study: Study, variable: Variable) -> Evaluation | None:
         return None
     if found.no_encoder:
         st.warning(plain(found.no_encoder))
-    if not predictions.is_current(study, variable):
-        st.caption("The newest labels are scored, but the model has yet to learn from them.")
+    results.follow_classifier(study, variable)
     return scores.headline(study, variable)
 
 
 def _grouped(study: Study, variable: Variable, group: str) -> Evaluation | None:
-    learning = study.load(ClassifierSettings)
-    name = f"grouped scores {variable.id} {group} {learning}"
-    if st.button("Score with these folds", type="primary"):
-        jobs.start(
-            study, name, contest.run, variable=variable, classifiers=[learning.classifier], group=group
-        )
-    if not (found := widgets.job_result(study, name)):
+    classifier = study.load(ClassifierSettings).classifier
+    options = {"classifiers": [classifier], "reading": choice.preprocessing(study), "group": group}
+    run = controls.computation(study, variable, "grouped scores", contest.run, **options)
+    if not (found := results.kept(run, "Score with these folds")):
         return None
-    controls.out_of_date(study, variable, found.stamp)
     if found.no_encoder:
         st.warning(plain(found.no_encoder))
-    return found.evaluation(learning.classifier)
+    return found.evaluation(classifier)
 
 
 def _categories(scored: Evaluation) -> None:

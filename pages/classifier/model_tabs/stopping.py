@@ -4,25 +4,19 @@ import pandas as pd
 import streamlit as st
 
 from annotator.core.codebook import Variable
-from annotator.core.labels import labels_fingerprint
 from annotator.core.study import Study
 from annotator.model.evaluation import charts, stopping
 from annotator.model.evaluation.stopping import LearningCurve
-from annotator.runtime import jobs
-from pages.common import frame, widgets
+from pages.classifier.model_tabs import controls
+from pages.common import frame, results, widgets
 from pages.common.widgets import plain
 
 
 def draw(study: Study, variable: Variable) -> None:
-    name = stopping.keep_fresh(study, variable)
-    found, job = widgets.job_result(study, name), jobs.status(study, name)
-    if found:
+    run = controls.computation(study, variable, "learning curve", stopping.learning_curve)
+    if found := results.kept(run, "Draw the learning curve", at_once=True):
         _advice(found)
         _curves(found.curve)
-    current = found and found.stamp == labels_fingerprint(study, variable)
-    if job and job.state != "running" and not current and st.button("Update with the newest labels"):
-        stopping.keep_fresh(study, variable, force=True)
-        st.rerun()
 
 
 def _advice(found: LearningCurve) -> None:

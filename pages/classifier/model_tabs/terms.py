@@ -10,9 +10,8 @@ from annotator.model.evaluation import explanation, wording
 from annotator.model.evaluation import explanation_charts as charts
 from annotator.model.evaluation.explanation import EXPLAINED, TopTerms
 from annotator.model.training.settings import ClassifierSettings
-from annotator.runtime import jobs
 from pages.classifier.model_tabs import controls
-from pages.common import widgets
+from pages.common import results, widgets
 from pages.common.widgets import plain
 
 SHOWN = 20
@@ -31,41 +30,28 @@ def draw(study: Study, variable: Variable) -> None:
 
 def _top_terms(study: Study, variable: Variable) -> None:
     st.subheader("Top terms")
-    name = f"terms {variable.id}"
-    last = job.arguments if (job := jobs.status(study, name)) else {}
+    last = controls.last_options(study, variable, "terms")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         category = st.selectbox(
             "Category against the rest",
             variable.names,
-            _position(variable.names, last.get("category")),
+            controls.position(variable.names, last.get("category")),
             key="terms category",
             width=260,
         )
         classifier = st.selectbox(
             "Classifier",
             EXPLAINED,
-            _position(list(EXPLAINED), last.get("classifier", study.load(ClassifierSettings).classifier)),
+            controls.position(EXPLAINED, last.get("classifier", study.load(ClassifierSettings).classifier)),
             format_func=choice.title,
             help="XGBoost also shows its error by round and its trees; the Bayesian models add intervals.",
             key="terms classifier",
             width=260,
         )
-        if st.button("Find the top terms", type="primary"):
-            jobs.start(
-                study,
-                name,
-                explanation.top_terms,
-                variable=variable,
-                category=category,
-                classifier=classifier,
-            )
-    if found := widgets.job_result(study, name):
-        controls.out_of_date(study, variable, found.stamp)
+    options = {"category": category, "classifier": classifier, "reading": choice.preprocessing(study)}
+    run = controls.computation(study, variable, "terms", explanation.top_terms, **options)
+    if found := results.kept(run, "Find the top terms"):
         _terms(found)
-
-
-def _position(options: list[str], chosen: str | None) -> int:
-    return options.index(chosen) if chosen in options else 0
 
 
 def _terms(found: TopTerms) -> None:

@@ -5,15 +5,13 @@ import pandas as pd
 import pytest
 
 from annotator.common.errors import UserError
-from annotator.common.progress import quiet
 from annotator.core import cache, codebook, coders, items, labels, sample
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.model import validation
 from annotator.model.training import pool, predictions, training, training_corpus
-from annotator.runtime import jobs
 from annotator.transfer.new_texts import files, uploads
 from tests.support.acting import dealt, imported
-from tests.support.harness import CHECKOUT, free_port, wait_until
+from tests.support.harness import CHECKOUT, free_port
 
 TONES = ["good", "bad", "mixed"]
 WORDS = ["splendid", "awful", "fine but broken"]
@@ -134,7 +132,7 @@ def test_validation_finds_that_words_have_changed_their_meaning(taught):
     sample.draw(taught, 60, batch)
     drawn = items.table(taught, sample.members(taught)[45:])["id"].tolist()
     imported(taught, [(id, "Ann", "expert", TONES[(int(id[1:]) + 1) % 3]) for id in drawn[:54]])
-    found = validation.validate(taught, quiet, variable, batch)
+    found = validation.validate(taught, variable, batch)
     assert found.table["items"].tolist() == [45, 54, 54]
     earlier, new, fed_back = found.table["accuracy"]
     assert earlier == 1 and new < 0.1 and fed_back > 0.8
@@ -177,8 +175,8 @@ def test_a_refused_upload_leaves_the_earlier_predictions(taught):
             items.add_items(scratch, pd.DataFrame({"id": ids, "text": "So awful"}), "new")
             return []
 
-        uploads.start(taught, importer, ".csv", quiet)
-        wait_until(lambda: jobs.status(taught, uploads.JOB).state == "done")
+        uploads.store(taught, importer, ".csv")
+        uploads.predict(taught, uploads.waiting(taught)[0])
 
     def predicted_ids():
         return [pd.read_csv(file)["id"].tolist() for file in cache.folder(taught).rglob("predictions.csv")]
@@ -186,6 +184,6 @@ def test_a_refused_upload_leaves_the_earlier_predictions(taught):
     upload("a", "b")
     with pytest.raises(UserError):
         upload()
-    assert predicted_ids() == [["a", "b"]] and uploads.latest(taught).texts == 2
+    assert predicted_ids() == [["a", "b"]] and len(uploads.waiting(taught)) == 1
     upload("c")
-    assert predicted_ids() == [["c"]] and uploads.latest(taught).texts == 1
+    assert predicted_ids() == [["c"]] and len(uploads.waiting(taught)) == 1
