@@ -105,9 +105,12 @@ def release(db: Database, coder: int, tab: str | None = None) -> None:
     _release(db, "coder_id = ?1 AND (tab = ?2 OR ?2 IS NULL AND expires NOT NULL)", [coder, tab])
 
 
-def release_items(db: Database, items: Iterable[int]) -> None:
-    """Take these back from whoever got them from the queue, so that they go out under their present quota."""
-    _release(db, f"expires NOT NULL AND NOT named AND draw != 'test' AND item_id {AMONG}", [listed(items)])
+def release_items(db: Database, items: Iterable[int], coder: int | None = None) -> None:
+    """Take these back from this coder, or from whoever got them from the queue, so that they go out afresh."""
+    from_queue = "expires NOT NULL AND NOT named AND draw != 'test'"
+    _release(
+        db, f"{from_queue} AND coder_id = coalesce(?, coder_id) AND item_id {AMONG}", [coder, listed(items)]
+    )
 
 
 def release_all(db: Database) -> None:

@@ -32,7 +32,7 @@ def team(db: Database) -> pd.DataFrame:
     theirs = "SELECT count(*) FROM assignments WHERE coder_id = coders.id"
     return frame(
         db,
-        f"""SELECT id, name, role, iif(token_hash IS NULL, 'none', 'works') AS link,
+        f"""SELECT id, name, role, iif(token_hash IS NULL, 'no', 'yes') AS link,
                    ({theirs} AND state IN ('coded', 'passed')) AS done,
                    ({theirs} AND state = 'reserved' AND round_id IN {GOING}) AS waiting
             FROM coders WHERE NOT owner AND {IS_PERSON} AND id NOT IN (SELECT coder_id FROM workers)

@@ -4,6 +4,7 @@ from contextlib import closing
 from typing import Any
 
 from db.connection import Database, scalar
+from db.demand import EVERYONE
 from db.roles import IS_PERSON
 
 # A main round that was left out of the data and then done again has served as a pilot too.
@@ -80,3 +81,18 @@ def fresh_items(db: Database, count: int) -> list[int]:
                 if len(found) == count:
                     return list(found.values())
     return list(found.values())
+
+
+def work_by_coder(db: Database, round_id: int) -> list[tuple[int, int, int]]:
+    """Each coder who has had items in this round or has some waiting: id, items answered, items given by name."""
+    sql = """SELECT coder_id, count(*) FILTER (WHERE state IN ('coded', 'passed')), count(*) FILTER (WHERE named)
+             FROM assignments WHERE round_id = ? AND draw != 'test'
+             AND item_id NOT IN (SELECT item_id FROM exclusions) GROUP BY coder_id"""
+    return db.conn.execute(sql, [round_id]).fetchall()
+
+
+def pilot_size(db: Database, round_id: int) -> tuple[int, int]:
+    """How many items a pilot has, and how many of them go to everyone."""
+    sql = f"""SELECT count(*), count(*) FILTER (WHERE anyone = {EVERYONE}) FROM demand
+              WHERE round_id = ? AND item_id NOT IN (SELECT item_id FROM exclusions)"""
+    return db.conn.execute(sql, [round_id]).fetchone()

@@ -23,9 +23,25 @@ PLAIN_SIGNS = str.maketrans(
 VARIABLE = re.compile(r"""[^!-~]|['"`.-]""")  # what a text may spell otherwise than a search does
 
 
+def _plain(text: str) -> str:
+    """One spelling for cases, curly and straight quotes, dashes and composed letters."""
+    return unicodedata.normalize("NFKD", text.translate(PLAIN_SIGNS)).casefold()
+
+
 def folded(text: str) -> str:
-    """One spelling for cases, curly and straight quotes, dashes, spaces and composed letters."""
-    return " ".join(unicodedata.normalize("NFKC", text.translate(PLAIN_SIGNS)).casefold().split())
+    return " ".join(_plain(text).split())
+
+
+def spans(text: str, terms: Sequence[Term]) -> list[tuple[int, int]]:
+    """Where the wanted terms stand in the text as it is written, as pairs of start and end."""
+    letters = list(text.lower()) if text.isascii() and "`" not in text else list(map(_plain, text))
+    origin = [place for place, letter in enumerate(letters) for _ in letter]
+    found = []
+    for words, wanted, at_start in terms:
+        if wanted and (pattern := r"\s+".join(map(re.escape, folded(words).split()))):
+            matches = re.finditer(rf"\A\s*{pattern}" if at_start else pattern, "".join(letters))
+            found += [(origin[match.start()], origin[match.end() - 1] + 1) for match in matches]
+    return sorted(found)
 
 
 def _holds(text: str, words: str, at_start: int) -> bool:

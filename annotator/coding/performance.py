@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from annotator.coding.crowd.accuracy import test_accuracy
+from annotator.common.plurals import counted
 from annotator.core import coders, codings, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study, cached_per_revision
@@ -14,6 +15,7 @@ FASTEST_SECONDS = 1.0
 FASTEST_SHARE = 1 / 3  # of the typical coder's median
 ONE_ANSWER = 0.95
 OTHERS_VARY = 0.80
+MOST_CATEGORIES = 25
 
 
 def _against_others(rows: pd.DataFrame) -> pd.DataFrame:
@@ -49,7 +51,7 @@ def performance(study: Study, variable: Variable) -> pd.DataFrame:
 
     Columns: coder, role, flags, items, passed (skips and "unsure"), seconds (the median), tests,
     test_accuracy, agreement (the share of pairs with another person that are alike), set_aside, and
-    each category's share of the coder's answers.
+    the share of the coder's answers in each category, or in the commonest of a large codebook.
     """
     table = pd.DataFrame(coders.every(study), columns=["id", "name", "role", "set_aside"]).set_index("id")
     acts = codings.latest_answers(study, variable)
@@ -81,11 +83,24 @@ def performance(study: Study, variable: Variable) -> pd.DataFrame:
     use = pd.DataFrame(
         labels.indicators(variable, rows["label"]), columns=distinct(variable.names, table.columns)
     )
+    use = use.loc[:, use.sum().rank(method="first", ascending=False) <= MOST_CATEGORIES]
     return table.join(use.groupby(rows["coder_id"].to_numpy()).mean())
 
 
 def flagged(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["flags"] != ""]
+
+
+def summary(table: pd.DataFrame, variable: Variable) -> str:
+    people = table[coders.is_person(table["role"]) & (table["items"] + table["passed"] > 0)]
+    names = flagged(people[~people["set_aside"]])["coder"].tolist()
+    said = (
+        f"{counted(len(people), 'coder')} {'has' if len(people) == 1 else 'have'} worked on {variable.name}."
+    )
+    if not names:
+        return f"{said} Nobody whose answers count is unusually fast or keeps giving one answer."
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return f"{said} Look at the work of {', '.join(names[:5])}{more}: it is very fast, or nearly always one answer."
 
 
 def matching(table: pd.DataFrame, name: str, role: str | None) -> pd.DataFrame:

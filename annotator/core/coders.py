@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -136,8 +137,16 @@ def reachable(study: Study) -> list[Coder]:
     ]
 
 
+def recipients(study: Study, names: Sequence[str]) -> list[Coder]:
+    """The coders of these names, who are to be given items."""
+    people = {coder.name: coder for coder in (*_find(study, owner=True), *team(study))}
+    for unknown in (name for name in names if name not in people):
+        raise UserError(f"Nobody on the team is called {unknown}; check the spelling, or invite them first.")
+    return [people[name] for name in dict.fromkeys(names)]
+
+
 def roster(study: Study) -> pd.DataFrame:
-    """The `team` with name, role, link (works or none), done (items answered) and waiting (kept for them)."""
+    """The `team` with name, role, link (yes or no), done (items answered) and waiting (kept for them)."""
     return stored.team(study.db).drop(columns="id")
 
 

@@ -21,7 +21,7 @@ PILOT_SIZE = 50
 
 @dataclass(frozen=True)
 class CodingPlan:
-    """Where a draw asks for no experts and no crowd, any one coder will do."""
+    """Where a draw asks for no experts and no crowd, a coder of either kind will do."""
 
     KEY: ClassVar[str] = "plan"
     random_share: float = 0.25
@@ -33,14 +33,17 @@ class CodingPlan:
     sample_cap: int | None = None  # the queue stops growing the random sample at this size
     coder_cap: int | None = None  # the most items that one coder gets
     state: str = "open"
+    random_coders: int = 1  # on each random item, where either kind will do
 
     def quota(self, draw: str, lot: float) -> tuple[int, int, int]:
         """How many experts, crowd coders and coders of either kind see an item."""
         experts, crowd = self._named(draw)
         if experts or crowd:
             return experts, crowd, 0
+        if draw != "random":
+            return 0, 0, 1
         # The lot's later digits are independent of whether the item is sampled.
-        return 0, 0, 1 + (draw == "random" and lot * 2**30 % 1 < self.second_share)
+        return 0, 0, max(self.random_coders, 1 + (lot * 2**30 % 1 < self.second_share))
 
     def wants(self, draw: str, expert: bool) -> bool:
         """Whether new items of that draw are for an expert, or else for the crowd."""
@@ -115,6 +118,8 @@ def set_plan(study: Study, plan: CodingPlan) -> None:
     numbers = (plan.random_experts, plan.random_crowd, plan.active_experts, plan.active_crowd)
     if min(*numbers, plan.sample_cap or 0, plan.coder_cap or 0) < 0:
         raise UserError("Numbers of coders and items cannot be negative.")
+    if plan.random_coders < 1:
+        raise UserError("Each item of the random sample needs at least one coder.")
     if not (0 <= plan.random_share <= 1 and 0 <= plan.second_share <= 1):
         raise UserError("A share lies between 0 and 1.")
     with study.write() as db:
@@ -143,7 +148,7 @@ def send(study: Study, chosen: Sequence[int], to: Sequence[Coder] = ()) -> int:
     for coder in to:
         if not coder.person or coder.set_aside:
             raise UserError(
-                f"{coder.name} is set aside or a model, and cannot be given items; choose another."
+                f"{coder.name} is set aside or is a model, and cannot be given items; choose another coder."
             )
     with study.write() as db:
         round_id = rounds.current(study).id
@@ -214,7 +219,7 @@ def recode(study: Study, name: str, chosen: Sequence[int]) -> Round:
 def end_recoding(study: Study, recoding: Round) -> None:
     """Hand out no more of a recoding's items. Those not yet recoded keep their earlier codings."""
     if recoding.kind != "recoding":
-        raise UserError(f"{recoding.name} is no recoding; it ends when the next round starts.")
+        raise UserError(f"{recoding.name} is not a recoding, so it ends when the next round starts.")
     with study.write() as db:
         stored_rounds.update(db, recoding.id, open=False)
         assignments.release_withdrawn(db)

@@ -88,7 +88,7 @@ def finish(study: Study) -> None:
     if failures:
         raise UserError(
             f"The erasure is not complete, because {failures[0]}; mend or delete that file, and finish the "
-            "erasure on the Crowd page."
+            "erasure on the Team page."
         )
     with study.write():
         study.save(Erased(erased(study), len(people)))

@@ -5,7 +5,7 @@ import streamlit as st
 from annotator.coding.crowd import jobs
 from annotator.core import codebook
 from annotator.core.study import Study
-from pages.coders import crowd_erasure, crowd_job, crowd_questions, crowd_workers
+from pages.coders import crowd_job, crowd_questions, crowd_workers, erasure
 from pages.common import frame
 from pages.common.frame import lead_page
 
@@ -24,7 +24,7 @@ def show(study: Study) -> None:
         _jobs(study)
     else:
         frame.first("Workers need a codebook first.", "codebook", "Write the codebook")
-    crowd_erasure.draw(study)
+    erasure.draw(study)
 
 
 def _jobs(study: Study) -> None:

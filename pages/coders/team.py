@@ -1,11 +1,14 @@
-"""The team: personal links, who codes what, and rounds."""
+"""The team: personal links, and who codes what."""
 
 import streamlit as st
 
-from annotator.core import plan
+from annotator.coding import stuck_items
+from annotator.coding.queue import plan_setup
+from annotator.core import plan, rounds
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
-from pages.coders import team_people, team_plan, team_rounds
+from pages.coders import erasure, team_people, team_plan
+from pages.common import frame
 from pages.common.frame import lead_page
 
 STATES = {"open": "Open", "paused": "Paused", "closed": "Closed"}
@@ -32,11 +35,17 @@ def show(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Team", width="stretch")
         state = _state(study)
-    if state in EFFECTS:
-        st.warning(EFFECTS[state])
-    st.subheader("Coders")
+    with st.container():
+        if rounds.current(study).kind == "pilot":
+            frame.first(
+                "A pilot is running, so coders get only its items for now.", "pilots", "Go to the pilot"
+            )
+        else:
+            st.write(plan_setup.describe(study))
+        for warning in filter(None, (EFFECTS.get(state), *stuck_items.find(study).sentences)):
+            st.warning(warning)
+    st.subheader("Invite your coders")
     team_people.draw(study)
     st.subheader("Who codes what")
     team_plan.draw(study)
-    st.subheader("Rounds")
-    team_rounds.draw(study)
+    erasure.draw(study)

@@ -5,13 +5,24 @@ import streamlit as st
 from annotator.core import coders
 from annotator.core.coders import Coder
 from annotator.core.study import Study
+from annotator.server import manual
 from pages.common import frame
 from pages.common.text import plain
 
 ROLES = {
     "expert": "Expert",
-    "crowd": "Crowd (an assistant or any other non-expert)",
-    "lead": "Lead (sees and changes everything)",
+    "crowd": "Non-expert (an assistant or a crowd worker)",
+    "lead": "Lead (can see and change everything)",
+}
+NEEDS_SERVER = "Workers elsewhere need the study to be on a server."
+PACKET_OR_SERVER = (
+    "A coder who works elsewhere can get a packet instead, which is one file that you send by e-mail. "
+    "Or you can put the study on a server."
+)
+HEADINGS = {
+    "link": "has a working link",
+    "done": "items answered",
+    "waiting": "items sent to them, still to do",
 }
 
 
@@ -34,15 +45,16 @@ def show_link(study: Study) -> None:
         f"Send this link to {plain(name)}. Whoever has it codes as them, and it cannot be shown again later."
     )
     st.code(address, language=None, wrap_lines=True)
-    warn_if_local(address)
+    warn_if_local(address, PACKET_OR_SERVER)
     st.button("Hide the link", type="tertiary", on_click=st.session_state.pop, args=("new link", None))
 
 
-def warn_if_local(address: str) -> None:
+def warn_if_local(address: str, others: str = NEEDS_SERVER) -> None:
     if coders.is_local(address):
+        guide = manual.address(frame.base_url(), "hosting")
         st.caption(
-            "This address works on this computer only. For people elsewhere, serve the study where they "
-            "can reach it (`intercoder serve --host 0.0.0.0`) and open this page under that address."
+            f"This link works only on this computer. {others} [The hosting guide]({guide}) explains it, and has "
+            "a page that you can give to your IT department."
         )
 
 
@@ -84,7 +96,8 @@ def draw(study: Study) -> None:
             _act(study, by_name[chosen], row)
     with link:
         show_link(study)
-    listing.dataframe(coders.roster(study), hide_index=True)
+    roster = coders.roster(study).replace({"role": {"crowd": "non-expert"}})
+    listing.dataframe(roster, hide_index=True, column_config=HEADINGS)
 
 
 def _act(study: Study, coder: Coder, row: st.delta_generator.DeltaGenerator) -> None:

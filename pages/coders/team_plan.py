@@ -1,92 +1,67 @@
-"""The Team page's form for who codes what."""
+"""The Team page's choice of who codes what."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from annotator.coding import stuck_items
-from annotator.coding.queue import plan_setup
+from annotator.coding.queue import designs, plan_setup
+from annotator.coding.queue.designs import DESIGNS, SETTINGS
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from pages.common import frame
 
-MOST_CODERS, MOST_ITEMS = 1_000, 100_000_000
+MOST = 100_000_000
+EITHER = "Leave both experts and non-experts at 0 if it does not matter who codes."
+FIELDS = {
+    "sample": ("Items in the random sample", "Agreement and findings rest on these items."),
+    "coders": ("Coders on each random item", "They can be experts or non-experts."),
+    "experts": ("Experts on each random item", "You count as an expert."),
+    "crowd": ("Non-experts on each random item", "These are assistants and crowd workers."),
+    "overlap": (
+        "Random items that get a second coder (%)",
+        "Agreement can be measured only on items that two people have coded.",
+    ),
+    "random_share": ("Random items among all that go out (%)", "At 100%, the classifier picks no items."),
+    "chosen_experts": ("Experts on each of the classifier's picks", EITHER),
+    "chosen_crowd": ("Non-experts on each of the classifier's picks", EITHER),
+    "limit": ("Most items for one coder", "This counts all rounds together. Leads have no limit."),
+}
+EMPTY = {"sample": "It grows as people code", "limit": "No limit"}
 
 
-def _percent(label: str, share: float, help: str) -> float:
-    return st.number_input(label, 0, 100, round(100 * share), step=5, help=help) / 100
+def _field(name: str, plan: CodingPlan) -> Any:
+    (label, help), value = FIELDS[name], getattr(plan, SETTINGS[name])
+    if name in ("overlap", "random_share"):
+        return st.number_input(label, 0, 100, round(100 * value), step=5, help=help, width=290) / 100
+    if name not in EMPTY:
+        return st.number_input(label, int(name == "coders"), 1_000, value, help=help, width=290)
+    key = f"{name} {plan}"  # A box can be emptied again only if its default is empty.
+    st.session_state.setdefault(key, value)
+    return st.number_input(label, 0, MOST, None, 50, key=key, help=help, placeholder=EMPTY[name], width=290)
 
 
 def draw(study: Study) -> None:
-    plan = study.load(CodingPlan)
-    st.caption(
-        "Items go out in two ways. **Random** ones describe the corpus, so agreement and findings rest on them. "
-        "**Active** ones are those that the model picks to learn from."
+    current = study.load(CodingPlan)
+    name = st.radio(
+        "Who codes what",
+        list(DESIGNS),
+        list(DESIGNS).index(designs.name_of(current)),
+        format_func=lambda name: DESIGNS[name].title,
+        captions=[design.explanation for design in DESIGNS.values()],
+        label_visibility="collapsed",
     )
-    st.info("  \n".join(plan_setup.describe(study)))
-    for sentence in stuck_items.find(study).sentences:
-        st.warning(sentence)
-    with st.form(f"plan {replace(plan, state='')}"):
-        first, second, third = st.columns(3, vertical_alignment="bottom")
-        size = first.number_input(
-            "Draw a random sample of",
-            0,
-            MOST_ITEMS,
-            plan.sample_cap,
-            step=50,
-            placeholder="It grows as people code",
-            help="These items go out first, and every headline figure rests on them.",
-        )
-        random_experts = second.number_input(
-            "Experts on each random item", 0, MOST_CODERS, plan.random_experts
-        )
-        random_crowd = third.number_input(
-            "Crowd coders on each random item", 0, MOST_CODERS, plan.random_crowd
-        )
-        first, second, third = st.columns(3, vertical_alignment="bottom")
-        picking = first.checkbox("Also code active items", plan.random_share < 1)
-        active_experts = second.number_input(
-            "Experts on each active item", 0, MOST_CODERS, plan.active_experts
-        )
-        active_crowd = third.number_input(
-            "Crowd coders on each active item", 0, MOST_CODERS, plan.active_crowd
-        )
-        st.caption("With 0 experts and 0 crowd coders, any one coder will do. A lead codes as an expert.")
-        with st.expander("A cap per coder, and the mix"):
-            cap = st.number_input(
-                "Most items for one coder",
-                0,
-                MOST_ITEMS,
-                plan.coder_cap,
-                step=50,
-                placeholder="No cap",
-                help="Over all rounds. Leads have no cap.",
-            )
-            share = _percent(
-                "Random items among new ones (%)",
-                plan.random_share if plan.random_share < 1 else CodingPlan().random_share,
-                "While the sample grows as people code.",
-            )
-            second_share = _percent(
-                "Random items that a second coder sees (%)",
-                plan.second_share,
-                "Where any one coder will do. Agreement needs items with two coders.",
-            )
-        if st.form_submit_button("Save", type="primary"):
+    plan = replace(designs.starting_point(name, current), state="")
+    with st.form(f"plan {name} {plan}", border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            settings = {each: _field(each, plan) for each in (*DESIGNS[name].adjustable, "limit")}
+        row = st.container(horizontal=True, vertical_alignment="center")
+        if row.form_submit_button("Save", type="primary"):
             with frame.errors():
-                plan_setup.apply(
-                    study,
-                    replace(
-                        plan,
-                        random_share=share if picking else 1.0,
-                        second_share=second_share,
-                        random_experts=random_experts,
-                        random_crowd=random_crowd,
-                        active_experts=active_experts,
-                        active_crowd=active_crowd,
-                        sample_cap=size,
-                        coder_cap=cap,
-                    ),
-                )
+                plan_setup.apply(study, designs.adjusted(name, current, settings))
+                st.session_state["plan saved"] = True
                 st.rerun()
-    frame.link("items", "Give a batch to named coders on the Items page")
+        if st.session_state.pop("plan saved", False):
+            row.success(f"Saved. {plan_setup.describe(study)}")
+        elif not DESIGNS[name].fits(current):
+            row.caption("This design is not in use until you save it.")

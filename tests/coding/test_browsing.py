@@ -1,8 +1,11 @@
+import re
+from html import escape, unescape
+
 import pandas as pd
 import pytest
 
 from annotator.analysis.overview import agreement_step, next_step
-from annotator.coding.browsing import views
+from annotator.coding.browsing import marking, views
 from annotator.coding.browsing.filters import Filters, matches
 from annotator.coding.performance import performance
 from annotator.coding.queue import plan_setup
@@ -12,6 +15,7 @@ from annotator.core.study import Study
 from annotator.model.training import predictions, training
 from annotator.rollcall.sample_study import sample_votes
 from annotator.rollcall.store import stored_votes
+from db.search import folded
 from tests.support.acting import imported
 
 TEXTS = {
@@ -159,3 +163,16 @@ def test_a_search_finds_words_however_their_signs_are_typed(study, written, type
     )
     assert matches(study, None, Filters(typed)).tolist() == [61]
     assert 61 not in matches(study, None, Filters(f"-{typed}"))
+    assert re.sub("</?mark>", "", html := marking.with_matches(written, typed)) == escape(written)
+    (shown,) = re.findall("<mark>(.*?)</mark>", html, re.S)
+    assert folded(unescape(shown)) == folded(typed.strip('"^'))
+
+
+def test_matches_are_marked_in_a_text_that_stays_text():
+    text = "<b>Stra\u00dfe</b> \U0001f600 flood, FLOODS & mud"
+    assert marking.with_matches(text, "flood floods stra\u00dfe -mud") == (
+        "&lt;b&gt;<mark>Stra\u00dfe</mark>&lt;/b&gt; \U0001f600 "
+        "<mark>flood</mark>, <mark>FLOOD</mark><mark>S</mark> &amp; mud"
+    )
+    far = marking.with_matches("word " * 1000 + "flood", "flood")
+    assert far.index("<mark>flood</mark>") < 200 and far.count("word") > 1000

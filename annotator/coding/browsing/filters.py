@@ -11,7 +11,7 @@ from annotator.common.errors import UserError
 from annotator.core import codebook, codings, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.prediction_rows import PredictionTable, needed
+from annotator.model.prediction_rows import PredictionTable
 from annotator.model.training import predictions
 from db import search
 from db.search import Term
@@ -19,13 +19,13 @@ from db.search import Term
 LONGEST_QUERY = 500
 MOST_LISTED_VALUES = 500
 STATUSES = {
-    "": "In the study",
-    "uncoded": "Not coded",
-    "labelled": "Labelled",
+    "": "All items",
+    "uncoded": "Not coded yet",
+    "labelled": "With a label",
     "disagreement": "Coders disagree",
-    "tie": "Tied",
+    "tie": "Coders are tied",
     "sampled": "In the random sample",
-    "stuck": "Waiting with no coder left",
+    "stuck": "Nobody left to code it",
     "excluded": "Excluded",
 }
 _TERM = re.compile(r'(-?)(\^?)(?:["“„]([^"“”]+)["”“]|(\S+))')
@@ -44,16 +44,18 @@ class Filters:
     prediction: str = ""  # a category that the model predicts; the likeliest items come first
 
 
-def _searched(study: Study, query: str) -> pd.Index:
+def terms_of(query: str) -> list[Term]:
     """Every word must occur. Quotes keep a phrase together, - rules out, and ^ means at the start."""
     if len(query) > LONGEST_QUERY:
         raise UserError(f"A search can have {LONGEST_QUERY} characters; shorten it.")
-    terms = [
+    return [
         Term(phrase or word, not minus, bool(start)) for minus, start, phrase, word in _TERM.findall(query)
     ]
 
+
+def _searched(study: Study, query: str) -> pd.Index:
     def scan() -> pd.Index:
-        return pd.Index(search.matching(study.db, terms, query), dtype=int)
+        return pd.Index(search.matching(study.db, terms_of(query), query), dtype=int)
 
     return study.cached("search", (items.items_fingerprint(study), query), scan)
 
@@ -76,7 +78,7 @@ def _with_status(study: Study, variable: Variable, status: str) -> pd.Index:
 def predicted(study: Study, variable: Variable, among: pd.Index | None = None) -> PredictedLabels | None:
     """The newest predictions for all items or these, less those of which the variable would not be asked."""
     book, found, shares = codebook.current(study), {}, {}
-    for each in needed(book, [variable]):
+    for each in book.with_parents([variable]):
         if (latest := predictions.latest(study, each)) is None:
             return None
         found[each] = latest.probabilities if among is None else latest.probabilities.loc[among]

@@ -37,7 +37,7 @@ def _verdicts(study: Study, variable: Variable, least: int) -> pd.Series:
 def agreed(study: Study, least: int = 2) -> pd.DataFrame:
     """Items by variable ids, where at least so many experts coded blind and all gave the same answer."""
     found = pd.DataFrame(
-        {v.id: _verdicts(study, v, least) for v in codebook.current(study).asked}, dtype=object
+        {v.id: _verdicts(study, v, least) for v in codebook.current(study).categorical}, dtype=object
     )
     found = found[~(found == DISPUTED).any(axis=1)]
     return found.mask(found == INAPPLICABLE).dropna(how="all")
@@ -62,7 +62,7 @@ def make_questions(study: Study, count: int, least: int = 2) -> int:
         found = found[(texts != "") & ~texts.duplicated()].head(count)
     if found.empty:
         who = "an expert has coded" if least == 1 else f"{least} experts have coded alike"
-        raise UserError(f"There is no further item that {who}; have experts code some more first.")
+        raise UserError(f"No item is left that {who}; have experts code some more first.")
     with study.write() as db:
         marks.withdraw(db, found.index.tolist())  # Those that get a new key were marked by the old one.
         keys = zip(found.index.tolist(), found.to_dict("records"), strict=True)

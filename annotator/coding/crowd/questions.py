@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from annotator.coding.queue import answers
 from annotator.coding.queue.answers import Answer
 from annotator.core import codebook, items
 from annotator.core.codebook import Codebook
@@ -32,16 +31,16 @@ class Question:
         }
 
 
-def _ids(value: str) -> list[int]:
-    return [int(id) for id in value.split(",") if id]
+def _categories(variable: Variable, value: str) -> tuple[Category, ...]:
+    return variable.resolve(variable.category_ids(value))
 
 
 def _problem(study: Study, item: int, key: Mapping[Variable, tuple[Category, ...]]) -> str:
-    if not key or any(category.retired for categories in key.values() for category in categories):
+    if not key or any(c.retired for categories in key.values() for c in categories):
         return "its answer is no longer in the codebook"
     by_id = {variable.id: variable for variable in key}
     for id, value in stored.later_codings(study.db, item):
-        if id in by_id and by_id[id].resolve(_ids(value)) != key[by_id[id]]:
+        if id in by_id and _categories(by_id[id], value) != key[by_id[id]]:
             return "it has since been coded otherwise"
     return ""
 
@@ -49,10 +48,10 @@ def _problem(study: Study, item: int, key: Mapping[Variable, tuple[Category, ...
 def every(study: Study, item: int | None = None) -> list[Question]:
     found = []
     rows = stored.find(study.db, item)
-    asked = codebook.current(study).asked if rows else ()
+    asked = codebook.current(study).categorical if rows else ()
     for number, document, explanation, sampled, withdrawn in rows:
         values = json.loads(document)
-        key = {v: v.resolve(_ids(values[str(v.id)])) for v in asked if str(v.id) in values}
+        key = {v: _categories(v, values[str(v.id)]) for v in asked if str(v.id) in values}
         problem = "it is excluded or being recoded" if withdrawn else _problem(study, number, key)
         found.append(Question(number, key, explanation, bool(sampled), problem))
     return found
@@ -71,9 +70,9 @@ def is_right(question: Question, book: Codebook, answer: Answer) -> bool:
     """Whether the answer meets the key on every variable that `book` asked. "Unsure" and a skip do not."""
     if answer.state != "coded":
         return False
-    given, asked = answers.validated_values(book, answer.values), {variable.id for variable in book.asked}
+    given, asked = book.stored_values(answer.values), {variable.id for variable in book.asked}
     keyed = [variable for variable in question.key if variable.id in asked]
-    return bool(keyed) and all(v.resolve(given.get(v.id, ())) == question.key[v] for v in keyed)
+    return bool(keyed) and all(_categories(v, given.get(v.id, "")) == question.key[v] for v in keyed)
 
 
 def explain(study: Study, explanations: Mapping[int, str]) -> None:

@@ -19,7 +19,7 @@ def keys(study):
 def test_only_agreement_between_experts_makes_a_question(new_study):
     study = new_study()
     assert (questions.table(study).empty, jobs.suggested(study).questions_needed) == (True, 0)
-    with pytest.raises(UserError, match="no further item"):
+    with pytest.raises(UserError, match="No item is left"):
         question_candidates.make_questions(study, 10)
     said = {"i0": ["good", "good"], "i1": ["good", "bad"], "i2": ["bad"], "i3": ["bad", "bad", "mixed"]}
     imported(

@@ -53,7 +53,7 @@ def test_one_expert_and_two_workers_on_the_same_random_items(study):
     team = [("a", "crowd"), ("b", "expert"), ("c", "crowd"), ("d", "crowd"), ("e", "expert")]
     assert [sorted(code_all(study, *who)) for who in team] == [drawn, drawn, drawn, [], []]
     assert drawn == sorted(items.random_numbers(study).nsmallest(20).index)
-    assert "20 items. Each goes to 1 expert and 2 crowd coders." in plan_setup.describe(study)[0]
+    assert "20 items. Each goes to 1 expert and 2 non-experts." in plan_setup.describe(study)
 
 
 def test_two_tabs_and_two_coders_never_share_a_single_coded_item(study):

@@ -10,7 +10,7 @@ from tests.support.harness import open_page, press, settle, wait_until
 from tests.support.steps import choose, click, fill, invite, tick
 
 
-def test_a_lead_renews_and_revokes_a_link_pauses_and_runs_a_pilot(study, server, visitor):
+def test_a_lead_renews_and_revokes_a_link_pauses_and_chooses_a_design(study, server, visitor):
     page = visitor(server.owner_link(study))
     settle(page)
 
@@ -39,13 +39,15 @@ def test_a_lead_renews_and_revokes_a_link_pauses_and_runs_a_pilot(study, server,
 
     use("Paused", "Coding is paused")
     assert study.load(CodingPlan).state == "paused"
-    click(page, "Start a pilot")
-    page.get_by_role("button", name="Start the pilot").dblclick(delay=40)
-    expect(page.get_by_text("Pilot 1")).to_be_visible()
-    settle(page)
-    assert (rounds.current(study).name, rounds.current(study).counts) == ("Pilot 1", False)
-    press(page.get_by_text("Part of the final data").nth(1))
-    wait_until(lambda: rounds.current(study).counts)
+    tick(page, "Several coders on the same random sample")
+    fill(page, {"Items in the random sample": 20, "Coders on each": 3})
+    use("Save", "Saved. The random sample has 20 items. Each goes to 3 coders.")
+    assert study.load(CodingPlan).state == "paused"
+
+    open_page(page, "Pilots")
+    tick(page, "All rounds")
+    press(page.get_by_text("Part of the final data", exact=True))
+    wait_until(lambda: not rounds.current(study).counts)
     settle(page)
 
 
@@ -64,6 +66,7 @@ def test_a_double_click_keeps_the_link_and_a_batch_goes_only_to_those_named(stud
     open_page(page, "Items")
     for name, search, count in (("Ann", "splendid", 20), ("Bo", '"Text 1:"', 1)):
         fill(page, {"Search the texts": search})
+        expect(page.locator(".item-text mark")).to_have_text([search.strip('"')] * count)
         click(page, f"Send all {count} to coders")
         choose(page, "To", name)
         page.get_by_role("combobox", name="To").press("Tab")

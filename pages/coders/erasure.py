@@ -1,4 +1,4 @@
-"""The Crowd page's erasure of a participant who withdraws."""
+"""Erasing a participant who withdraws."""
 
 import streamlit as st
 
