@@ -14,6 +14,7 @@ from annotator.server.guard import base_path
 from annotator.server.workspace import served
 
 COOKIE_SECONDS = 180 * 24 * 3600
+NO_SUCH_LINK = language.translatable("This link does not work any more. Ask the study's lead for a new one.")
 
 
 def signed_in(request: Request, cookie: str, value: str, query: dict[str, object]) -> Response:
@@ -41,14 +42,10 @@ def join(request: Request) -> Response:
     token = request.path_params["token"]
     try:
         study = served().study(request.path_params["study"])
-        coder = coders.with_token(study, token)
+        if coder := coders.with_token(study, token):
+            return as_coder(request, study, coder, token)
+        return PlainTextResponse(language.translator(study)(NO_SUCH_LINK), 403)
     except UserError:
-        study = coder = None
+        return PlainTextResponse(NO_SUCH_LINK, 403)
     except StorageError:
         return PlainTextResponse("The study cannot be read right now. Please tell its lead.", 503)
-    if study is None or coder is None:
-        _ = language.translator(study) if study else str
-        return PlainTextResponse(
-            _("This link does not work any more. Ask the study's lead for a new one."), 403
-        )
-    return as_coder(request, study, coder, token)

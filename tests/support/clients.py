@@ -44,6 +44,7 @@ def run_request(page: str, query: dict[str, Any], button: str = "") -> bytes:
     """Asks for a run of the page, as after a click if a button's id is given."""
     widgets = {"widgets": [{"id": button, "trigger_value": True}] if button else []}
     run = {"page_name": page, "query_string": urlencode(query), "widget_states": widgets}
+    run["context_info"] = {"url": "http://localhost/"}
     return BackMsg(rerun_script=run).SerializeToString()
 
 
