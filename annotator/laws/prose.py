@@ -2,13 +2,14 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from annotator.laws import legal_phrases
 
 _INVISIBLE = re.compile(r"[\u00ad\ufeff\x00-\x08\x0e-\x1b]")
 LANGUAGE_SAMPLE = 3000  # characters
+LONGEST_QUOTATION = 400
 
 
 def clean_paragraphs(paragraphs: Iterable[str]) -> list[str]:
@@ -25,7 +26,16 @@ def clean_paragraphs(paragraphs: Iterable[str]) -> list[str]:
 def sentences(paragraphs: list[str]) -> list[list[str]]:
     """The sentences of each paragraph of one document, by the rules of the document's language."""
     language, _ = _language_identifier().classify(" ".join(paragraphs[:100])[:LANGUAGE_SAMPLE])
-    return [list(_sentence_detector(language).segment(paragraph)) for paragraph in paragraphs]
+    return [list(_sentences(paragraph, language)) for paragraph in paragraphs]
+
+
+def _sentences(paragraph: str, language: str) -> Iterator[str]:
+    """A short quotation stays in its sentence. A long one, or one that is never closed, is cut like other text."""
+    for sentence in _sentence_detector(language, keep_quotations=True).segment(paragraph):
+        if len(sentence) > LONGEST_QUOTATION:
+            yield from _sentence_detector(language, keep_quotations=False).segment(sentence)
+        else:
+            yield sentence
 
 
 @functools.cache
@@ -40,7 +50,7 @@ def _language_identifier() -> Any:
 
 
 @functools.cache
-def _sentence_detector(language: str) -> Any:
+def _sentence_detector(language: str, keep_quotations: bool) -> Any:
     from yasbd import BoundaryDetector
 
-    return BoundaryDetector(language)
+    return BoundaryDetector(language, preserve_quote_and_paren=keep_quotations)
