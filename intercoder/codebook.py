@@ -25,24 +25,45 @@ class CodebookText:
 
 class CodebookMethods(StudyBase):
     @study_method
-    def codebook(self, file: FilePath | None = None, *, template: str | None = None) -> CodebookText:
-        """Return the codebook, after loading a YAML `file` or a `template` if one is given.
+    def codebook(
+        self,
+        file: "FilePath | pd.DataFrame | None" = None,
+        *,
+        template: str | None = None,
+        add: bool = False,
+        variable: str | None = None,
+        sheet: str | None = None,
+        out: FilePath | None = None,
+    ) -> CodebookText:
+        """Return the codebook, after loading a `file` or a `template` if one is given.
 
-        Variables and categories are matched by name. Those left out are retired and keep their codings.
+        `file` is a YAML file, or a spreadsheet or DataFrame with one category a row, for which `variable`
+        names the variable and `sheet` the sheet. Entries are matched by name. Those left out are retired and
+        keep their codings, unless `add` puts the new variables after the study's own. `out` also saves the
+        codebook as .docx, .html or .yaml.
         """
-        from annotator.core import codebook, codebook_edits
+        import pandas as pd
+
+        from annotator.core import codebook, codebook_edits, codebook_files
         from annotator.core.codebook import file as codebook_file
+        from annotator.files import writing
 
         if file is not None and template:
             raise UserError("Give a file or a template, not both.")
-        notes = []
-        if file is not None:
-            notes = codebook_edits.load(
-                self._study, codebook_file.from_bytes(Path(file).read_bytes(), Path(file).name)
-            )
-        elif template:
-            notes = codebook_edits.load(self._study, codebook_file.template(template))
+        if out is not None:
+            codebook_files.check_extension(Path(out).suffix)
+        found = codebook_files.ReadCodebook(codebook_file.template(template)) if template else None
+        if isinstance(file, pd.DataFrame):
+            cells = file.rename(columns=str).convert_dtypes().astype("string").fillna("").astype("str")
+            found = codebook_files.from_table(self._study, cells, variable)
+        elif file is not None:
+            found = codebook_files.read(self._study, Path(file), variable, sheet)
+        notes = [*found.notes, *codebook_edits.load(self._study, found.draft, add)] if found else []
         book = codebook.current(self._study)
+        if out is not None:
+            with writing.replacing(Path(out)) as target:
+                target.write(codebook_files.written(book, self._study.title, Path(out).suffix))
+            notes.append(f"Wrote {out}.")
         return CodebookText(book.version, tuple(notes), codebook_file.to_text(book))
 
     @study_method

@@ -32,10 +32,11 @@ def start(study: Study, name: str, categories: str, kind: str = "nominal") -> Co
     )
 
 
-def load(study: Study, draft: Codebook) -> list[str]:
-    """Save a file's or a template's codebook, and say in sentences what that did."""
+def load(study: Study, draft: Codebook, add: bool = False) -> list[str]:
+    """Save a file's or a template's codebook, or `add` its variables, and say in sentences what that did."""
     with study.write():
-        before, book = store.current(study), store.save(study, draft)
+        before = store.current(study)
+        book = store.save(study, extended(before, draft) if add else draft)
     notes = [f"The codebook is at version {book.version}: {', '.join(v.name for v in book.asked)}."]
     if retired := [v.name for v in before.asked if v.id not in {each.id for each in book.asked}]:
         kept = f"Retired, with any codings kept: {', '.join(retired)}."
@@ -45,6 +46,9 @@ def load(study: Study, draft: Codebook) -> list[str]:
 
 def extended(book: Codebook, addition: Codebook) -> Codebook:
     """The codebook with the variables of a template or file after its own, and both their instructions."""
+    addition = replace(
+        addition, variables=tuple(each for each in addition.variables if each not in book.variables)
+    )
     own = {normalised_name(variable.name) for variable in book.asked}
     if taken := [variable.name for variable in addition.variables if normalised_name(variable.name) in own]:
         raise UserError(f"The codebook has a variable {taken[0]} already; rename it first, or replace it.")

@@ -1,150 +1,134 @@
-"""The codebook's editor: one variable and one page of its categories at a time.
-
-Each field writes to the lead's draft in a callback, which Streamlit runs even if the same click leaves the page.
-"""
-
-import math
-from collections.abc import Callable
-from typing import Any
+"""The codebook's editor. It shows one variable at a time, so that a large codebook is as quick as a small one."""
 
 import streamlit as st
 
 from annotator.common.plurals import counted
 from annotator.core import codebook
-from annotator.core.codebook import Category, Codebook, Variable, drafts
+from annotator.core.codebook import Codebook, Variable, drafts
 from annotator.core.codebook.changes import changes
+from annotator.core.codebook.printing import how_to_answer
 from annotator.core.study import Study
+from pages.codebook import category_editor
+from pages.codebook.draft_fields import bound, edit, lead_name
 from pages.common import frame
 from pages.common.text import plain
 
-WIDTHS = [3, 1, 5, 4, 1]
-PAGE_SIZE = 10
 KIND_NAMES = {
     "nominal": "One category",
-    "ordinal": "One, on an ordered scale",
-    "multi-label": "Any number of them",
+    "ordinal": "One point on a scale",
+    "multi-label": "Any number of categories",
+    "number": "A number",
+    "text": "A short text",
 }
+LEVEL_NAMES = {
+    "interval": "Interval, such as a year or a rating",
+    "ratio": "Ratio, such as a count or an amount",
+}
+MOST_LISTED = 30
 # A field reaches the server only once the cursor leaves it, so until then the browser must ask before closing.
 ASK_BEFORE_LEAVING = """<script>
-document.oninput = (event) => { window.onbeforeunload = event.target.closest(".st-key-editor") && (() => true); };
+document.oninput = ({ target }) => {
+  window.onbeforeunload = target.closest("[class*='st-key-edit-']") && (() => true);
+};
 document.addEventListener("focusout", window.leftField ??= () => { window.onbeforeunload = null; });
 </script>"""
 
 
-def lead_name() -> str:
-    """Whose draft this visitor edits."""
-    invited = frame.visitor().invited
-    return str(invited.id) if invited else "owner"
-
-
-def _edit(change: Callable[..., Codebook], *arguments: Any, **values: Any) -> None:
-    here, lead = frame.visitor(), lead_name()
-    if here.leads and here.study:
-        with frame.errors(), here.study.write():
-            drafts.keep(here.study, lead, change(drafts.current(here.study, lead), *arguments, **values))
-
-
-def _bound(
-    id: int, field: str, value: Any, shown: Any = None, read: Callable[[Any], Any] = lambda shown: shown
-) -> dict[str, Any]:
-    """The options of a widget that shows and edits one field of the draft.
-
-    Where the widget's form of the value differs, `shown` is that form and `read` turns it back.
-    """
-    key, shown = f"edit {id} {field}", value if shown is None else shown
-    if key not in st.session_state or read(st.session_state[key]) != read(shown):
-        st.session_state[key] = shown
-    return {
-        "key": key,
-        "on_change": lambda: _edit(drafts.changed, id, **{field: read(st.session_state[key])}),
-    }
-
-
-def _lines(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.splitlines())))
-
-
-def _category(variable: Variable, category: Category) -> None:
-    name, key, definition, examples, more = st.columns(WIDTHS)
-    id = category.id
-    name.text_input("Category", label_visibility="collapsed", **_bound(id, "name", category.name))
-    key.text_input("Key", label_visibility="collapsed", **_bound(id, "key", category.key))
-    area: dict[str, Any] = {"height": "content", "label_visibility": "collapsed"}
-    definition.text_area("Definition", **area, **_bound(id, "definition", category.definition))
-    written = _bound(id, "examples", category.examples, "\n".join(category.examples), _lines)
-    examples.text_area("Examples, one a line", **area, **written)
-    with more.popover("More", type="tertiary"):
-        help = "Coders no longer see it. Its codings stay."
-        st.checkbox("Retired", help=help, **_bound(id, "retired", category.retired))
-        st.button("Move up", key=f"up {id}", on_click=_edit, args=(drafts.move_up, id))
-    if category.retired:
-        name.caption("Retired")
-
-
-def _categories(variable: Variable) -> None:
-    for column, heading in zip(
-        st.columns(WIDTHS), ("Category", "Key", "Definition", "Examples, one a line"), strict=False
-    ):
-        column.caption(heading)
-    rows, key = st.container(), f"page of {variable.id}"
-    pages = max(math.ceil(len(variable.standing) / PAGE_SIZE), 1)
-
-    def add() -> None:
-        _edit(drafts.add_category, variable.id)
-        st.session_state[key] = len(variable.standing) // PAGE_SIZE + 1
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Add a category", icon=":material/add:", on_click=add)
-        page = st.pagination(pages, key=key) if pages > 1 else 1
-    with rows:
-        for category in variable.standing[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
-            _category(variable, category)
+def list_changes(found: list[str]) -> None:
+    lines = [
+        *found[:MOST_LISTED],
+        *[f"… and {len(found) - MOST_LISTED:,} more."] * (len(found) > MOST_LISTED),
+    ]
+    st.markdown("".join(f"\n- {plain(line if len(line) < 200 else line[:200] + '…')}" for line in lines))
 
 
 def _condition(draft: Codebook, variable: Variable) -> None:
     earlier = draft.variables[: draft.variables.index(variable)]
     condition = draft.condition(variable)
     # Once an answer is chosen, the others must belong to the same variable.
-    parents = [condition[0]] if condition else [parent for parent in earlier if not parent.retired]
-    names = {c.id: f"{parent.name}: {c.name}" for parent in parents for c in parent.standing}
-    if names:
-        chosen = [category.id for category in condition[1]] if condition else []
+    parents = [condition.parent] if condition else [parent for parent in earlier if not parent.retired]
+    if names := {c.id: f"{parent.name}: {c.name}" for parent in parents for c in parent.standing}:
+        chosen = [category.id for category in condition.parent.resolve(variable.only_if)] if condition else []
         st.multiselect(
             "Ask this question only after one of these answers",
             list(names),
             format_func=names.__getitem__,
             placeholder="It is always asked",
             select_all=False,
-            **_bound(variable.id, "only_if", variable.only_if, chosen, tuple),
+            **bound(variable.id, "only_if", variable.only_if, chosen, tuple),
         )
 
 
-def _variable(draft: Codebook, variable: Variable) -> None:
+def _settings(draft: Codebook, variable: Variable) -> None:
     id = variable.id
-    name, question, kind = st.columns([2, 4, 2])
-    name.text_input("Variable", help="Its column's name in exports.", **_bound(id, "name", variable.name))
-    question.text_input("Question that coders see", **_bound(id, "question", variable.question))
-    kind.selectbox(
-        "Answer", list(KIND_NAMES), format_func=KIND_NAMES.__getitem__, **_bound(id, "kind", variable.kind)
-    )
     _condition(draft, variable)
-    _categories(variable)
-    names = {category.id: category.name for category in variable.standing}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.checkbox(
+        "Coders select the passage that their answer rests on", **bound(id, "evidence", variable.evidence)
+    )
+    if variable.categorical and variable.standing:
+        names = {category.id: category.name for category in variable.standing}
         st.selectbox(
             "Category of interest",
             list(names),
             format_func=names.__getitem__,
             help="Ratios, such as a law's delegation ratio, are about this category.",
             width=320,
-            **_bound(id, "of_interest", variable.category_of_interest.id),
+            **bound(id, "of_interest", variable.category_of_interest.id),
         )
-        help = "Coders are no longer asked. Its codings stay."
-        st.checkbox("Retire this variable", help=help, **_bound(id, "retired", variable.retired))
+    help = "Coders are no longer asked this question. Its codings are kept."
+    st.checkbox("Retire this variable", help=help, **bound(id, "retired", variable.retired))
+
+    def move() -> None:
+        edit(drafts.move_up, id)
+        st.session_state["edited place"] = draft.variables.index(variable) - 1
+
+    if variable is not draft.variables[0]:
+        st.button("Ask this question one step earlier", icon=":material/arrow_upward:", on_click=move)
+
+
+def _number(variable: Variable) -> None:
+    id = variable.id
+    smallest, largest, level = st.columns([2, 2, 4])
+    for column, label, field in (
+        (smallest, "Smallest allowed", "minimum"),
+        (largest, "Largest allowed", "maximum"),
+    ):
+        options = bound(id, field, getattr(variable, field))
+        column.number_input(label, value=None, step=1.0, format="%g", placeholder="No limit", **options)
+    level.selectbox(
+        "Level of measurement",
+        list(LEVEL_NAMES),
+        format_func=LEVEL_NAMES.__getitem__,
+        help="On an interval scale, 1 and 2 disagree as much as 101 and 102. On a ratio scale they disagree more.",
+        **bound(id, "level", variable.level),
+    )
+
+
+def _variable(draft: Codebook, variable: Variable) -> None:
+    id = variable.id
+    name, question, kind = st.columns([2, 4, 2.6])
+    name.text_input("Variable", help="Its column's name in exports.", **bound(id, "name", variable.name))
+    question.text_input("Question that coders see", **bound(id, "question", variable.question))
+    kind.selectbox(
+        "Answer", list(KIND_NAMES), format_func=KIND_NAMES.__getitem__, **bound(id, "kind", variable.kind)
+    )
+    st.caption(plain("This variable is retired." if variable.retired else how_to_answer(draft, variable)))
+    with st.expander(
+        "When to ask it, evidence and other settings", key="settings", on_change="rerun"
+    ) as settings:
+        if settings.open:
+            _settings(draft, variable)
+    if variable.categorical:
+        category_editor.categories(variable)
+    elif variable.kind == "number":
+        _number(variable)
 
 
 def _choose_variable(draft: Codebook) -> Variable:
-    names = {v.id: (v.name or "A new variable") + " (retired)" * v.retired for v in draft.variables}
+    names = {
+        v.id: f"{number}. {v.name or 'A new variable'}" + " (retired)" * v.retired
+        for number, v in enumerate(draft.variables, 1)
+    }
     # A new variable's id changes when it is saved, but its place does not.
     place = min(st.session_state.get("edited place", 0), len(names) - 1)
     st.session_state["edited variable"] = list(names)[place]
@@ -153,7 +137,7 @@ def _choose_variable(draft: Codebook) -> Variable:
         st.session_state["edited place"] = list(names).index(st.session_state["edited variable"])
 
     def add() -> None:
-        _edit(drafts.add_variable)
+        edit(drafts.add_variable)
         st.session_state["edited place"] = len(names)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -167,19 +151,20 @@ def _choose_variable(draft: Codebook) -> Variable:
 
 
 def unsaved_changes(study: Study) -> list[str]:
-    return changes(codebook.current(study), drafts.finished(drafts.current(study, lead_name())))
+    saved, draft = codebook.current(study), drafts.current(study, lead_name())
+    return [] if draft is saved else changes(saved, drafts.finished(draft))
 
 
 def save(study: Study) -> None:
-    st.session_state["saved"] = f"Saved as version {drafts.save(study, lead_name()).version}."
+    st.session_state["saved"] = f"The codebook is saved as version {drafts.save(study, lead_name()).version}."
 
 
-def _saving(study: Study, draft: Codebook) -> None:
+def _saving(study: Study, draft: Codebook, unsaved: list[str]) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     saving = row.button("Save", type="primary")
-    if unsaved := unsaved_changes(study):
+    if unsaved:
         with row.popover(f"{counted(len(unsaved), 'change')} not saved yet", icon=":material/edit:"):
-            st.markdown("".join(f"\n- {plain(change)}" for change in unsaved))
+            list_changes(unsaved)
     if draft == codebook.current(study):
         row.caption(f"This is version {draft.version}, as coders see it.")
     elif row.button("Discard changes", type="tertiary"):
@@ -193,16 +178,13 @@ def _saving(study: Study, draft: Codebook) -> None:
             st.rerun()
 
 
-def editor(study: Study) -> None:
+def editor(study: Study, unsaved: list[str]) -> None:
     draft = drafts.current(study, lead_name())
     bar = st.container(key="sticky")
-    with st.container(key="editor"):
-        st.text_area(
-            "Instructions for coders", height="content", **_bound(0, "instructions", draft.instructions)
-        )
-        variable = _choose_variable(draft)
-        with st.container(border=True):
-            _variable(draft, variable)
+    st.text_area("Instructions for coders", height="content", **bound(0, "instructions", draft.instructions))
+    variable = _choose_variable(draft)
+    with st.container(border=True):
+        _variable(draft, variable)
     st.html(ASK_BEFORE_LEAVING, unsafe_allow_javascript=True)
     with bar:
-        _saving(study, draft)
+        _saving(study, draft, unsaved)

@@ -4,6 +4,7 @@ New entries have negative ids until they are saved.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, TypeVar
 
@@ -125,6 +126,16 @@ def move_up(book: Codebook, id: int) -> Codebook:
             siblings = variable.children(variable.parent_of(category))
             return changed(book, variable.id, categories=swapped(variable.categories, siblings))
     return book
+
+
+def search(variable: Variable, words: str) -> tuple[Category, ...]:
+    """The categories that have all these words in their name, and then those that need their definition too."""
+    wanted = normalised_name(words).split()
+
+    def matching(text_of: Callable[[Category], str]) -> list[Category]:
+        return [c for c in variable.standing if all(word in text_of(c).casefold() for word in wanted)]
+
+    return tuple(dict.fromkeys(matching(lambda c: c.name) + matching(lambda c: f"{c.name} {c.definition}")))
 
 
 def finished(book: Codebook) -> Codebook:

@@ -15,8 +15,16 @@ from annotator.core.codebook.model import Category, Variable, normalised_name
 from annotator.core.study import Study
 from annotator.files.decoding import decode
 
-TEMPLATES = {"reputation": "Agency reputation", "delegation": "Delegation and constraint in legislation"}
-LARGEST_FILE = 1_000_000
+TEMPLATES = {
+    "stance": "Stance",
+    "tone": "Tone",
+    "topic": "Policy topic",
+    "frames": "News frames",
+    "relevance": "Relevance first",
+    "reputation": "Agency reputation",
+    "delegation": "Delegation and constraint in legislation",
+}
+LARGEST_FILE = 5_000_000
 MOST_NESTING = 20
 _SHARED = {"name": str, "retired": str}
 _VARIABLE = _SHARED | {"kind": str, "question": str, "only_if": dict, "of_interest": str, "categories": list}

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -103,7 +103,7 @@ def as_saved(study: Study, draft: Codebook) -> Codebook:
             _check_unanswered(study, before[entry.id])
             entry = replace(entry, id=next(fresh))  # An answer that waits in a browser is of the old type.
         earlier = before[entry.id].categories if entry.id in before else ()
-        categories = _identified(entry.categories, earlier, fresh, used)
+        categories = _identified(entry.categories, earlier, fresh, used, entry.find)
         given |= {a.id: b.id for a, b in zip(entry.categories, categories, strict=False) if a.id < 0}
         entry = _in_tree_order(_relinked(replace(entry, categories=tuple(categories)), given))
         variables.append(_with_keys(entry, had_keys=any(category.key for category in earlier)))
@@ -151,21 +151,28 @@ def _is_merged(entry: Category | Variable) -> bool:
 
 
 def _identified(
-    drafts: Sequence[Named], old: Sequence[Named], fresh: Iterator[int], keep: bool
+    drafts: Sequence[Named],
+    old: Sequence[Named],
+    fresh: Iterator[int],
+    keep: bool,
+    find: Callable[[str], Named | None] = lambda name: None,
 ) -> list[Named]:
-    """The drafts with their permanent ids, and after them the old entries that must be kept."""
+    """The drafts with their permanent ids, and after them the old entries that must be kept.
+
+    `find` gives the draft that an old name stands for, so that "301" can become "301 Health".
+    """
     claimed = {entry.id for entry in drafts}
     unclaimed: dict[str, list[Named]] = {}
     for entry in old:
         if entry.id not in claimed:
-            unclaimed.setdefault(normalised_name(entry.name), []).append(entry)
+            unclaimed.setdefault(normalised_name((find(entry.name) or entry).name), []).append(entry)
 
     def id_of(draft: Named) -> int:
         if draft.id > 0:
             return draft.id
         # A category can take the name of one that was merged into it.
         namesakes = unclaimed.get(normalised_name(draft.name), [])
-        namesakes.sort(key=lambda entry: _is_merged(entry) != _is_merged(draft))
+        namesakes.sort(key=lambda entry: (_is_merged(entry) != _is_merged(draft), entry.name != draft.name))
         return namesakes.pop(0).id if namesakes else next(fresh)
 
     entries = [replace(entry, name=entry.name.strip(), id=id_of(entry)) for entry in drafts]
