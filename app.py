@@ -10,16 +10,16 @@ from pages.common.menu import Area, Screen, has_documents, may_hold_votes
 MENU = [
     Area("Overview", "dashboard", [Screen("start.overview", "Overview", "tutorial")]),
     Area("Texts", "article", [
-        Screen("texts.items", "Items", "coding"),
+        Screen("texts.items", "Items", "items"),
         Screen("texts.imports", "Import", "files", changes=True),
     ]),
     Area("Codebook", "menu_book", [Screen("codebook.codebook", "Codebook", "codebook")]),
     Area("Coders", "groups", [
         Screen("coders.team", "Team", "team", changes=True),
-        Screen("coders.pilots", "Pilots", "team", changes=True),
+        Screen("coders.pilots", "Pilots", "pilots", changes=True),
         Screen("coders.crowd", "Crowd", "crowd", changes=True),
         Screen("coders.llms", "LLMs", "llm", changes=True),
-        Screen("coders.coders", "Performance", "coding"),
+        Screen("coders.coders", "Performance", "team"),
     ]),
     Area("Coding", "keyboard", [
         Screen("coding.code", "Code", "coding", changes=True),

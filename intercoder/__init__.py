@@ -11,6 +11,7 @@ from intercoder import shadowing
 shadowing.refuse_shadowed_packages()
 
 from annotator.common.errors import UserError  # noqa: E402
+from intercoder.classifier import simulate  # noqa: E402
 from intercoder.study import Study, create, open  # noqa: E402
 
-__all__ = ["Study", "UserError", "create", "open"]
+__all__ = ["Study", "UserError", "create", "open", "simulate"]

@@ -10,6 +10,7 @@ from intercoder.classifier import ClassifierMethods
 from intercoder.codebook import CodebookMethods
 from intercoder.coders import CoderMethods
 from intercoder.findings import FindingsMethods
+from intercoder.llm import LlmMethods
 from intercoder.texts import TextMethods
 
 
@@ -17,6 +18,7 @@ class Study(
     TextMethods,
     CodebookMethods,
     CoderMethods,
+    LlmMethods,
     AgreementMethods,
     ClassifierMethods,
     FindingsMethods,

@@ -80,7 +80,7 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
         advice = (
             "This round is a pilot, left out of the figures below. Once the coders agree, start a main round."
         )
-        return Step(advice, "team", "Go to the rounds")
+        return Step(advice, "pilots", "Go to the pilot")
 
     def coding(advice: str) -> Step:
         if plan.state != "open":

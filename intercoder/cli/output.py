@@ -5,8 +5,6 @@ Rows go to standard output, and all else to standard error.
 
 import json
 import re
-import sys
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,17 +66,3 @@ def _printed(name: str, column: "pd.Series") -> list[str]:
 def printable(text: str) -> str:
     """A terminal would act on control characters in a user's text."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-
-
-class Ticker:
-    """A `Progress` that prints a line every few seconds, or redraws one on a terminal."""
-
-    def __init__(self) -> None:
-        self._told = time.monotonic()
-
-    def __call__(self, fraction: float, message: str = "") -> None:
-        live = sys.stderr.isatty()
-        if time.monotonic() - self._told > (0.3 if live else 5):
-            self._told = time.monotonic()
-            share = f"{fraction:4.0%} " if fraction >= 0 else ""  # NaN where the end is unknown
-            click.echo(f"{share}{message:<70}" + ("\r" if live else ""), err=True, nl=not live)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from annotator.common.errors import UserError
 from annotator.core.study import StorageError, Study, storage_message
-from annotator.server import visit
+from annotator.server import address, visit
 from annotator.server.guard import base_path
 from annotator.server.visit import Visit
 from annotator.server.workspace import served
@@ -79,6 +79,11 @@ def base_url() -> str:
     """The app's address as this browser sees it."""
     parts = urlsplit(st.context.url or "")
     return f"{parts.scheme}://{parts.netloc}{base_path()}"
+
+
+def public_url() -> str:
+    """Where other people reach the app, for the links that they are sent."""
+    return address.public_url() or base_url()
 
 
 @contextmanager

@@ -13,7 +13,6 @@ from annotator.core.study import Study
 from annotator.model.training import predictions
 from annotator.model.training.predictions import Predictions
 from annotator.model.training.status import status
-from annotator.runtime import jobs
 from annotator.server import downloads
 from pages.common import frame
 from pages.common.text import plain
@@ -22,7 +21,6 @@ __all__ = [
     "chart",
     "choose_variable",
     "download",
-    "job_result",
     "model_status",
     "plain",
     "table",
@@ -106,30 +104,6 @@ def _kept_choice(label: str, name: str, options: list[str]) -> str:
     chosen = st.selectbox(label, options, key=key, width=320)
     frame.keep_choice(name, chosen)
     return chosen
-
-
-def job_result(study: Study, name: str) -> Any:
-    """The result of the job started under `name`, or None while it draws progress, a failure or nothing."""
-    job = jobs.status(study, name)
-    if job is None:
-        return None
-
-    def running() -> None:
-        now = jobs.status(study, name)
-        if now is None or now.state != "running":
-            st.rerun()
-        st.progress(now.fraction, plain(now.message))
-        if st.button("Cancel", key=f"cancel {name}"):
-            jobs.cancel(study, name)
-            st.rerun()
-
-    if job.state == "running":
-        frame.lead_fragment(running, every=0.5)
-    elif job.state == "failed":
-        st.error(plain(job.message))
-    elif job.state == "cancelled":
-        st.caption("Cancelled.")
-    return job.result
 
 
 def model_status(study: Study) -> None:

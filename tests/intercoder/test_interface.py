@@ -20,8 +20,8 @@ from intercoder.cli import main
 from tests.support.harness import CHECKOUT
 from tests.support.manual import DOCS, TEXT
 
-WITHOUT_A_STUDY = {"demo", "serve", "simulate"}
-ONLY_FOR_PRINTING = {"format"}
+WITHOUT_A_STUDY = {"demo", "owner-link", "serve", "simulate"}
+ONLY_FOR_TERMINALS = {"format", "yes"}
 
 
 def every_command(group=main, prefix=""):
@@ -51,7 +51,7 @@ def run_python(code, folder):
 def test_a_command_has_a_documented_method_with_its_options_as_keywords(name):
     method = getattr(intercoder.Study, name)
     options = [option for option in COMMANDS[name].params if isinstance(option, click.Option)]
-    wanted = {in_python(max(option.opts, key=len)) for option in options} - ONLY_FOR_PRINTING
+    wanted = {in_python(max(option.opts, key=len)) for option in options} - ONLY_FOR_TERMINALS
     assert wanted - set(inspect.signature(method).parameters) == set()
     assert method.__doc__
     assert f"`{name}(" in TEXT[DOCS / "python.md"]
