@@ -1,8 +1,5 @@
 """The route that decks post to. It answers only after the commit."""
 
-import asyncio
-from functools import partial
-
 from pydantic import TypeAdapter, ValidationError
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
@@ -10,6 +7,7 @@ from starlette.responses import JSONResponse, Response
 
 from annotator.coding.queue.exchange import DeckRequest
 from annotator.common.errors import UserError
+from annotator.core.language import translatable
 from annotator.core.study import StorageError
 from annotator.server import access, posts
 from annotator.server.guard import LARGEST_REQUEST, TOO_LARGE
@@ -23,7 +21,9 @@ def _error(status: int, message: str) -> Response:
 
 
 async def post(http: HttpRequest) -> Response:
-    denied = _error(403, "Your link does not work any more. Ask the study's lead for a new one.")
+    denied = _error(
+        403, translatable("Your link does not work any more. Ask the study's lead for a new one.")
+    )
     unable = _error(503, "The server cannot save right now.")
     # Another site's form cannot send this type, and its scripts cannot without asking first.
     if http.headers.get("content-type") != "application/json":
@@ -46,9 +46,8 @@ async def post(http: HttpRequest) -> Response:
     token, owner = cookies.get(access.coder_cookie(study)), access.is_owner(served(), cookies)
     if not (token or owner):
         return denied
-    change = partial(posts.answer, study, token, owner, http.path_params["deck"], request)
     try:
-        reply = await asyncio.wrap_future(running.writer.submit(change))
+        reply = await running.commit(posts.answer, token, owner, http.path_params["deck"], request)
     except OverflowError:
         return _error(400, "This is not what a deck sends.")
     except UserError as error:

@@ -1,4 +1,4 @@
-"""What the writer does with a deck's post. It may run in another process than the route."""
+"""What the writer does with a deck's post. It runs in the writer's process."""
 
 import re
 import time

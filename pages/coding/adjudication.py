@@ -6,6 +6,7 @@ import streamlit as st
 
 from annotator.coding.adjudication import cases
 from annotator.coding.adjudication.deck import worklist
+from annotator.core import rounds
 from annotator.core.labels import RULES, LabelRule
 from annotator.core.study import Study
 from pages.coding.deck import deck
@@ -18,7 +19,8 @@ EXPLANATIONS = {
     "disagreements": "Items on which the coders differ.",
     "unsure": "Items of which at least one coder was unsure.",
     "notes": "Items on which a coder left a note.",
-    "doubted": "Labels outside the random sample that the model finds least likely. It may be the one in the wrong.",
+    "doubted": "Labels that the classifier finds least likely, outside the random sample. It may be wrong itself.",
+    "disputed": "Labels that an LLM confidently disputes, outside the random sample. It may be wrong itself.",
     "decided": "Items that a lead has decided. Decide again to change the label; a skip withdraws your decision.",
 }
 
@@ -27,7 +29,7 @@ EXPLANATIONS = {
 def show(study: Study) -> None:
     frame.renews_itself()
     st.title("Adjudicate")
-    lead, variable = frame.visitor().coder, choose_variable(study)
+    lead, variable = frame.visitor().coder, choose_variable(study, any_kind=True, depths=False)
     if lead is None or variable is None:
         return
     rule = study.load(LabelRule).rule
@@ -41,17 +43,22 @@ def show(study: Study) -> None:
             st.rerun()
 
     found = cases.cases(study, variable)
+    if rounds.current(study).kind == "pilot":
+        frame.first(
+            "A pilot is running. Its disagreements are on the Pilots page.", "pilots", "Review the pilot"
+        )
     # A deck that is open stays, so that the decision that emptied the lists can be undone.
     if "cases" not in st.session_state and not any(map(len, found.values())):
-        st.info(
-            "Nothing needs a decision. Ties, disagreements, unsure answers and notes gather here as people code."
-        )
+        if rounds.current(study).kind != "pilot":
+            st.info(
+                "Nothing needs a decision. Ties, disagreements, unsure answers and notes gather here as people code."
+            )
         return
-    if "cases" not in st.session_state:
-        st.session_state["cases"] = next(kind for kind in cases.LISTS if len(found[kind]))
+    if st.session_state.get("cases") not in found:
+        st.session_state["cases"] = next((kind for kind in found if len(found[kind])), "open")
     kind = st.segmented_control(
         "Go through",
-        list(cases.LISTS),
+        list(found),
         format_func=lambda kind: f"{cases.LISTS[kind]} ({len(found[kind]):,})",
         key="cases",
         required=True,

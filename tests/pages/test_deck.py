@@ -220,7 +220,7 @@ def test_a_coder_sees_what_changed_and_a_revoked_one_is_stopped(make, server, vi
     page.keyboard.press("1")
     expect(page.get_by_role("alert").first).to_contain_text("does not work any more")
     expect(text(page)).to_be_hidden()
-    expect(page.get_by_test_id("save-state")).to_have_text("1 answer was not saved")
+    expect(page.get_by_test_id("save-state")).to_have_text("Answers not saved: 1")
     expect(page.get_by_role("button", name="Undo")).to_be_hidden()
     assert len(stored(study)) == 2
     assert page.goto(link).status == 403

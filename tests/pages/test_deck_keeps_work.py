@@ -156,6 +156,7 @@ class Model:
         self.answers, self.notes = defaultdict(list), defaultdict(str)  # by item
         self.history, self.order = [], []  # items by their first answer; by every answer
         self.steps = defaultdict(list)  # by item: the tone chosen, then the topics switched
+        self.first_tone = {}  # by item: undoing its only answer comes back to the topics, and keeps this
         self.back, self.paged = 0, False
 
     def key(self, key, item):
@@ -188,6 +189,8 @@ class Model:
     def answer(self, item, *answer):
         self.answers[item].append(answer)
         self.order.append(item)
+        if len(self.answers[item]) == 1:
+            self.first_tone[item] = self.steps[item][:1]
         self.steps[item], self.paged = [], False
         if self.back:
             self.back -= 1
@@ -202,6 +205,7 @@ class Model:
         self.back = len(self.history) - self.history.index(item) if self.answers[item] else 0
         if not self.answers[item]:
             self.history.remove(item)
+            self.steps[item] = self.first_tone[item]
         return item
 
     def expected(self):
@@ -265,7 +269,8 @@ def test_a_random_walk_stores_what_the_model_says(study, server, visitor, seed):
             page.goto("about:blank")
             page.context.set_offline(False)
             page.goto(address)
-            model.steps.clear()
+            for each, steps in model.steps.items():
+                del steps[0 if model.answers[each] else 1 :]
             model.back, due, typing = 0, None, False
         if not page.get_by_test_id("item-text").is_visible():
             page.context.set_offline(False)

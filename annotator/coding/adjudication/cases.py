@@ -1,11 +1,14 @@
 """The lists of items that a lead may have to decide, and the answers to show beside each."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 import pandas as pd
 
-from annotator.core import codings, labels, sample
+from annotator.coding.llm.disputes import disputed
+from annotator.core import coders, codings, evidence, items, labels, sample
 from annotator.core.codebook import Variable
-from annotator.core.codebook.model import label_text
+from annotator.core.codebook.model import Label, label_text
 from annotator.core.study import Study, cached_per_revision
 from annotator.model.training import predictions
 from learner.evaluation.metrics import decide
@@ -15,11 +18,18 @@ LISTS = {
     "disagreements": "Disagreements",
     "unsure": "Unsure",
     "notes": "Notes",
-    "doubted": "Doubted by the model",
+    "doubted": "Doubted by the classifier",
+    "disputed": "Disputed by an LLM",
     "decided": "Decided",
 }
 MOST_DOUBTED = 50
 HEADER = ["Coder", "Role", "Answer", "Note"]
+
+
+@dataclass(frozen=True)
+class AnswerTable:
+    rows: list[list[str]]  # a header, everyone's answer, and the label as it stands
+    passages: list[tuple[int, int]] = field(default_factory=list)  # all that the coders selected as evidence
 
 
 @cached_per_revision
@@ -29,9 +39,9 @@ def _from_codings(study: Study, variable: Variable) -> dict[str, pd.Index]:
     decided = found.index[found["source"] == "lead"]
     sampled, ruled_out = sample.members(study), labels.ruled_out(study, variable)
 
-    def undecided(items: pd.Series | pd.Index) -> pd.Index:
+    def undecided(listed: pd.Series | pd.Index) -> pd.Index:
         """Sampled items first, because the findings wait for them."""
-        left = pd.Index(items).unique().difference(decided).difference(ruled_out)
+        left = pd.Index(listed).unique().difference(decided).difference(ruled_out)
         return left[np.argsort(~left.isin(sampled), kind="stable")]
 
     passed = pd.Index(rows.loc[rows["state"].isin(["unsure", "skipped"]), "item"])
@@ -77,32 +87,43 @@ def doubted_labels(study: Study, variable: Variable) -> pd.DataFrame:
 
 
 def cases(study: Study, variable: Variable) -> dict[str, pd.Index]:
-    """The items of each of LISTS, in the order to go through them."""
-    return _from_codings(study, variable) | {"doubted": doubted_labels(study, variable).index}
+    """The items of each of LISTS that applies to the variable, in the order to go through them."""
+    found = _from_codings(study, variable)
+    if variable.categorical:
+        found = found | {"doubted": doubted_labels(study, variable).index}
+        if not all(coder.person for coder in coders.every(study)):
+            found["disputed"] = disputed(study, variable).index
+    return {kind: found[kind] for kind in LISTS if kind in found}
 
 
-def answer_tables(
-    study: Study, variable: Variable, kind: str, items: list[int]
-) -> dict[int, list[list[str]]]:
-    """For each item a small table: a header, everyone's answer, and the label as it stands."""
-    tables = {int(item): [HEADER] for item in items}
+def answer_tables(study: Study, variable: Variable, kind: str, shown: list[int]) -> dict[int, AnswerTable]:
+    """What a lead sees beside each of these items of one of LISTS."""
+    tables = {item: AnswerTable([HEADER + ["Evidence"] * variable.evidence]) for item in shown}
+
+    def add(item: int, *cells: str) -> None:
+        rows = tables[item].rows
+        rows.append([*cells, "", ""][: len(rows[0])])
+
     rows = codings.answers(study, variable)
-    for row in (
-        rows[rows["item"].isin(items)].sort_values("expert", ascending=False, kind="stable").itertuples()
-    ):
+    rows = rows[rows["item"].isin(shown)].sort_values("expert", ascending=False, kind="stable")
+    for row, text in zip(rows.itertuples(), items.texts(study, rows["item"]), strict=True):
+        passages = evidence.passages(row.evidence, text)
+        tables[row.item].passages.extend(passage[:2] for passage in passages)
         answer = _said(row.label) if row.state == "coded" else f"({row.state})"
-        tables[row.item].append([row.coder, row.role, answer, row.note])
-    found = labels.labels(study, variable)
-    for row in found[found.index.isin(items)].itertuples():
-        tables[row.Index].append(["Label now", "", "(tie)" if row.source == "tie" else _said(row.label), ""])
+        add(row.item, row.coder, row.role, answer, row.note, " … ".join(each.words for each in passages))
     if kind == "doubted":
-        for row in (
-            doubted_labels(study, variable).loc[lambda doubted: doubted.index.isin(items)].itertuples()
-        ):
+        for row in doubted_labels(study, variable).loc[lambda found: found.index.isin(shown)].itertuples():
             chance = f"It gives the label a probability of {row.probability:.2f}."
-            tables[row.Index].append(["Model's prediction", "model", row.prediction, chance])
+            add(row.Index, "The classifier's prediction", "", row.prediction, chance)
+    if kind == "disputed":
+        for row in disputed(study, variable).loc[lambda found: found.index.isin(shown)].itertuples():
+            sure = "" if pd.isna(row.confidence) else f" (confidence {row.confidence:.2f})"
+            add(row.Index, row.coder, "LLM", _said(row.answer) + sure, row.reason)
+    found = labels.labels(study, variable)
+    for row in found[found.index.isin(shown)].itertuples():
+        add(row.Index, "Label now", "", "(tie)" if row.source == "tie" else _said(row.label))
     return tables
 
 
-def _said(label: str | tuple[str, ...]) -> str:
+def _said(label: Label) -> str:
     return label_text(label) or "(none apply)"

@@ -23,7 +23,7 @@ LONGEST_HISTORY = 50  # how far back the deck can page
 class Worklist:
     cards: list[dict[str, Any]]  # the next items of a list
     more: int  # how many follow them
-    tables: dict[int, list[list[str]]]  # everyone's answers on those items and on the ones just decided
+    codings: dict[int, cases.AnswerTable]  # of those items and of the ones just decided
 
 
 def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered: Sequence[int]) -> Worklist:
@@ -38,7 +38,11 @@ def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered:
         own = stored_answers.coded(study.db, round_id, card["item"], lead.id, variable.id)
         if own is None or variable.label(own.value) != decided.get(card["item"]):
             return card
-        values = {variable.id: [int(id) for id in own.value.split(",") if id]}
+        values = {
+            variable.id: variable.category_ids(own.value)
+            if variable.categorical
+            else variable.label(own.value)
+        }
         return card | {
             "decided": {"state": "coded", "values": values, "version": own.version, "note": own.note}
         }
@@ -51,9 +55,12 @@ def worklist(study: Study, lead: Coder, variable: Variable, kind: str, answered:
 
 
 def _only_variable(book: Codebook, variable_id: int) -> Codebook:
-    """A lead decides one variable at a time, whatever it depends on."""
+    """A lead decides one variable at a time, whatever it depends on, and selects no evidence."""
     return replace(
-        book, variables=tuple(replace(v, only_if=()) for v in book.variables if v.id == variable_id)
+        book,
+        variables=tuple(
+            replace(v, only_if=(), evidence=False) for v in book.variables if v.id == variable_id
+        ),
     )
 
 

@@ -1,5 +1,6 @@
 """All that a coder's browser is told about an item and the codebook. Nothing here knows a draw or a label."""
 
+import functools
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -7,11 +8,17 @@ from typing import Any
 from annotator.charts.colours import colours
 from annotator.coding.queue.leases import Place
 from annotator.core import items
-from annotator.core.codebook import Codebook
+from annotator.core.codebook import Codebook, Variable
+from annotator.core.codebook.model import LONGEST_TEXT
 from annotator.core.study import Study
 from db import items as stored
 
 NEIGHBOURS = 2
+SIDES = (
+    "before",
+    "after",
+)  # columns of these names, if coders may see them, hold an item's neighbouring text
+DECK_KINDS = {"nominal": "one", "ordinal": "one", "multi-label": "multi", "number": "number", "text": "text"}
 
 
 def card_id(place: Place) -> str:
@@ -23,55 +30,72 @@ def cards(study: Study, places: Sequence[Place]) -> list[dict[str, Any]]:
         return []
     names, shown = items.columns(study), items.shown_columns(study)
 
+    @functools.cache
     def read(item: int) -> tuple[str, dict[str, str]]:
         text, fields, _ = stored.row(study.db, item) or ("", "[]", 0)
         return text, dict(zip(names, json.loads(fields), strict=False))
 
-    def around(fields: dict[str, str], near: range) -> list[str]:
-        """The neighbouring provisions of an item that was cut from a document."""
-        if not (fields.get("document") and fields.get("place")):
-            return []
-        return [text for text, theirs in map(read, near) if theirs.get("document") == fields["document"]]
+    def around(item: int, direction: int) -> str:
+        """The text on one side of an item, up to the item's first or from its last character."""
+        parts, nearer = [], read(item)[1]
+        if not (nearer.get("document") and nearer.get("place")):
+            column = SIDES[direction > 0]
+            parts = [" ", nearer[column]] if column in shown and nearer.get(column) else []
+            return "".join(parts[::direction])
+        for distance in range(1, NEIGHBOURS + 1):
+            text, fields = read(item + direction * distance)
+            if fields.get("document") != nearer["document"]:
+                break
+            runs_on = fields.get("paragraph") and fields["paragraph"] == nearer.get("paragraph")
+            parts += [" " if runs_on else "\n\n", text]
+            nearer = fields
+        return "".join(parts[::direction])
 
-    found = []
-    for round_id, item in places:
+    def card(place: Place) -> dict[str, Any]:
+        round_id, item = place
         text, fields = read(item)
-        found.append(
-            {
-                "id": card_id((round_id, item)),
-                "round": round_id,
-                "item": item,
-                "text": text,
-                "fields": [[name, fields[name]] for name in shown if fields.get(name)],
-                "before": around(fields, range(item - NEIGHBOURS, item)),
-                "after": around(fields, range(item + 1, item + 1 + NEIGHBOURS)),
-            }
-        )
-    return found
+        return {
+            "id": card_id(place),
+            "round": round_id,
+            "item": item,
+            "text": text,
+            "fields": [[name, fields[name]] for name in shown if fields.get(name) and name not in SIDES],
+            "before": around(item, -1),
+            "after": around(item, 1),
+        }
+
+    return [card(place) for place in places]
 
 
 def codebook_for_deck(book: Codebook) -> dict[str, Any]:
-    variables = []
-    for variable in book.asked:
-        condition, colour = book.condition(variable), colours(variable)
-        variables.append(
-            {
-                "id": variable.id,
-                "question": variable.question or variable.name,
-                "multi": variable.multi,
-                "onlyIf": condition
-                and {"variable": condition[0].id, "categories": [c.id for c in condition[1]]},
-                "categories": [
-                    {
-                        "id": c.id,
-                        "name": c.name,
-                        "key": c.key,
-                        "definition": c.definition,
-                        "examples": c.examples,
-                        "colour": colour[c.name],
-                    }
-                    for c in variable.offered
-                ],
-            }
-        )
+    variables = [_question(book, variable) for variable in book.asked]
     return {"version": book.version, "instructions": book.instructions, "variables": variables}
+
+
+def _question(book: Codebook, variable: Variable) -> dict[str, Any]:
+    condition, colour = book.condition(variable), colours(variable)
+    minimum, maximum = variable.bounds
+    return {
+        "id": variable.id,
+        "name": variable.name,
+        "question": variable.question or variable.name,
+        "kind": DECK_KINDS[variable.kind],
+        "evidence": variable.evidence,
+        "minimum": minimum,
+        "maximum": maximum,
+        "longest": LONGEST_TEXT,
+        "onlyIf": condition
+        and {"variable": condition.parent.id, "categories": [c.id for c in condition.categories]},
+        "categories": [
+            {
+                "id": category.id,
+                "parent": (parent := variable.parent_of(category)) and parent.id,
+                "name": category.name,
+                "key": category.key,
+                "definition": category.definition,
+                "examples": category.examples,
+                "colour": colour[variable.path(category)[0].name],
+            }
+            for category in variable.offered
+        ],
+    }

@@ -6,11 +6,12 @@ from typing import Any
 
 from annotator.coding.queue import answers, cards
 from annotator.coding.queue.answers import Answer
-from annotator.coding.queue.leases import Hand, Place
+from annotator.coding.queue.leases import Hand, Place, task_progress
 from annotator.common.errors import UserError
-from annotator.core import codebook
+from annotator.core import codebook, coders, language
 from annotator.core.codebook.changes import changes
 from annotator.core.coders import Coder
+from annotator.core.language import translatable
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from db import answers as stored_answers
@@ -18,11 +19,11 @@ from db import assignments, codings
 
 LARGEST_HAND = 40
 MESSAGES = {
-    "unready": "The codebook is not ready yet. This page starts by itself when it is.",
-    "paused": "Coding is paused. This page goes on by itself when it resumes.",
-    "closed": "Coding has ended. Thank you.",
-    "done": "You have coded all your items. Thank you.",
-    "open": "There is nothing to code right now. New items appear here by themselves.",
+    "unready": translatable("The codebook is not ready yet. This page starts by itself when it is."),
+    "paused": translatable("Coding is paused. This page goes on by itself when it resumes."),
+    "closed": translatable("Coding has ended. Thank you."),
+    "done": translatable("You have finished: all your items are coded. Thank you."),
+    "open": translatable("There is nothing to code right now. New items appear here by themselves."),
 }
 
 
@@ -73,19 +74,19 @@ def store_codings(
 
     def unless_final(answer: Answer) -> None:
         if (answer.round, answer.item) in final and not codings.has_answer(study.db, coder.id, answer.key):
-            raise UserError("Coding has ended, so earlier answers can no longer be changed.")
+            raise UserError(translatable("Coding has ended, so earlier answers can no longer be changed."))
         record(answer)
 
     return store_each(request, unless_final)
 
 
-def codebook_update(study: Study, request: DeckRequest) -> dict[str, Any] | None:
+def codebook_update(study: Study, request: DeckRequest, _: language.Translator) -> dict[str, Any] | None:
     """The codebook, if the deck shows another, with what changed since the coder last saw it."""
     book = codebook.current(study)
     if book.version == request.version:
         return None
     seen = request.seen if 0 < request.seen < book.version else book.version
-    return cards.codebook_for_deck(book) | {"changes": changes(codebook.version(study, seen), book)}
+    return cards.codebook_for_deck(book) | {"changes": changes(codebook.version(study, seen), book, _)}
 
 
 def unsent(request: DeckRequest, held: list[Place]) -> list[Place]:
@@ -99,14 +100,16 @@ def state_of(study: Study, plan: CodingPlan) -> str:
 def build_reply(
     study: Study, request: DeckRequest, state: str, held: list[Place], done: int, of: int | None
 ) -> DeckReply:
+    _ = language.translator(study, coders.numbered(study, request.coder))
+    progress = _("{done} of {total} done") if of and done <= of else _("{done} done")
     return DeckReply(
         state,
         MESSAGES.get(state, ""),
         [cards.card_id(place) for place in held],
         cards.cards(study, unsent(request, held)),
-        progress=f"{done:,} of {of:,} done" if of and done <= of else f"{done:,} done",
+        progress=progress.format(done=done, total=of),
         fraction=min(done / of, 1) if of else None,
-        codebook=codebook_update(study, request),
+        codebook=codebook_update(study, request, _),
     )
 
 
@@ -118,14 +121,14 @@ def exchange(
         assignments.release(study.db, coder.id, request.previous)
     plan = study.load(CodingPlan)
     state = "closed" if coder.set_aside else state_of(study, plan)
-    cap = plan.cap_of(coder)
+    held: list[Place] = []
     if request.want <= 0 or state != "open":
         assignments.release(study.db, coder.id, request.tab)
-        held, answered = [], assignments.tally(study.db, coder.id)[0]
     else:
         hand = Hand(study, plan, coder, request.tab, now)
-        hand.fill(hand.room(min(request.want, LARGEST_HAND), cap), ranking)
-        held, answered = hand.held, hand.answered
-    if state == "open" and cap is not None and answered >= cap:
+        hand.fill(hand.room(min(request.want, LARGEST_HAND), plan.cap_of(coder)), ranking)
+        held = hand.held
+    done, total = task_progress(study, plan, coder)
+    if state == "open" and total is not None and done >= total:
         state = "done"
-    return replace(build_reply(study, request, state, held, answered, cap), refused=refused)
+    return replace(build_reply(study, request, state, held, done, total), refused=refused)

@@ -1,53 +1,40 @@
-// The deck holds a few leased items and advances without waiting for the server. An answer is tied
-// to the card on screen at the moment of the key press, and goes to the outbox before anything else.
+// The deck holds some cards and advances without waiting. An answer is tied to the card on screen at
+// the moment of the key press, and goes to the outbox before anything else. A subclass says where the
+// cards come from and where the outbox goes: `deliver` and `saveState`.
 //
-// A card keeps its own note and `given`, the answers that it got in this deck, oldest first. A card
-// from an adjudication list may also have `decided`, the lead's answer from before.
+// A card keeps its `note`, the `progress` of a half-made answer, and `given`, the answers that it got in
+// this deck, oldest first. A card of an adjudication list may have `decided`, the lead's earlier answer.
 
 const KEYS = { Backspace: "undo", ArrowLeft: "back", ArrowRight: "forward", Enter: "confirm", "?": "unsure", "-": "skip", "+": "note" };
-const HISTORY = 50;
-const HAND = { fewest: 4, first: 8, most: 40, seconds: 3 };
-const WAIT = { heartbeat: 20000, empty: 2000, retry: 1000, reply: 15000, away: 600000, typing: 1500, idle: 3000, swap: 1000 };
+const OWN_ACTIONS = ["undo", "back", "forward", "unsure", "skip", "note"];
+const REPEATING_ACTIONS = ["highlight", "selectBy", "jumpBy"];
 const DOUBLE_TAP = { milliseconds: 500, pixels: 30 };
-const ANSWERS_A_REQUEST = 40;
-const CLOSE_DIALOG = '[data-testid="stDialog"] button[aria-label="Close"]';
 
 const standing = (card) => card?.given.at(-1) ?? card?.decided;
 
 class Deck {
-  constructor(root, data, page) {
-    Object.assign(this, { data, page, view: new View(root), outbox: new Outbox(data.store), tab: randomId() });
-    const kept = attempt(() => JSON.parse(sessionStorage.getItem(`${data.store}:tab`)));
-    attempt(() => sessionStorage.removeItem(`${data.store}:tab`));
-    this.previous = kept?.tab ?? null;
-    this.history = kept?.key === data.key && !data.worklist ? kept.history : []; // answered cards, oldest first
-    this.answered = new Set(); // the items that were answered since this deck was opened
-    this.drafts = new WeakMap(); // by card
+  constructor(root, data) {
+    setLanguage(root, data.language);
+    Object.assign(this, { data, view: new View(root), outbox: new Outbox(data.store), listening: new AbortController() });
+    const { parts } = this.view;
+    this.question = new Question(parts);
+    this.history = []; // answered cards, oldest first
     this.hand = []; // unanswered cards; the first is on screen unless the coder has gone back
     this.steps = 0; // how far back they have gone
-    this.pace = HAND.seconds / HAND.first;
-    this.activeAt = Date.now();
-    this.message = "Loading…";
-    this.listening = new AbortController();
-    const listen = (target, type, handler) =>
-      target.addEventListener(type, handler, { signal: this.listening.signal, capture: true });
-    listen(document, "keydown", (event) => this.onKey(event));
-    listen(root, "click", (event) => this.onClick(event));
-    listen(this.view.parts.note, "input", (event) => this.onNote(event.target.value));
+    this.drafts = new WeakMap(); // by card
+    this.listen(document, "keydown", (event) => this.onKey(event));
+    this.listen(root, "click", (event) => this.onClick(event));
+    this.listen(parts.note, "input", () => this.onNote(parts.note.value));
+    this.listen(parts.entry, "input", () => this.act("onInput"));
+    this.listen(document, "selectionchange", () => this.draft && this.question.takeSelection() && this.draw());
     // A clicked button must not keep the focus, or Enter would press it again.
-    listen(root, "mousedown", (event) => event.target.closest("button") && event.preventDefault());
-    listen(window, "pagehide", () => this.leave());
-    listen(window, "pageshow", (event) => event.persisted && location.reload());
-    listen(window, "online", () => this.sync());
-    listen(window, "focus", () => this.stir());
-    listen(document, "pointermove", () => this.stir());
-    // Offline, Streamlit covers the page with a dialog. The deck goes on, and says so itself.
-    const watcher = new MutationObserver(() => document.querySelector(CLOSE_DIALOG)?.click());
-    watcher.observe(document.body, { childList: true, subtree: true });
-    this.listening.signal.onabort = () => watcher.disconnect();
-    document.activeElement?.closest("a")?.blur(); // the menu entry that led here
-    this.view.showLine("name", data.name);
-    this.sync();
+    this.listen(root, "mousedown", (event) => event.target.closest("button") && event.preventDefault());
+    this.listen(window, "resize", () => this.view.fitToWindow());
+    showLine(parts.name, data.name);
+  }
+
+  listen(target, type, handler) {
+    target.addEventListener(type, handler, { signal: this.listening.signal, capture: true });
   }
 
   get card() {
@@ -57,45 +44,34 @@ class Deck {
   get draft() {
     const { card, book, drafts } = this;
     if (!card || !book?.variables.length) return undefined;
-    if (!drafts.has(card)) drafts.set(card, new Draft(book, standing(card)));
+    if (!drafts.has(card)) drafts.set(card, new Draft(book, standing(card), card.progress));
     return drafts.get(card);
   }
 
-  // Whether the coder is at work on the first card of the hand.
-  get working() {
-    const [card] = this.hand;
-    return Boolean(card?.note || this.drafts.get(card)?.steps.length || Date.now() - this.actedAt < WAIT.idle);
-  }
-
-  // Someone who has walked away stops renewing their leases; any sign of life takes them up again.
-  stir() {
-    const away = Date.now() - this.activeAt > WAIT.away;
-    this.activeAt = Date.now();
-    if (away) this.sync();
+  newCard(card) {
+    return { ...card, given: [], note: card.decided?.note ?? "", ...this.outbox.unfinished(card.id) };
   }
 
   onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const { target, key } = event;
-    if (target === this.view.parts.note && (key === "Enter" || key === "Escape")) return target.blur();
-    if (target.closest?.("input, textarea, select")) return;
-    if (key === "Enter" && target.closest?.("button, a, summary")) return;
-    const active = this.draft?.active;
-    const category = active?.categories.find((each) => each.key === key.toLowerCase());
-    if (!category && !KEYS[key]) return;
+    const { note, entry } = this.view.parts;
+    if (target === note && (key === "Enter" || key === "Escape")) return note.blur();
+    if (target !== entry && target.closest?.("input, textarea, select")) return;
+    const control = target.closest?.("button, a, summary");
+    if (control && (key === "Enter" || key === " ")) return;
+    const action = (this.draft && !this.paused && this.question.actionFor(event)) || (KEYS[key] && [KEYS[key]]);
+    if (action === "field") return this.question.focus();
+    if (!action) return;
     event.preventDefault();
-    if (event.repeat) return;
-    if (target.closest?.("button, a, summary")) target.blur(); // or it would take the next Enter
-    if (category) this.act("choose", active, category.id);
-    else this.act(KEYS[key]);
+    if (event.repeat && !REPEATING_ACTIONS.includes(action[0])) return;
+    control?.blur(); // or it would take the next Enter
+    this.act(...action);
   }
 
   onClick(event) {
-    const button = event.target.closest("button");
-    if (!button || this.isSecondTap(event, button)) return;
-    const variable = this.draft?.asked.find((each) => each.id === Number(button.parentElement.dataset.variable));
-    if (button.dataset.category) this.act("choose", variable, Number(button.dataset.category));
-    else this.act(button.dataset.act);
+    const button = event.target.closest("button[data-act]");
+    if (button && !this.isSecondTap(event, button)) this.act(button.dataset.act, Number(button.dataset.id));
   }
 
   // The second half of a double tap would answer a text that nobody has read. Paging is harmless.
@@ -107,37 +83,45 @@ class Deck {
     return false;
   }
 
-  // Each keystroke is kept at once. Only the newest wording is sent, after a pause.
+  // Each keystroke is kept at once. Only the newest wording is delivered, after a pause.
   onNote(note) {
     const { card } = this;
     if (!card) return;
     card.note = note;
-    if (!standing(card)) return this.outbox.keepNote(card.id, note);
+    if (!standing(card)) return this.keepUnfinished(card);
     if (this.typed?.card === card) this.outbox.remove([this.typed.entry]);
     this.typed = { card, entry: this.enqueue(card) };
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.sync(), WAIT.typing);
+    this.deliver({ typing: true });
     this.draw();
+  }
+
+  get paused() {
+    return Boolean(this.notice);
   }
 
   act(name, ...details) {
-    this.stir();
-    if (performance.now() < this.deafUntil) return;
-    this.actedAt = Date.now();
-    if (this.notice) {
-      if (name === "confirm" && !this.notice.awaited) this.closeNotice();
-    } else if (this.draft || (this.book && (name === "undo" || name === "back"))) this[name](...details);
+    const { card, draft } = this;
+    if (this.paused) {
+      if (name === "confirm" && this.notice && !this.notice.awaited) this.closeNotice();
+    } else if (OWN_ACTIONS.includes(name)) {
+      if (draft || (this.book && (name === "undo" || name === "back"))) this[name]();
+    } else if (draft) {
+      this.question[name](...details);
+      if (!draft.active) this.answer("coded");
+      else this.keepProgress(card, draft);
+    }
     this.draw();
   }
 
-  choose(variable, category) {
-    this.draft.choose(variable, category);
-    if (!this.draft.active) this.answer("coded");
+  keepProgress(card, draft) {
+    if (standing(card)) return;
+    card.progress = draft.progress;
+    this.keepUnfinished(card);
   }
 
-  confirm() {
-    this.draft.confirm();
-    if (!this.draft.active) this.answer("coded");
+  keepUnfinished(card) {
+    const { id, note, progress } = card;
+    this.outbox.keepUnfinished(id, !standing(card) && (note || progress?.length) ? { note, progress } : null);
   }
 
   unsure() {
@@ -154,49 +138,49 @@ class Deck {
   }
 
   answer(state) {
-    const { card } = this;
-    const spent = (performance.now() - this.shownAt) / 1000;
-    this.pace = 0.5 * this.pace + 0.5 * Math.min(spent, HAND.seconds / HAND.fewest);
-    const values = state === "coded" ? this.draft.answer : {};
-    const seconds = spent + (standing(card)?.seconds ?? 0);
-    card.given.push({ state, values, version: this.book.version, seconds, at: this.outbox.tick() });
-    this.answered.add(card.item);
+    const { card, draft } = this;
+    const seconds = (performance.now() - this.shownAt) / 1000 + (standing(card)?.seconds ?? 0);
+    // Undo comes back to the last question, with the answers before it still there.
+    const progress = standing(card) ? [] : draft.progress.slice(0, state === "coded" ? -1 : undefined);
+    const said = state === "coded" ? draft.answer : { values: {} };
+    card.given.push({ ...said, state, seconds, progress, version: this.book.version, at: this.outbox.tick() });
+    card.progress = [];
     this.browsing = false;
     if (this.steps) this.steps -= 1;
-    else if (card.practice) this.notice = { title: "Checking…", lines: [], awaited: card.id, practice: true };
-    else this.history = [...this.history.slice(1 - HISTORY), this.hand.shift()];
-    if (!card.practice) this.drafts.delete(card);
+    else if (card.practice) this.notice = { title: t("Checking…"), lines: [], awaited: card.id, practice: true };
+    else this.history.push(this.hand.shift());
+    this.drafts.delete(card);
     this.enqueue(card);
-    this.sync();
+    this.deliver();
   }
 
   // Puts what now stands on the card, with its note, in the outbox.
   enqueue(card) {
-    const { state, values, version, seconds } = standing(card) ?? { state: "undone", version: this.book.version };
+    const { state, values, evidence, version, seconds } = standing(card) ?? { state: "undone", version: this.book.version };
     const { round, item, note } = card;
-    const entry = this.outbox.add({ state, values, version, seconds, note, round, item, tab: this.tab });
-    this.outbox.keepNote(card.id, standing(card) ? "" : note);
+    const entry = this.outbox.add({ state, values, evidence, version, seconds, note, round, item, tab: this.tab });
+    this.keepUnfinished(card);
     return entry;
   }
 
   // Takes back the last step on this card. Without one, it takes back the answer that the coder has
   // paged to, or else their newest; whatever that answer had replaced stands again.
   undo() {
-    if (this.draft?.undo() || !this.history.length) return;
+    if (this.draft?.undo()) return this.keepProgress(this.card, this.draft);
+    if (!this.history.length) return;
     const newer = (one, other) => (standing(one).at > standing(other).at ? one : other);
     const card = this.browsing && this.steps ? this.card : this.history.reduce(newer);
     const place = this.history.indexOf(card);
-    card.given.pop();
+    card.progress = card.given.pop().progress;
     this.drafts.delete(card);
     this.browsing = false;
     this.steps = card.given.length ? this.history.length - place : 0;
     if (!card.given.length) {
       this.history.splice(place, 1);
       this.hand.unshift(Object.assign(card, { undone: true }));
-      this.answered.delete(card.item);
     }
     this.enqueue(card);
-    this.sync();
+    this.deliver();
   }
 
   back() {
@@ -216,153 +200,40 @@ class Deck {
     if (this.notice.practice) this.hand.shift();
     this.notice = null;
     this.shownAt = performance.now();
-    this.sync();
+    this.deliver();
+  }
+
+  useCodebook(book) {
+    Object.assign(this, { book, drafts: new WeakMap() });
+    this.view.showGuide(book);
   }
 
   draw() {
-    if (this.nextBook && !this.notice) this.takeCodebook();
-    const { view, draft } = this;
+    const { view, draft, question, steps } = this;
+    const { parts } = view;
     const card = draft && this.card;
-    if (card !== this.shown || !card) {
+    const turned = card !== this.shown;
+    view.showNotice(this.notice);
+    showLine(parts.message, card ? "" : this.message);
+    showLine(parts.alert, this.alert);
+    parts.moves.hidden = Boolean(this.ended);
+    const said = { unsure: t("You were unsure of this one."), skipped: t("You skipped this one.") }[standing(card)?.state];
+    const earlier = t("You have gone back by {steps}. Answer again to change this item.", { steps });
+    showLine(parts.earlier, steps ? `${said ?? ""} ${earlier}`.trim() : "");
+    view.button("undo").disabled = !this.history.length && !draft?.steps.length;
+    view.button("back").disabled = steps >= this.history.length;
+    view.button("forward").disabled = !steps;
+    view.showSaveState(...this.saveState);
+    if (turned) {
       if (this.shown?.given.length) this.drafts.delete(this.shown); // A change that was not finished is dropped.
       Object.assign(this, { shown: card, shownAt: performance.now() });
       view.showCard(card);
     }
-    view.parts.table.hidden = !card;
-    view.parts.moves.hidden = this.ended;
-    if (card) view.showCodings(card.codings);
-    if (draft) view.showAnswer(draft.asked, draft.active, draft.values);
-    view.showNotice(this.notice);
-    view.showLine("message", card ? "" : this.offline ? "More items come when the connection is back." : this.message);
-    view.showLine("alert", this.alert);
-    const said = { unsure: "You were unsure of this one.", skipped: "You skipped this one." }[standing(card)?.state];
-    view.showLine("earlier", this.steps ? `${this.steps} back. ${said ?? ""} Answer again to change it.` : "");
-    view.button("undo").disabled = !this.history.length && !draft?.steps.length;
-    view.button("back").disabled = this.steps >= this.history.length;
-    view.button("forward").disabled = !this.steps;
-    const waiting = this.offline || this.denied ? this.outbox.waiting().length : this.outbox.own.size;
-    view.showSaving(this.denied ? "denied" : this.offline ? "offline" : waiting ? "saving" : "saved", waiting);
+    if (!card) return;
+    view.showCodings(card.codings?.rows);
+    question.show(draft);
+    question.passages.show(card.codings?.passages ?? draft.passages);
+    view.fitToWindow();
+    if (turned) view.scrollToText();
   }
-
-  // Keys may mean something else now, so the coder confirms the changes before answering again.
-  takeCodebook() {
-    Object.assign(this, { book: this.nextBook, nextBook: null, drafts: new WeakMap() });
-    this.view.showCodebook(this.book);
-    attempt(() => localStorage.setItem(`${this.data.store}:codebook`, this.book.version));
-    if (this.book.changes.length) this.notice = { title: "The codebook has changed", lines: this.book.changes };
-  }
-
-  post(answers, want, options) {
-    const version = (this.nextBook ?? this.book)?.version ?? 0;
-    const seen = this.book?.version ?? Number(attempt(() => localStorage.getItem(`${this.data.store}:codebook`)));
-    const { tab, previous, data } = this;
-    const request = { coder: data.coder, tab, previous, answers, want, version, seen, have: this.hand.map((c) => c.id) };
-    const body = JSON.stringify(request, (_, value) => (typeof value === "string" ? value.toWellFormed?.() ?? value : value));
-    return fetch(data.url, { method: "POST", headers: { "Content-Type": "application/json" }, body, ...options });
-  }
-
-  // One request at a time, so that answers arrive in the order they were given.
-  async sync() {
-    if (this.left) return;
-    this.again = this.busy;
-    if (this.busy) return;
-    this.busy = true;
-    clearTimeout(this.timer);
-    const waiting = this.outbox.waiting();
-    const answers = waiting.slice(0, ANSWERS_A_REQUEST);
-    try {
-      const want = Math.min(Math.max(Math.round(HAND.seconds / this.pace), HAND.fewest), HAND.most);
-      const response = await this.post(answers, want, { signal: AbortSignal.timeout(WAIT.reply) });
-      const reply = await response.json();
-      this.offline = !response.ok && response.status !== 403;
-      if (response.ok) this.receive(reply, answers);
-      else if (!this.offline) this.end({ alert: reply.error, denied: true, message: "" });
-    } catch {
-      this.offline = true;
-    }
-    this.busy = false;
-    if (this.left) return;
-    this.draw();
-    if (!this.offline && !this.denied && (this.again || waiting.length > answers.length)) return this.sync();
-    const wait = this.denied ? WAIT.heartbeat : this.offline ? WAIT.retry : this.hand.length ? WAIT.heartbeat : WAIT.empty;
-    if (this.offline || Date.now() - this.activeAt < WAIT.away) this.timer = setTimeout(() => this.sync(), wait);
-  }
-
-  receive(reply, answers) {
-    this.outbox.remove(answers);
-    const refusal = Object.values(reply.refused)[0];
-    if (refusal || this.denied) this.alert = refusal && `One answer was not saved. ${refusal}`;
-    Object.assign(this, { previous: null, denied: false, ended: false, message: reply.message });
-    this.nextBook = reply.codebook ?? this.nextBook;
-    const feedback = reply.feedback[this.notice?.awaited];
-    if (feedback) this.notice = { title: feedback[0], lines: feedback.slice(1), practice: true };
-    const unsent = this.outbox.waiting().length;
-    if (this.data.worklist) {
-      // The page makes the list and counts its items, so it has to hear of each decision.
-      if (answers.length && !unsent) this.page.saved([...this.answered]);
-      return this.takeWorklist(this.data.worklist);
-    }
-    if (reply.state === "closed") this.end();
-    const before = this.card;
-    this.deal(reply.cards, reply.held, (reply.state === "open" && this.working) || this.notice?.practice);
-    // A key that was meant for a withdrawn text must not land on the one that takes its place.
-    if (before && this.card && before !== this.card) this.deafUntil = performance.now() + WAIT.swap;
-    this.view.showProgress(reply);
-    if (reply.state === "moved" && !this.notice && !unsent) this.page.moved();
-  }
-
-  // The card on screen can stay although its lease has gone: its answer is still welcome.
-  deal(cards, held, keepFirst) {
-    this.hand = this.hand.filter((card, index) => held.includes(card.id) || card.undone || (keepFirst && !index));
-    const unsent = this.outbox.waiting().map(({ round, item }) => `${round}:${item}`);
-    const known = [...unsent, ...this.hand.map((card) => card.id)];
-    for (const card of cards.filter(({ id }) => !known.includes(id))) {
-      this.hand.push({ ...card, given: [], note: this.outbox.keptNote(card.id) ?? card.decided?.note ?? "" });
-    }
-  }
-
-  takeWorklist(worklist) {
-    this.data = { ...this.data, worklist };
-    if (this.ended) return;
-    const cards = worklist.cards.filter(({ item }) => !this.answered.has(item));
-    this.deal(cards, cards.map(({ id }) => id), true);
-    for (const card of [...this.history, ...this.hand]) card.codings = worklist.tables[card.item] ?? card.codings;
-    const [done, left] = [this.answered.size, this.hand.length + worklist.more];
-    this.message = worklist.more ? "Loading…" : "Nothing is left in this list.";
-    const progress = `${done.toLocaleString("en")} of ${(done + left).toLocaleString("en")} done`;
-    this.view.showProgress({ progress, fraction: done + left ? done / (done + left) : null });
-  }
-
-  // Nothing can be answered, changed or taken back any more.
-  end(reasons) {
-    Object.assign(this, { ended: true, hand: [], history: [], steps: 0, notice: null }, reasons);
-  }
-
-  // Gives the leases back. The answers stay in the outbox too, in case this request is lost.
-  leave() {
-    if (this.left) return;
-    this.left = true;
-    clearTimeout(this.timer);
-    const { tab, history, data } = this;
-    attempt(() => sessionStorage.setItem(`${data.store}:tab`, JSON.stringify({ tab, history, key: data.key })));
-    this.post(this.outbox.waiting().slice(0, ANSWERS_A_REQUEST), 0, { keepalive: true }).catch(() => {});
-  }
-}
-
-// Streamlit calls this again whenever the page runs; one deck stays.
-export default function mount({ data, parentElement, setStateValue, setTriggerValue }) {
-  const root = parentElement.querySelector(".deck");
-  const page = {
-    moved: () => setTriggerValue("moved", true),
-    saved: (answered) => setStateValue("saved", { answered, at: Date.now() }),
-  };
-  if (!root.deck || root.deck.left) root.deck = new Deck(root, data, page);
-  else if (data.worklist) {
-    root.deck.takeWorklist(data.worklist);
-    root.deck.draw();
-  }
-  return () => {
-    root.deck.leave();
-    root.deck.listening.abort();
-  };
 }

@@ -1,7 +1,10 @@
-// Answers wait here until the server has committed them. Each has a storage entry of its own, so
-// two tabs never overwrite each other; either may send an answer, and its key makes that harmless.
+// Answers wait here until the study has them. Each has a storage entry of its own, so two tabs never
+// overwrite each other; either may send an answer, and its key makes that harmless.
 
 const randomId = () => Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("");
+
+// Half an emoji, as a length limit can leave it, is no valid JSON for the server.
+const toJson = (value) => JSON.stringify(value, (_, part) => (typeof part === "string" ? part.toWellFormed?.() ?? part : part));
 
 // Storage can be full or forbidden. The deck then works from memory.
 function attempt(action) {
@@ -14,8 +17,8 @@ function attempt(action) {
 
 class Outbox {
   constructor(store) {
+    this.store = store;
     this.prefix = `${store}:answer:`;
-    this.notes = `${store}:note:`;
     this.own = new Map();
     this.clock = 0;
   }
@@ -29,17 +32,27 @@ class Outbox {
   add(answer) {
     const entry = { ...answer, key: `${this.tick()}-${randomId()}` };
     this.own.set(entry.key, entry);
-    attempt(() => localStorage.setItem(this.prefix + entry.key, JSON.stringify(entry)));
+    this.write(this.prefix + entry.key, entry);
     return entry;
   }
 
-  // A note on a card without an answer waits here, across reloads, until it can go with one.
-  keepNote(card, note) {
-    attempt(() => (note ? localStorage.setItem(this.notes + card, note) : localStorage.removeItem(this.notes + card)));
+  write(name, value) {
+    if (attempt(() => localStorage.setItem(name, JSON.stringify(value))) === null) this.failing = true;
   }
 
-  keptNote(card) {
-    return attempt(() => localStorage.getItem(this.notes + card));
+  // Finds out whether storage works, before there is an answer to lose.
+  probe() {
+    this.write(`${this.store}:opened`, true);
+  }
+
+  // The note and the half-made answer of an unanswered card wait here, across reloads.
+  keepUnfinished(card, work) {
+    if (work) this.write(`${this.store}:unfinished:${card}`, work);
+    else attempt(() => localStorage.removeItem(`${this.store}:unfinished:${card}`));
+  }
+
+  unfinished(card) {
+    return attempt(() => JSON.parse(localStorage.getItem(`${this.store}:unfinished:${card}`)));
   }
 
   // Oldest first, so that a change lands after the answer that it changes.
