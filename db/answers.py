@@ -21,3 +21,8 @@ def coded(db: Database, round_id: int, item: int, coder: int, variable: int) -> 
     sql = f"SELECT value, version, note {STANDING} AND variable_id = ? AND state = 'coded'"
     row = db.conn.execute(sql, [round_id, item, coder, variable]).fetchone()
     return row and Coded(*row)
+
+
+def key(db: Database, round_id: int, item: int, coder: int) -> str:
+    """The browser's key of the answer, or "" if there is none. A later answer has a greater key."""
+    return scalar(db, f"SELECT coalesce(max(answer_key), '') {STANDING}", [round_id, item, coder])
