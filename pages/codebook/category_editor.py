@@ -51,6 +51,7 @@ def _more(variable: Variable, category: Category) -> None:
             "It stands under",
             list(parents),
             format_func=parents.__getitem__,
+            width=280,
             **bound(
                 id, "parent", category.parent, parent.id if parent else TOP, lambda chosen: chosen or None
             ),
@@ -68,13 +69,26 @@ def _row(variable: Variable, category: Category) -> None:
     definition.text_area("Definition", **area, **bound(id, "definition", category.definition))
     written = bound(id, "examples", category.examples, "\n".join(category.examples), _lines)
     examples.text_area("Examples, one a line", **area, **written)
-    with more.popover("More", type="tertiary", key=f"more {id}", on_change="rerun") as menu:
-        if menu.open:
+    opened = st.session_state.get("more about") == id
+    more.button(
+        "Less" if opened else "More",
+        key=f"more {id}",
+        type="tertiary",
+        on_click=st.session_state.update,
+        args=({"more about": None if opened else id},),
+    )
+    if opened:
+        with st.container(horizontal=True, vertical_alignment="bottom", border=True):
             _more(variable, category)
     if children := variable.children(category):
         label = f"Open its subcategories ({len(children)})"
         name.button(
-            label, key=f"open {id}", type="tertiary", on_click=_open_branch, args=(variable, category)
+            label,
+            key=f"open {id}",
+            icon=":material/subdirectory_arrow_right:",
+            type="tertiary",
+            on_click=_open_branch,
+            args=(variable, category),
         )
     if category.retired:
         name.caption("Retired")

@@ -76,7 +76,7 @@ def _send_again(study: Study, variable: Variable) -> None:
     named = {category.name: category for category in variable.standing}
     st.subheader("Send items out again")
     st.caption(
-        "To split a category, add the new ones under Edit, then send its items out again. "
+        "To split a category, add the new ones under Variables, then send its items out again. "
         "Each new coding takes the place of the item's old ones on this variable, which stay in its history."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -134,10 +134,9 @@ def show(study: Study) -> None:
     book = codebook.current(study)
     if not book.variables:
         return _first(study)
-    if message := st.session_state.pop("saved", None):
-        st.success(plain(message), icon=":material/check:")
-    else:
-        st.markdown(_summary(book))
+    # The confirmation takes the summary's line, so that no field moves when it goes.
+    message = st.session_state.pop("saved", None)
+    st.markdown(f":green[:material/check: **{plain(message)}**]" if message else _summary(book))
     unsaved = codebook_editor.unsaved_changes(study)
     start = "Save and start coding" if unsaved else "Start coding"
     if not study.snapshot.name and head.button(start, key="start coding", icon=":material/keyboard:"):
@@ -146,7 +145,8 @@ def show(study: Study) -> None:
                 codebook_editor.save(study)
             frame.go("code")
     tabs = {
-        "Edit": lambda: codebook_editor.editor(study, unsaved),
+        "Variables": lambda: codebook_editor.edit_variables(study, unsaved),
+        "Instructions": lambda: codebook_editor.edit_instructions(study, unsaved),
         "Merge and split": lambda: _merge_and_split(study),
         "Load a template or file": lambda: loading.load(study),
         "Print or download": lambda: _downloads(study, book, bool(unsaved)),

@@ -1,5 +1,8 @@
 """The codebook's editor. It shows one variable at a time, so that a large codebook is as quick as a small one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
 from annotator.common.plurals import counted
@@ -178,13 +181,25 @@ def _saving(study: Study, draft: Codebook, unsaved: list[str]) -> None:
             st.rerun()
 
 
-def editor(study: Study, unsaved: list[str]) -> None:
+@contextmanager
+def _editing(study: Study, unsaved: list[str]) -> Iterator[Codebook]:
+    """The lead's draft, with the bar that saves it above whatever the block draws."""
     draft = drafts.current(study, lead_name())
-    bar = st.container(key="sticky")
-    st.text_area("Instructions for coders", height="content", **bound(0, "instructions", draft.instructions))
-    variable = _choose_variable(draft)
-    with st.container(border=True):
-        _variable(draft, variable)
-    st.html(ASK_BEFORE_LEAVING, unsafe_allow_javascript=True)
-    with bar:
+    with st.container(key="sticky"):
         _saving(study, draft, unsaved)
+    yield draft
+    st.html(ASK_BEFORE_LEAVING, unsafe_allow_javascript=True)
+
+
+def edit_variables(study: Study, unsaved: list[str]) -> None:
+    with _editing(study, unsaved) as draft:
+        variable = _choose_variable(draft)
+        with st.container(border=True):
+            _variable(draft, variable)
+
+
+def edit_instructions(study: Study, unsaved: list[str]) -> None:
+    with _editing(study, unsaved) as draft:
+        hint = "Say what the texts are, what to go by, and what to do in doubtful cases."
+        options = bound(0, "instructions", draft.instructions)
+        st.text_area("Instructions for coders", height=360, placeholder=hint, **options)

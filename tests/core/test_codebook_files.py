@@ -112,3 +112,14 @@ def test_a_frame_in_and_documents_out(study, tmp_path):
 def test_every_template_defines_every_category():
     variables = [variable for name in file.TEMPLATES for variable in file.template(name).variables]
     assert all(v.question and all(c.definition for c in v.categories) for v in variables)
+
+
+def test_the_tree_in_a_file_of_coded_texts(data, study):
+    found = codebook_files.read(study, data / "state-of-the-union-topics" / "items.csv", "topic")
+    tree = codebook.save(study, found.draft).asked[1]
+    assert (len(tree.children(None)), len(tree.names), tree.parent_of(tree.category("398")).name) == (
+        22,
+        189,
+        "Health",
+    )
+    assert "several parents" in found.notes[1]

@@ -36,7 +36,7 @@ def test_a_lead_edits_merges_and_goes_back(new_study, module_server, visitor):
     wait_until(lambda: labels.settled(study, codebook.variable(study)).tolist() == ["good", "mixed"])
 
     # Edits survive leaving straight from the field, a reload, and someone else's save.
-    tab(page, "Edit")
+    tab(page, "Instructions")
     instructions = page.get_by_label("Instructions for coders")
     instructions.fill("Mine.")
     assert page.evaluate("Boolean(window.onbeforeunload)")
@@ -44,8 +44,10 @@ def test_a_lead_edits_merges_and_goes_back(new_study, module_server, visitor):
     codebook_edits.restore(study, 2)
     page.reload()
     open_page(page, "Codebook")
-    expect(instructions).to_have_value("Mine.")
+    tab(page, "Variables")
     expect(names.first).to_have_value(awkward)
+    tab(page, "Instructions")
+    expect(instructions).to_have_value("Mine.")
     click(page, "Discard changes")
     expect(instructions).to_have_value("Judge the tone.")
 
@@ -56,7 +58,7 @@ def test_a_lead_edits_merges_and_goes_back(new_study, module_server, visitor):
     click(page, "Add its variables to my codebook")
     wait_until(lambda: [v.name for v in codebook.current(study).asked] == ["tone", "reputation"])
 
-    tab(page, "Edit")
+    tab(page, "Variables")
     choose(page, "Which of the 2 variables", "reputation")
     tick(page, "When to ask it, evidence and other settings")
     choose(page, "Ask this question only", "tone: bad")
@@ -76,7 +78,7 @@ def test_a_lead_loads_a_tree_and_adds_a_number(new_study, module_server, visitor
     rows = "".join(f"Area {n // 4},{n},Code {n},About {n}.\n" for n in range(100, 160))
     upload(page, {"areas.csv": f"domain,code,title,definition\n{rows}"}, "Load this file")
     click(page, "Make these changes")
-    tab(page, "Edit")
+    tab(page, "Variables")
     choose(page, "Which of the 2 variables", "areas")
     names = page.get_by_role("textbox", name="Category")
     expect(names).to_have_count(10)

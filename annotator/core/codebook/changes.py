@@ -15,7 +15,7 @@ def changes(old: Codebook, new: Codebook, _: Translate = str) -> list[str]:
     before = {variable.id: variable for variable in old.variables}
     for variable in new.variables:
         if variable.id not in before:
-            names = ", ".join(variable.names[:MOST_NAMED]) + ", …" * (len(variable.standing) > MOST_NAMED)
+            names = ", ".join(variable.names[:MOST_NAMED]) + " etc" * (len(variable.standing) > MOST_NAMED)
             sentence = _("New variable “{name}”: {categories}.") if names else _("New variable “{name}”.")
             found.append(sentence.format(name=variable.name, categories=names))
         elif (earlier := before.pop(variable.id)) != variable:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -40,7 +41,7 @@ _DETAILS = {
     "examples": ("examples", "example"),
     "key": ("key", "shortcut"),
 }
-MOST_ROWS = 20_000
+MOST_ROWS = 100_000
 _NOT_APPLICABLE = ("NA", "N/A")
 
 
@@ -81,14 +82,22 @@ def from_table(table: pd.DataFrame) -> tuple[Codebook, list[str]]:
     )
     rows["variable"] = rows["variable"].mask(rows["variable"] == "").ffill().fillna("")
     ids, variables = itertools.count(-1, -1), []
+    slips: list[str] = []
     for name, own in rows.groupby("variable", sort=False):
         kind, question = (next(filter(None, own[column]), "") for column in ("kind", "question"))
-        categories = _categories(_paths(table.loc[own.index], levels), own, ids)
+        paths = list(_paths(table.loc[own.index], levels))
+        usual = _usual_paths(paths)
+        slips += [f"“{path[-1]}”" for path in usual]
+        categories = _categories((usual.get(path, path) for path in paths), own, ids)
         read = drafts.from_file(Variable(str(name), kind, categories, question))
         variables.append(replace(read, kind=read.kind if kind else "", level=read.level if kind else ""))
     used = [*(column for level in levels for column in level.columns), *details.values()]
     sources = (" with ".join(f"“{column}”" for column in level.columns) for level in levels)
     notes = [f"The categories come from {', and under them from '.join(sources)}."]
+    if slips:
+        notes.append(
+            f"These codes have several parents, and were put under the commonest: {names.listed(slips)}."
+        )
     if unused := [f"“{column}”" for column in table.columns if column not in used]:
         notes.append(f"These columns were not used: {names.listed(unused)}.")
     return Codebook("", tuple(variables)), notes
@@ -107,6 +116,8 @@ def _details(table: pd.DataFrame) -> dict[str, str]:
 
 def _levels(table: pd.DataFrame) -> list[_Level]:
     levels: list[_Level] = []
+    if names.find(table.columns, ["text"]):  # A file of coded texts, whose ids are no codes.
+        table = table.drop(columns=[column for column in table.columns if names.key(column) == "id"])
     for word in _LEVELS:
         code, title = (
             names.find(table.columns, [word + end for end in ends if word + end]) for ends in (_CODE, _TITLE)
@@ -118,7 +129,9 @@ def _levels(table: pd.DataFrame) -> list[_Level]:
         if levels and not word and _one_to_one(levels[-1].names(table), level.names(table)):
             above = levels.pop()
             level = _Level(above.code or code, above.title or title)
-        levels.append(level)
+        # In a file of coded texts, "label" beside "subtopic" is the broader of the two.
+        broader = levels and not word and len(set(level.names(table))) < len(set(levels[0].names(table))) - 1
+        levels.insert(0 if broader else len(levels), level)
     if not levels:
         raise UserError(
             "The spreadsheet has no column of categories. Give one column the heading “category”, "
@@ -153,12 +166,19 @@ def _paths(table: pd.DataFrame, levels: list[_Level]) -> Iterator[tuple[str, ...
         )
 
 
+def _usual_paths(paths: list[tuple[str, ...]]) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """For a numeric code that a few rows put under another parent than most do, the path that most give it."""
+    counts = Counter(path for path in paths if path and path[-1].isdigit())
+    commonest = {path[-1]: path for path, _ in reversed(counts.most_common())}
+    return {path: commonest[path[-1]] for path in counts if 3 * counts[path] < counts[commonest[path[-1]]]}
+
+
 def _categories(
     paths: Iterator[tuple[str, ...]], rows: pd.DataFrame, ids: Iterator[int]
 ) -> tuple[Category, ...]:
     found: dict[tuple[str, ...], Category] = {}
     parents: dict[int, str] = {}
-    for path, (number, row) in zip(paths, rows.iterrows(), strict=True):
+    for path, (number, row) in zip(paths, rows.to_dict("index").items(), strict=True):
         if not path:
             if row["definition"] and not (row["kind"] or row["question"]):
                 raise UserError(f"Row {number} of the spreadsheet has a definition but no category.")
