@@ -29,9 +29,7 @@ def main() -> None:
             print(f"\n# {name}", *(table.round(3).to_string(index=False) for table in tables), sep="\n\n")
             print(conclusion.conclusion(*where))
             for learner in learners:
-                trained = experiment.run(
-                    study, "label", "imported", experiment.ExperimentOptions(category, learner)
-                )
+                trained = experiment.run(*where, experiment.ExperimentOptions(category, learner))
                 print(f"\n## {trained.learner}, {trained.items} items")
                 print(trained.scores.query("statistic in ('f1', 'auc')").round(3).to_string(index=False))
                 print(experiment.side_by_side(trained.terms).head(5).to_string())

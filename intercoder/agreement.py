@@ -33,6 +33,9 @@ class AgreementMethods(StudyBase):
         *,
         variable: str | None = None,
         draw: str | None = None,
+        by: str | None = None,
+        epsilon: float | None = None,
+        level: str | None = None,
         expert_rate: float | None = None,
         crowd_rate: float | None = None,
         train: bool = False,
@@ -42,15 +45,17 @@ class AgreementMethods(StudyBase):
     ) -> "pd.DataFrame":
         """The crowd and the machines scored against the experts. `section` names each part of the table.
 
-        `draw` chooses the items, by default the random sample. The rates are the cost of one coding. `train`
+        `draw` chooses the items, by default the random sample. `by` names a column by whose values errors are
+        broken down. `epsilon` is the alternative annotator test's allowance, by default 0.2 against experts and 0.1
+        against a crowd, and `level` its level of measurement. The rates are the cost of one coding. `train`
         also trains a `learner` on each coder's labels to recognise one `category`, with `repeats` runs of
         5-fold cross-validation.
         """
-        from annotator.analysis.agreement.comparison_rows import comparison_table
+        from annotator.analysis.agreement.comparison_rows import ComparisonOptions, comparison_table
         from annotator.analysis.agreement.experiment import ExperimentOptions
 
         wanted = train or category or learner
-        options = ExperimentOptions(category, learner or "default", repeats) if wanted else None
-        rates = (expert_rate, crowd_rate)
-        table, notes = comparison_table(self._study, variable, draw, rates, options, self._progress)
+        experiment = ExperimentOptions(category, learner or "default", repeats) if wanted else None
+        options = ComparisonOptions(variable, draw, by, epsilon, level, (expert_rate, crowd_rate), experiment)
+        table, notes = comparison_table(self._study, options, self._progress)
         return with_notes(table, *notes)

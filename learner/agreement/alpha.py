@@ -6,33 +6,28 @@ An item with m ≥ 2 codings adds 1 / (m − 1) to the coincidence o[v, w] for e
 n[v] counts those items' codings of value v, and n is their sum.
 """
 
-from collections.abc import Hashable, Sequence
-from typing import Literal
-
 import krippendorff
 import numpy as np
 from scipy import sparse
 
+from learner.agreement.distances import Level, between_values, times_distances
 from learner.agreement.patterns import Patterns, PatternSamples, cell_pairs
 from learner.agreement.ratings import Ratings
 
-Level = Literal["nominal", "ordinal", "interval", "masi", "jaccard"]
+MOST_MARGINS = 2_000_000  # data sets x values
 PACKAGE_CELLS = 1_000_000  # the package builds several arrays of items x values x values
 CELLS_AT_ONCE = 256  # a scale from 0 to 100 has 5,050 pairs of values
 
 
-def alpha(mixtures: PatternSamples, ratings: Ratings, level: Level) -> np.ndarray:
+def alpha(samples: PatternSamples, ratings: Ratings, level: Level) -> np.ndarray:
     """Alpha of each data set; not finite where it is undefined."""
-    sizes = mixtures.counts.sum(axis=1)
-    counts = mixtures.counts.multiply((sizes > 1)[:, None]).tocsr()
-    margins = mixtures.total(counts)
-    n = margins.sum(axis=1)
+    sizes = samples.counts.sum(axis=1)
+    counts = samples.counts.multiply((sizes > 1)[:, None]).tocsr()
+    n = samples.total((sizes * (sizes > 1)).astype(float))
     pattern, first, second, coincidence = _disagreements(counts)
-    if level == "nominal":
-        observed = mixtures.total(np.bincount(pattern, coincidence, len(sizes)))
-        expected = n**2 - (margins**2).sum(axis=1)
-    elif level == "ordinal":
+    if level == "ordinal":
         # The ordinal distance is the squared gap between mid-ranks, which differ between data sets.
+        margins = samples.total(counts)
         ranks = margins.cumsum(axis=1) - margins / 2
         cells, cell = np.unique(first * counts.shape[1] + second, return_inverse=True)
         by_cell = sparse.csc_array((coincidence, (pattern, cell)), shape=(len(sizes), len(cells)))
@@ -40,55 +35,45 @@ def alpha(mixtures: PatternSamples, ratings: Ratings, level: Level) -> np.ndarra
         for start in range(0, len(cells), CELLS_AT_ONCE):
             part = slice(start, start + CELLS_AT_ONCE)
             lower, upper = np.divmod(cells[part], counts.shape[1])
-            observed += (mixtures.total(by_cell[:, part]) * (ranks[:, lower] - ranks[:, upper]) ** 2).sum(
-                axis=1
-            )
+            gaps = (ranks[:, lower] - ranks[:, upper]) ** 2
+            observed += (samples.total(by_cell[:, part]) * gaps).sum(axis=1)
         expected = 2 * (n * (margins * ranks**2).sum(axis=1) - (margins * ranks).sum(axis=1) ** 2)
+        expected *= (margins > 1e-9).sum(axis=1) > 1
     else:
-        distance = distances(ratings, level)
-        observed = mixtures.total(np.bincount(pattern, coincidence * distance[first, second], len(sizes)))
-        expected = ((margins @ distance) * margins).sum(axis=1)
-    varies = (margins > 1e-9).sum(axis=1) > 1
-    return 1 - np.divide((n - 1) * observed, expected, out=np.full(len(n), np.nan), where=varies)
+        distance = between_values(ratings, level, first, second)
+        observed = samples.total(np.bincount(pattern, coincidence * distance, len(sizes)))
+        expected = _expected(samples, counts, n, ratings, level)
+    return 1 - np.divide((n - 1) * observed, expected, out=np.full(len(n), np.nan), where=expected > 0)
 
 
 def package_alpha(patterns: Patterns, ratings: Ratings, level: Level) -> float | None:
     """The `krippendorff` package's alpha, or None for sampling weights, sets and tables too big for it."""
     paired, values = patterns.sizes > 1, patterns.counts.shape[1]
     if (
-        level not in ("nominal", "ordinal", "interval")
+        level in ("masi", "jaccard")
         or patterns.pairable * values**2 > PACKAGE_CELLS
         or np.ptp(patterns.weight[paired]) > 0
     ):
         return None
     counts = np.repeat(patterns.counts[paired].toarray(), patterns.frequency[paired], axis=0)
-    domain = scores(ratings.categories) if level == "interval" else None
+    domain = ratings.scale if level in ("interval", "ratio") else None
     return float(krippendorff.alpha(value_counts=counts, value_domain=domain, level_of_measurement=level))
 
 
-def scores(categories: Sequence[Hashable]) -> np.ndarray:
-    """Each category's place on a scale: its name where all are different numbers, else its position."""
-    try:
-        numbers = np.array([float(str(name)) for name in categories])
-    except ValueError:
-        numbers = np.array([np.nan])
-    usable = np.isfinite(numbers).all() and len(set(numbers)) == len(categories)
-    return numbers if usable else np.arange(len(categories), dtype=float)
-
-
-def distances(ratings: Ratings, level: Level) -> np.ndarray:
-    """Values x values, for the interval level and the two set distances."""
-    if level == "interval":
-        scale = scores(ratings.categories)
-        return np.subtract.outer(scale, scale) ** 2
-    member = ratings.member.astype(float)
-    shared, size = member @ member.T, member.sum(axis=1)
-    union = np.add.outer(size, size) - shared
-    similarity = np.divide(shared, union, out=np.ones_like(shared), where=union > 0)
-    if level == "masi":
-        # Passonneau (2006): 1 for equal sets, 2/3 where one holds the other, 1/3 for any other overlap.
-        similarity *= np.select([shared == union, shared == np.minimum.outer(size, size)], [1, 2 / 3], 1 / 3)
-    return 1 - similarity
+def _expected(
+    samples: PatternSamples, counts: sparse.csr_array, n: np.ndarray, ratings: Ratings, level: Level
+) -> np.ndarray:
+    """Σ n[v]·n[w]·d[v, w] for each data set; 0 where only one value was used."""
+    if samples.weights is None or len(n) * counts.shape[1] <= MOST_MARGINS:
+        margins = samples.total(counts)
+        return (times_distances(margins, ratings, level) * margins).sum(axis=1) * (
+            (margins > 1e-9).sum(axis=1) > 1
+        )
+    # With very many values the sum is expanded to first order around the first data set, for which it is exact.
+    # The others are resamples of it, whose shares of the values differ little.
+    margins = samples.weights @ counts
+    slopes, size = times_distances(margins[None], ratings, level)[0], n / n[0]
+    return 2 * size * samples.total(counts @ slopes) - size**2 * (margins @ slopes)
 
 
 def _disagreements(counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

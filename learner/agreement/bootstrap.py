@@ -41,8 +41,9 @@ def resample(patterns: Patterns, seed: int, seats: int = 1) -> PatternSamples:
             [seen, seen[1:] + guess_weights @ guesses, seen[1:] + agree_weights @ agreements]
         )
 
+    counts = sparse.vstack([patterns.counts, guessing.counts, agreeing.counts], format="csr")
     return PatternSamples(
-        sparse.vstack([patterns.counts, guessing.counts, agreeing.counts], format="csr"), total
+        counts, total, np.pad(patterns.frequency * patterns.weight, (0, counts.shape[0] - real))
     )
 
 

@@ -7,7 +7,8 @@ from math import nan
 import numpy as np
 
 from learner.agreement import bootstrap, kappa
-from learner.agreement.alpha import Level, alpha, package_alpha, scores
+from learner.agreement.alpha import alpha, package_alpha
+from learner.agreement.distances import Level
 from learner.agreement.patterns import Patterns, PatternSamples, distinct_patterns
 from learner.agreement.ratings import YES_OR_NO, Ratings, count
 
@@ -15,6 +16,7 @@ LEVELS: dict[str, Level] = {
     "alpha_nominal": "nominal",
     "alpha_ordinal": "ordinal",
     "alpha_interval": "interval",
+    "alpha_ratio": "ratio",
     "alpha_masi": "masi",
     "alpha_jaccard": "jaccard",
 }
@@ -25,7 +27,6 @@ OF_COUNTS: dict[str, Callable[[PatternSamples], np.ndarray]] = {
     "gwet_ac1": kappa.gwet_ac1,
 }
 COHEN_POWERS = {"cohen_kappa": 0, "cohen_kappa_linear": 1, "cohen_kappa_quadratic": 2}
-MAX_SETS = 2000  # the distances between all distinct multi-label answers are held in memory
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,12 @@ def why_undefined(name: str, ratings: Ratings, patterns: Patterns) -> str:
     if patterns.pairable == 0:
         return "No item has two coders."
     used = np.flatnonzero(patterns.counts[patterns.sizes > 1].sum(axis=0))
-    if len(used) == 1 and ratings.categories is YES_OR_NO:
+    constant = len(used) == 1 and name != "percent_agreement"
+    if constant and ratings.categories is YES_OR_NO:
         return f"{'Everybody' if used[0] else 'Nobody'} chose this category on the items with two coders."
-    if len(used) == 1:
+    if constant and not ratings.categories:
+        return "Everybody gave one and the same answer, so there is no variation to agree on."
+    if constant:
         return (
             "Only one category was used on the items with two coders, so there is no variation to agree on."
         )
@@ -84,19 +88,17 @@ def why_undefined(name: str, ratings: Ratings, patterns: Patterns) -> str:
         return "Only one item has two coders."
     if name in COHEN_POWERS and coders > 2:
         return f"Cohen's kappa compares exactly two coders, and there are {coders}: choose two."
-    if ratings.multi and name in LEVELS and len(ratings.member) > MAX_SETS:
-        return f"There are more than {MAX_SETS:,} different sets of categories: read alpha by category."
     return ""
 
 
-def _values(name: str, mixtures: PatternSamples, ratings: Ratings) -> np.ndarray:
+def _values(name: str, samples: PatternSamples, ratings: Ratings) -> np.ndarray:
     if name in LEVELS:
-        return alpha(mixtures, ratings, LEVELS[name])
+        return alpha(samples, ratings, LEVELS[name])
     if name in OF_COUNTS:
-        return OF_COUNTS[name](mixtures)
-    scale = scores(ratings.categories)
+        return OF_COUNTS[name](samples)
+    scale = ratings.scale
     gaps = np.abs(np.subtract.outer(scale, scale))
-    return kappa.cohen_kappa(mixtures, (gaps > 0) * gaps ** COHEN_POWERS[name])
+    return kappa.cohen_kappa(samples, (gaps > 0) * gaps ** COHEN_POWERS[name])
 
 
 def _seated(ratings: Ratings) -> Patterns:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from learner.agreement.alpha import Level, alpha
+from learner.agreement.alpha import alpha
+from learner.agreement.distances import Level
 from learner.agreement.patterns import Features, PatternSamples, dense, distinct_patterns
 from learner.agreement.ratings import Ratings, count
 
@@ -61,7 +62,7 @@ def alpha_if_answered(ratings: Ratings, level: Level, unanswered: np.ndarray) ->
     counts = ratings.counts()
     unanswered = unanswered[ratings.per_item()[unanswered] > 0]
     usual = counts[unanswered].argmax(axis=1)
-    if level in ("ordinal", "interval"):
+    if level in ("ordinal", "interval", "ratio"):
         contrary = np.where(usual >= counts.shape[1] / 2, 0, counts.shape[1] - 1)
     else:
         first, second = np.argsort(-counts.sum(axis=0), kind="stable")[:2]

@@ -9,43 +9,43 @@ import numpy as np
 from learner.agreement.patterns import PatternSamples
 
 
-def percent_agreement(mixtures: PatternSamples) -> np.ndarray:
+def percent_agreement(samples: PatternSamples) -> np.ndarray:
     """The share of an item's pairs of codings that agree, averaged over items."""
-    sizes = mixtures.counts.sum(axis=1)
-    agreeing = (mixtures.counts.power(2).sum(axis=1) - sizes) / (sizes * (sizes - 1)).clip(1)
-    return mixtures.total(agreeing) / mixtures.total((sizes > 1).astype(float))
+    sizes = samples.counts.sum(axis=1)
+    agreeing = (samples.counts.power(2).sum(axis=1) - sizes) / (sizes * (sizes - 1)).clip(1)
+    return samples.total(agreeing) / samples.total((sizes > 1).astype(float))
 
 
-def specific_agreement(mixtures: PatternSamples) -> np.ndarray:
+def specific_agreement(samples: PatternSamples) -> np.ndarray:
     """For yes/no data: given that one coder said yes, the chance that another did too."""
-    no, yes = mixtures.counts.toarray().T
+    no, yes = samples.counts.toarray().T
     sizes = no + yes
     both = yes * (yes - 1) / (sizes * (sizes - 1)).clip(1)
-    return mixtures.total(both) / mixtures.total(yes * (sizes > 1) / sizes.clip(1))
+    return samples.total(both) / samples.total(yes * (sizes > 1) / sizes.clip(1))
 
 
-def fleiss_kappa(mixtures: PatternSamples) -> np.ndarray:
+def fleiss_kappa(samples: PatternSamples) -> np.ndarray:
     """Fleiss (1971): chance is Σ p². With two coders this is Scott's pi."""
-    return _beyond_chance(percent_agreement(mixtures), (_shares(mixtures) ** 2).sum(axis=1))
+    return _beyond_chance(percent_agreement(samples), (_shares(samples) ** 2).sum(axis=1))
 
 
-def gwet_ac1(mixtures: PatternSamples) -> np.ndarray:
+def gwet_ac1(samples: PatternSamples) -> np.ndarray:
     """Gwet (2008): chance is Σ p(1 − p) / (categories − 1)."""
-    shares = _shares(mixtures)
+    shares = _shares(samples)
     chance = (shares * (1 - shares)).sum(axis=1) / (shares.shape[1] - 1)
-    return _beyond_chance(percent_agreement(mixtures), chance)
+    return _beyond_chance(percent_agreement(samples), chance)
 
 
-def cohen_kappa(mixtures: PatternSamples, distance: np.ndarray) -> np.ndarray:
+def cohen_kappa(samples: PatternSamples, distance: np.ndarray) -> np.ndarray:
     """Cohen (1960, 1968). A pattern holds the first coder's answer, then the second's, each one-hot."""
-    first, second = mixtures.counts[:, : len(distance)], mixtures.counts[:, len(distance) :]
-    rows, columns = mixtures.total(first), mixtures.total(second)
+    first, second = samples.counts[:, : len(distance)], samples.counts[:, len(distance) :]
+    rows, columns = samples.total(first), samples.total(second)
     expected = ((rows @ distance) * columns).sum(axis=1) / rows.sum(axis=1)
-    return 1 - mixtures.total(distance[first.indices, second.indices]) / expected
+    return 1 - samples.total(distance[first.indices, second.indices]) / expected
 
 
-def _shares(mixtures: PatternSamples) -> np.ndarray:
-    totals = mixtures.total(mixtures.counts.multiply(1 / mixtures.counts.sum(axis=1).clip(1)[:, None]))
+def _shares(samples: PatternSamples) -> np.ndarray:
+    totals = samples.total(samples.counts.multiply(1 / samples.counts.sum(axis=1).clip(1)[:, None]))
     return totals / totals.sum(axis=1, keepdims=True)
 
 

@@ -37,6 +37,9 @@ class PatternSamples:
 
     counts: sparse.csr_array
     total: Callable[[Features], np.ndarray]
+    weights: np.ndarray | None = (
+        None  # of the patterns in the first data set, if the others are resamples of it
+    )
 
 
 def distinct_patterns(counts: sparse.csr_array, weight: np.ndarray) -> Patterns:

@@ -1,153 +1,192 @@
-"""Can non-experts do this job? The crowd and imported models against the experts."""
+"""Can non-experts or an LLM do this job? Both against the experts."""
 
-import pandas as pd
 import streamlit as st
 
-from annotator.analysis.agreement import charts, comparison, conclusion, experiment, wording
-from annotator.analysis.agreement.scope import DRAWS, Scope, scope, scopes_by_draw
+from annotator.analysis.agreement import charts, comparison, conclusion, group_errors, machine_tests, wording
+from annotator.analysis.agreement.scope import Scope, with_machines
+from annotator.analysis.findings.grouping import suggested_column
+from annotator.core import items
+from annotator.core.coders import MODEL
 from annotator.core.study import Study
-from pages.agreement.spelling import offer_merges
-from pages.common import frame, results, widgets
+from pages.agreement import parts
+from pages.agreement.experiment import train_classifiers
+from pages.common import frame, widgets
 from pages.common.frame import lead_page
-from pages.common.widgets import plain
+from pages.common.text import plain
+
+SHARES = ("value", "low", "high", "accuracy", "gap", "gap_low", "gap_high")
+ALLOWANCES = {
+    None: "The usual one",
+    0.2: "0.20, against experts",
+    0.15: "0.15, against trained assistants",
+    0.1: "0.10, against a crowd",
+    0.0: "None",
+}
 
 
 @lead_page
 def show(study: Study) -> None:
-    st.title("Experts and crowd")
-    if (variable := widgets.choose_variable(study)) is None:
+    st.title("Compare coders")
+    with st.container(horizontal=True):
+        with st.container(width="content"):
+            variable = widgets.choose_variable(study, any_kind=True)
+        if variable is None:
+            return
+        draw = parts.choose_draw(study, variable, comparison.default_draw(study, variable))
+        within, epsilon = with_machines(study, variable, draw), None
+        if within.names(MODEL):
+            epsilon = st.selectbox(
+                "Allowance for an LLM",
+                list(ALLOWANCES),
+                format_func=ALLOWANCES.__getitem__,
+                placeholder=ALLOWANCES[None],
+                help="How much worse than a person an LLM may be, because it is cheaper. The test calls this epsilon. "
+                "Decide on it before you look at the result.",
+                width=260,
+            )
+    tests, obstacle = machine_tests.machine_tests(study, variable, draw, epsilon), comparison.obstacle(within)
+    if obstacle and not tests:
+        frame.first(obstacle, "team", "Invite coders")
         return
-    draws, draw = list(scopes_by_draw(study, variable)), comparison.default_draw(study, variable)
-    if len(draws) > 1:
-        draw = st.selectbox("Items", draws, index=draws.index(draw), format_func=DRAWS.__getitem__, width=200)
-    within = scope(study, variable, draw)
-    if reason := comparison.obstacle(within):
-        frame.first(reason, "team", "Invite coders")
-        return
-    verdict = st.empty()  # Filled last, so that the charts need not wait for the pooling.
-    offer_merges(study, within, within.roles.index.tolist())
-    st.caption(within.note)
-    _pairs(study, within)
-    _against_experts(study, within)
-    with st.spinner("Pooling the crowd"):
-        _pooling(study, within)
-    if supported := conclusion.conclusion(study, variable, draw):
-        verdict.markdown(f"**{plain(supported)}**")
-    _experiment(study, within)
-
-
-def _pairs(study: Study, within: Scope) -> None:
-    st.subheader("Who agrees with whom")
+    with st.spinner("Comparing the coders"):
+        answers = [machine_tests.headline(tests) if tests else "", conclusion.of_crowd(study, variable, draw)]
+    for answer in filter(None, answers):
+        st.markdown(f"**{plain(answer)}**")
+    parts.offer_merges(study, within, within.roles.index.tolist())
     st.caption(
-        "Overall, how often the two give the same answer. For a category, how often both chose it when one did."
+        plain(f"This is about {variable.name}. {within.note} {conclusion.caveats(study, variable, draw)}")
     )
-    rows = comparison.pairwise(study, within.variable, within.draw)
-    widgets.chart(charts.pairwise(rows), "pairwise agreement", rows)
+    sections = {"LLMs": lambda: _machines(tests)} if tests else {}
+    if not obstacle:
+        sections["Against the experts"] = lambda: _against_experts(study, within)
+        sections["By category"] = lambda: _by_category(study, within)
+        if items.columns(study):
+            sections["By group"] = lambda: _by_group(study, within)
+        sections["Pairs"] = lambda: _pairs(study, within)
+        if within.names("crowd"):
+            sections["Crowd size"] = lambda: _pooling(study, within)
+        sections["Classifiers"] = lambda: train_classifiers(study, within)
+    parts.details(sections, "comparison tab")
+
+
+def _machines(tests: list[machine_tests.MachineTest]) -> None:
+    st.markdown(plain(tests[0].details))
+    rows = machine_tests.side_by_side(tests).dropna(axis=1, how="all")
+    parts.table(rows, "machines", percent=["agrees with a person", "two people agree"], height="content")
+    st.caption(
+        "The alternative annotator test leaves out each person in turn, and asks whether the LLM matches the remaining "
+        "people about as well as that person does. The winning rate is the share of people for whom it clearly does, "
+        "and 0.5 passes. The advantage probability is how often the LLM matches at least as well; use it to rank LLMs. "
+        "An LLM that passes can still be biased, so look under By group too."
+    )
 
 
 def _against_experts(study: Study, within: Scope) -> None:
-    st.subheader("Against the experts")
     st.caption(
-        "The reference is the experts' majority, and a tie on either side earns part credit. "
-        "An expert is scored against the other experts: that is the ceiling."
+        "How often each gives the answer of the experts' majority. An expert is scored against the other experts, "
+        "which shows the most that can be expected."
     )
+    rows = comparison.overview(comparison.against_experts(study, within.variable, within.draw))
+    groups = rows[rows["role"].isin(["group", MODEL])]
+    if len(groups) > 1:
+        widgets.chart(charts.accuracies(groups), "accuracy of groups", groups)
+    headings = {
+        "accuracy": "agreement",
+        "overuses": "clearly uses too often",
+        "underuses": "clearly uses too seldom",
+    }
+    parts.table(rows, "accuracy", headings, SHARES)
+
+
+def _by_category(study: Study, within: Scope) -> None:
     table = comparison.against_experts(study, within.variable, within.draw)
     rows = comparison.overview(table)
-    groups = rows[rows["role"].isin(["group", "model"])]
-    widgets.chart(charts.accuracies(groups), "accuracy of groups", groups)
-    st.caption(
-        "A category is listed as over- or under-used where the 95% interval excludes the experts' share."
-    )
-    widgets.table(rows, "accuracy")
-    frame.lead_fragment(lambda: _by_category(table, rows))
-
-
-def _by_category(table: pd.DataFrame, rows: pd.DataFrame) -> None:
     names = rows["coder"].unique().tolist()
-    who = st.selectbox("By category for", names, index=names.index(comparison.main_source(rows)), width=320)
+    who = st.selectbox("Coder", names, index=names.index(comparison.main_source(rows)), width=320)
     st.caption(
-        "Precision: how often the experts agree when they choose a category. Recall: how much of the experts' use "
-        "of it they find. Overuse: their share of it minus the experts'."
+        "Precision is how often the experts agree when this coder chooses a category. Recall is how many of the "
+        "experts' uses of the category this coder finds. Overuse is the coder's share of it minus the experts' share."
     )
     chosen = comparison.beside_ceiling(table, who)
-    for column, statistic in zip(st.columns(2), ("precision", "recall"), strict=True):
-        with column:
-            widgets.chart(
-                charts.by_category(chosen, statistic), statistic, chosen[chosen["statistic"] == statistic]
-            )
-    if st.toggle("Show the figures by category"):
-        widgets.table(wording.shown(chosen.drop(columns="role")), "by category")
+    if few := len(within.variable.names) <= charts.MOST_CATEGORIES:
+        for column, statistic in zip(st.columns(2), ("precision", "recall"), strict=True):
+            with column:
+                widgets.chart(
+                    charts.by_category(chosen, statistic), statistic, chosen[chosen["statistic"] == statistic]
+                )
+    if not few or st.toggle("Show the figures"):
+        parts.table(wording.shown(chosen.drop(columns="role")), "by category", percent=SHARES)
+
+
+def _by_group(study: Study, within: Scope) -> None:
+    variable, columns = within.variable, items.columns(study)
+    first = frame.choice("by") if frame.choice("by") in columns else suggested_column(study) or columns[0]
+    controls = st.container(horizontal=True)
+    column = controls.selectbox("Group by", columns, columns.index(first), key="errors by", width=220)
+    table = group_errors.by_group(study, variable, within.draw, column)
+    who = controls.selectbox("Coder", table["coder"].unique(), width=220)
+    lean = group_errors.strongest_lean(table, who, variable)
+    shown = variable.category_of_interest.name if lean is None else lean["category"]
+    category = controls.selectbox("Category", variable.names, variable.names.index(shown), width=220)
+    st.markdown(plain(group_errors.verdict(table, who, variable, column)))
+    rows = table[(table["coder"] == who) & table["category"].isin(["", category])]
+    if len(leans := rows[rows["statistic"] == "lean"].dropna(subset="value")):
+        widgets.chart(charts.leans(leans), "lean", leans)
+    st.caption(
+        "A lean compares a group with all other texts that the experts labelled alike. Overuse is the coder's share of "
+        "the category in the group minus the experts' share, which is how far an uncorrected estimate would be off."
+    )
+    wide = rows.pivot(index="group", columns="statistic", values="value").loc[rows["group"].unique()]
+    wide = wide.assign(items=rows.groupby("group")["items"].max()).reset_index()
+    figures = ["accuracy", "overuse", "lean"]
+    parts.table(
+        wide[["group", "items", *figures]],
+        "errors by group",
+        {"group": column, "accuracy": "agreement with the experts"},
+        figures,
+    )
+
+
+def _pairs(study: Study, within: Scope) -> None:
+    st.caption(
+        "Overall is how often the two give the same answer. For a category, it is how often both chose it when one did."
+    )
+    rows = comparison.pairwise(study, within.variable, within.draw)
+    if len(within.variable.names) <= charts.MOST_CATEGORIES:
+        widgets.chart(charts.pairwise(rows), "pairwise agreement", rows)
+    else:
+        parts.table(rows.replace({"category": {"": wording.OVERALL}}), "pairwise agreement", percent=SHARES)
 
 
 def _pooling(study: Study, within: Scope) -> None:
     curve = comparison.pooling(study, within.variable, within.draw)
     if curve.empty:
+        st.caption("No item has been coded by both an expert and a crowd coder.")
         return
-    st.subheader("How many workers equal one expert")
     st.caption(
-        "Random pools of each item's crowd coders and a held-out expert (grey) face the same other experts on the "
-        "same items. The gap is the pool's agreement minus the expert's."
-        if curve["gap"].notna().any()
-        else "Random pools of each item's crowd coders against the experts. "
-        "Too few items have two experts to hold one out."
+        "How well crowd coders match the experts when more and more of them decide together, either by majority or by "
+        "Dawid-Skene, a method that gives more weight to the coders who seem more accurate. "
+        + (
+            "The grey band is one expert against the other experts, on the same items."
+            if curve["gap"].notna().any()
+            else "Too few items have two experts to show how one expert would do."
+        )
     )
     widgets.chart(charts.pooling(curve), "pooling curve", curve)
-    frame.lead_fragment(lambda: _costs(curve))
-
-
-def _costs(curve: pd.DataFrame) -> None:
     with st.container(horizontal=True):
         rates = [
             st.number_input(
-                f"Cost of one coding by {who}", min_value=0.0, value=None, step=0.01, format="%.3f", width=260
+                f"Cost of one coding by {who}", 0.0, value=None, step=0.01, format="%.3f", width=260
             )
             for who in ("an expert", "a crowd coder")
         ]
     rows = comparison.with_costs(curve, *rates).dropna(axis=1, how="all").replace({"method": wording.METHODS})
-    widgets.table(
-        rows,
-        "pooling",
-        height="content",
-        column_config={"cost": st.column_config.NumberColumn("cost of 1,000 items", format="%.2f")},
-    )
-
-
-def _experiment(study: Study, within: Scope) -> None:
-    st.subheader("Whose labels train the better classifier")
-    st.caption(
-        "One classifier for each coder or group learns a category against the rest, with the same folds."
-    )
-    names, name = within.variable.names, f"comparison {within.variable.id} {within.draw}"
-    last = results.last_options(study, name).get("options", experiment.ExperimentOptions())
-    first = last.category if last.category in names else within.variable.category_of_interest.name
-    learners = experiment.LEARNERS
-    with st.container(horizontal=True):
-        category = st.selectbox("Category", names, index=names.index(first), width=240)
-        learner = st.selectbox(
-            "Classifier", list(learners), list(learners).index(last.learner), learners.__getitem__, width=240
-        )
-    options = {
-        "variable": within.variable.name,
-        "draw": within.draw,
-        "options": experiment.ExperimentOptions(category, learner),
+    headings = {
+        "workers": "coders",
+        "value": "agreement",
+        "gap": "difference from one expert",
+        "gap_low": "from",
+        "gap_high": "to",
     }
-    computation = results.Computation(study, name, experiment.run, options)
-    if (trained := results.kept(computation, "Train the classifiers")) is None:
-        return
-    st.markdown(f"**{plain(conclusion.of_experiment(trained))}**")
-    st.caption(
-        plain(
-            f"{trained.learner} on {trained.category}, {trained.items:,} items, {trained.repeats} runs of 5-fold "
-            "cross-validation. Only scores against the experts compare across sources; "
-            "the gap is to a classifier that learnt the same items from the experts."
-        )
-    )
-    if trained.left_out:
-        st.caption(plain(conclusion.left_out_of(trained)))
-    widgets.chart(charts.experiment(trained.scores), "classifier F1", trained.scores)
-    with st.expander("All scores"):
-        widgets.table(trained.scores, "classifier scores")
-    st.caption(
-        f"Top terms ({trained.terms_learner}, fitted to all items). A minus speaks against the category."
-    )
-    widgets.table(experiment.side_by_side(trained.terms), "top terms")
+    cost = st.column_config.NumberColumn("cost of 1,000 items", format="%.2f")
+    parts.table(rows, "pooling", headings, SHARES, column_config={"cost": cost})

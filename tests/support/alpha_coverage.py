@@ -7,8 +7,9 @@ the population's alpha is known exactly.
 import numpy as np
 import pandas as pd
 
-from learner.agreement.alpha import Level, alpha
+from learner.agreement.alpha import alpha
 from learner.agreement.coefficients import estimate
+from learner.agreement.distances import Level
 from learner.agreement.patterns import PatternSamples, dense, distinct_patterns
 from learner.agreement.ratings import Ratings
 

@@ -12,6 +12,7 @@ from annotator.charts.parts import BLUE, GREY, WIDTH, names, whiskers
 from annotator.core.codebook import Variable
 
 SERIES = colours.PALETTE[8:] + colours.PALETTE[:8]  # for coders, as the first colours stand for categories
+MOST_CATEGORIES = 25  # more are shown as a table
 
 
 def _tips(words: list[str], *figures: str, count: str = "items") -> list[alt.Tooltip]:
@@ -64,6 +65,27 @@ def groups(rows: pd.DataFrame) -> alt.LayerChart:
 def categories(rows: pd.DataFrame, variable: Variable) -> alt.LayerChart:
     """`reliability.by_category`."""
     return alphas(rows[rows["statistic"] == "alpha"].dropna(subset="value"), "category", variable)
+
+
+def rounds(rows: pd.DataFrame) -> alt.LayerChart:
+    """`by_round.table`."""
+    return alphas(rows.dropna(subset="value"), "round")
+
+
+def leans(rows: pd.DataFrame) -> alt.LayerChart:
+    """One coder's leans on one category, from `group_errors.by_group`."""
+    rows = rows.dropna(subset="value")
+    base = alt.Chart().encode(
+        y=alt.Y(**names("group", rows["group"].tolist())),
+        color=alt.ColorValue(BLUE),
+        tooltip=_tips(["group"], "value", "low", "high"),
+    )
+    zero = (
+        alt.Chart(alt.InlineData([{"value": 0}])).mark_rule(strokeDash=[4, 4], color=GREY).encode(x="value:Q")
+    )
+    title = "How much more often than on other texts, with 95% interval"
+    dots = whiskers(base, "value", title=title, axis={"format": "+.0%", "tickCount": 6})
+    return alt.layer(*dots, zero, data=rows, width=WIDTH, height=alt.Step(30))
 
 
 def heat_map(pairs: pd.DataFrame, order: list[str], measure: str = "agreement") -> alt.LayerChart:

@@ -1,4 +1,4 @@
-"""Experts against the crowd and against imported models."""
+"""Experts against the crowd and against machines."""
 
 from itertools import combinations
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annotator.analysis.agreement.reliability import MOST_PAIRED
-from annotator.analysis.agreement.scope import Scope, scope, scopes_by_draw
+from annotator.analysis.agreement.scope import Scope, scopes_by_draw, with_machines
 from annotator.core.codebook import Variable
 from annotator.core.coders import MODEL
 from annotator.core.study import Study, cached_per_revision
@@ -25,25 +25,35 @@ UNDEFINED = {
 
 def obstacle(within: Scope) -> str:
     """Why there is nothing to compare, or an empty string."""
+    if not within.variable.categorical:
+        return "Coders are scored against the experts only on variables with categories; see their reliability instead."
     if not within.names("expert"):
         return "No expert has coded these items; invite one, or give a coder the role expert."
     if not (others := within.names("crowd") + within.names(MODEL)):
-        return "Only experts have coded these items; add crowd coders, or import codings with the role crowd or model."
+        return (
+            "Only experts have coded these items; add crowd coders or an LLM coder, or import their codings."
+        )
     if not np.isin(within.ratings.by(others).item, within.of("expert").item).any():
         return "No item has both an expert's coding and a non-expert's; have both code the same items."
     return ""
 
 
+def is_possible(study: Study, variable: Variable, draw: str) -> bool:
+    """Whether a crowd coder or a machine can be compared with anyone on these items."""
+    within = with_machines(study, variable, draw)
+    return bool(within.names(MODEL)) or not obstacle(within)
+
+
 def default_draw(study: Study, variable: Variable) -> str:
     """The headline draw, unless only another one has anything to compare."""
-    found = scopes_by_draw(study, variable)
-    return next((draw for draw, within in found.items() if not obstacle(within)), next(iter(found)))
+    draws = list(scopes_by_draw(study, variable))
+    return next((draw for draw in draws if is_possible(study, variable, draw)), draws[0])
 
 
 @cached_per_revision
 def pairwise(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
     """Columns pair, category (empty for overall), value, low, high, items and reason."""
-    within = scope(study, variable, draw)
+    within = with_machines(study, variable, draw)
     models = {name: within.ratings.by([name]) for name in within.names(MODEL)}
     if len(within.names()) <= MOST_PAIRED:
         sides = {name: within.ratings.by([name]) for name in within.names()}
@@ -75,7 +85,7 @@ def against_experts(study: Study, variable: Variable, draw: str) -> pd.DataFrame
 
     `role` is group, expert (against the other experts), crowd or model.
     """
-    within = scope(study, variable, draw)
+    within = with_machines(study, variable, draw)
     experts, crowd = within.of("expert"), within.of("crowd")
     reference = answers.pooled(experts)
     own, others = answers.held_out(experts)
@@ -131,7 +141,7 @@ def beside_ceiling(table: pd.DataFrame, coder: str) -> pd.DataFrame:
 @cached_per_revision
 def pooling(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
     """The table of `learner.agreement.pooling`."""
-    within = scope(study, variable, draw)
+    within = with_machines(study, variable, draw)
     return pooling_curve(within.of("expert"), within.of("crowd"), study.seed)
 
 

@@ -1,12 +1,13 @@
 """The whole comparison as one tidy table."""
 
 import math
+from dataclasses import dataclass
 
 import pandas as pd
 
-from annotator.analysis.agreement import comparison, conclusion, experiment
+from annotator.analysis.agreement import comparison, conclusion, experiment, group_errors, machine_tests
 from annotator.analysis.agreement.experiment import Experiment, ExperimentOptions
-from annotator.analysis.agreement.scope import scope
+from annotator.analysis.agreement.scope import with_machines
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import codebook
@@ -27,78 +28,95 @@ COLUMNS = [
     "high",
     "items",
     "reason",
+    "group",
 ]
 
 
+@dataclass(frozen=True)
+class ComparisonOptions:
+    variable: str | None = None
+    draw: str | None = None
+    by: str | None = None  # a column of the items
+    epsilon: float | None = None
+    level: str | None = None
+    rates: tuple[float | None, float | None] = (
+        None,
+        None,
+    )  # of one coding by an expert, and by a crowd coder
+    experiment: ExperimentOptions | None = None
+
+
 def comparison_table(
-    study: Study,
-    name: str | None,
-    draw: str | None,
-    rates: tuple[float | None, float | None],
-    options: ExperimentOptions | None,
-    progress: Progress = quiet,
+    study: Study, options: ComparisonOptions, progress: Progress = quiet
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The table for the variable of that name, and its conclusions. With `options` it runs the experiment."""
-    if any(not 0 <= rate < math.inf for rate in rates if rate is not None):
+    """The table and its conclusions.
+
+    `section` is against-experts, pairwise, pooling, alt-test, machines, by-group, classifier or terms.
+    """
+    if any(not 0 <= rate < math.inf for rate in options.rates if rate is not None):
         raise UserError("The cost of a coding must be a number from 0 upwards.")
-    variable = codebook.variable(study, name)
-    within = scope(study, variable, draw or comparison.default_draw(study, variable))
-    notes = [conclusion.conclusion(study, variable, within.draw), within.note if len(within.rows) else ""]
-    trained = options and experiment.run(study, variable.name, within.draw, options, progress)
-    if trained:
+    variable = codebook.variable(study, options.variable)
+    within = with_machines(study, variable, options.draw or comparison.default_draw(study, variable))
+    where = (study, variable, within.draw)
+    tests = machine_tests.machine_tests(*where, options.epsilon, options.level)
+    notes = [conclusion.conclusion(*where, options.epsilon, options.level)]
+    parts = [*_against_experts(*where, options.rates), machine_tests.rows(tests)]
+    if options.by:
+        groups = group_errors.by_group(*where, options.by)
+        parts.append(groups.assign(section="by-group"))
+        notes += [
+            group_errors.verdict(groups, name, variable, options.by) for name in groups["coder"].unique()
+        ]
+    if options.experiment:
+        trained = experiment.run(*where, options.experiment, progress)
+        parts += _classifiers(trained)
         notes += [conclusion.of_experiment(trained), conclusion.left_out_of(trained)]
-    return tidy(study, variable, within.draw, rates, trained), notes
+    table = pd.concat([part for part in parts if len(part)], ignore_index=True)
+    table = table.assign(variable=variable.name, draw=within.draw).reindex(columns=COLUMNS)
+    texts = ["coder", "role", "category", "reason", "group"]
+    table[texts] = table[texts].astype(object).fillna("")
+    table = table.astype({"workers": "Int64", "items": int, "value": float, "low": float, "high": float})
+    return table, [*notes, within.note if len(within.rows) else ""]
 
 
-def tidy(
-    study: Study,
-    variable: Variable,
-    draw: str,
-    rates: tuple[float | None, float | None] = (None, None),
-    trained: Experiment | None = None,
-) -> pd.DataFrame:
-    """`section` is against-experts, pairwise, pooling, classifier or terms. `rates` are expert's and crowd's."""
-    if reason := comparison.obstacle(scope(study, variable, draw)):
-        parts = [
+def _against_experts(
+    study: Study, variable: Variable, draw: str, rates: tuple[float | None, float | None]
+) -> list[pd.DataFrame]:
+    if reason := comparison.obstacle(with_machines(study, variable, draw)):
+        return [
             pd.DataFrame(
                 [{"section": "against-experts", "statistic": "accuracy", "items": 0, "reason": reason}]
             )
         ]
-    else:
-        pairs = comparison.pairwise(study, variable, draw).rename(columns={"pair": "coder"})
-        curve = comparison.with_costs(comparison.pooling(study, variable, draw), *rates)
-        curve = curve.rename(columns={"method": "coder"}).assign(section="pooling")
-        parts = [
-            comparison.against_experts(study, variable, draw).assign(section="against-experts"),
-            pairs.assign(section="pairwise", statistic="agreement"),
-            curve.assign(statistic="agreement"),
-            _gaps(curve).assign(statistic="gap_to_expert"),
-            curve.assign(statistic="cost_per_1000_items", value=curve["cost"], low=None, high=None).dropna(
-                subset="cost"
-            ),
-        ]
-    if trained:
-        shared = {"category": trained.category}
-        scores = trained.scores.rename(columns={"source": "coder"}).assign(section="classifier", **shared)
-        scores = scores.drop(columns="role")
-        named = scores.assign(statistic=scores["statistic"] + "_against_" + scores["against"])
-        named["reason"] = (
-            named["value"].isna().map({True: "No item was predicted or labelled so.", False: ""})
-        )
-        terms = trained.terms.rename(columns={"source": "coder", "term": "statistic", "weight": "value"})
-        parts += [
-            named,
-            _gaps(scores.assign(statistic=scores["statistic"] + "_gap")),
-            pd.DataFrame(list(trained.left_out.items()), columns=["coder", "reason"]).assign(
-                section="classifier", statistic="f1_against_experts", items=0, **shared
-            ),
-            terms.assign(section="terms", items=trained.items, **shared),
-        ]
-    table = pd.concat([part for part in parts if len(part)], ignore_index=True)
-    table = table.assign(variable=variable.name, draw=draw).reindex(columns=COLUMNS)
-    texts = ["coder", "role", "category", "reason"]
-    table[texts] = table[texts].astype(object).fillna("")
-    return table.astype({"workers": "Int64", "items": int, "value": float, "low": float, "high": float})
+    pairs = comparison.pairwise(study, variable, draw).rename(columns={"pair": "coder"})
+    curve = comparison.with_costs(comparison.pooling(study, variable, draw), *rates)
+    curve = curve.rename(columns={"method": "coder"}).assign(section="pooling")
+    return [
+        comparison.against_experts(study, variable, draw).assign(section="against-experts"),
+        pairs.assign(section="pairwise", statistic="agreement"),
+        curve.assign(statistic="agreement"),
+        _gaps(curve).assign(statistic="gap_to_expert"),
+        curve.assign(statistic="cost_per_1000_items", value=curve["cost"], low=None, high=None).dropna(
+            subset="cost"
+        ),
+    ]
+
+
+def _classifiers(trained: Experiment) -> list[pd.DataFrame]:
+    shared = {"category": trained.category}
+    scores = trained.scores.rename(columns={"source": "coder"}).assign(section="classifier", **shared)
+    scores = scores.drop(columns="role")
+    named = scores.assign(statistic=scores["statistic"] + "_against_" + scores["against"])
+    named["reason"] = named["value"].isna().map({True: "No item was predicted or labelled so.", False: ""})
+    terms = trained.terms.rename(columns={"source": "coder", "term": "statistic", "weight": "value"})
+    return [
+        named,
+        _gaps(scores.assign(statistic=scores["statistic"] + "_gap")),
+        pd.DataFrame(list(trained.left_out.items()), columns=["coder", "reason"]).assign(
+            section="classifier", statistic="f1_against_experts", items=0, **shared
+        ),
+        terms.assign(section="terms", items=trained.items, **shared),
+    ]
 
 
 def _gaps(table: pd.DataFrame) -> pd.DataFrame:

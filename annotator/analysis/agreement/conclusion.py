@@ -1,13 +1,13 @@
-"""What the comparison of experts and crowd supports, in words."""
+"""What the comparison of coders supports, in words."""
 
 import pandas as pd
 
 from annotator.analysis.agreement import comparison, reliability, spelling
 from annotator.analysis.agreement.experiment import Experiment
-from annotator.analysis.agreement.scope import scope
+from annotator.analysis.agreement.machine_tests import machine_tests
+from annotator.analysis.agreement.scope import scope, with_machines
 from annotator.analysis.agreement.verdict import TENTATIVE
 from annotator.core.codebook import Variable
-from annotator.core.coders import MODEL
 from annotator.core.study import Study
 from learner.agreement.pooling import ENOUGH
 
@@ -15,28 +15,37 @@ MARGIN = 0.05  # a pool is close to an expert if its whole interval is less far 
 METHODS = {"majority": "majority", "dawid-skene": "Dawid-Skene"}
 
 
-def conclusion(study: Study, variable: Variable, draw: str) -> str:
-    """Can non-experts do this job?"""
-    within = scope(study, variable, draw)
-    if reason := comparison.obstacle(within):
+def conclusion(
+    study: Study, variable: Variable, draw: str, epsilon: float | None = None, level: str | None = None
+) -> str:
+    """Can the crowd, or a machine, do the experts' job? If nobody can be compared, it says what is missing."""
+    tests = machine_tests(study, variable, draw, epsilon, level)
+    if (reason := comparison.obstacle(with_machines(study, variable, draw))) and not tests:
         return reason
-    if objection := spelling.objection(within, within.names()):
-        return objection
+    sentences = [
+        of_crowd(study, variable, draw),
+        *(part for test in tests for part in (test.verdict, test.details)),
+    ]
+    return " ".join(filter(None, [*sentences, caveats(study, variable, draw)]))
+
+
+def of_crowd(study: Study, variable: Variable, draw: str) -> str:
+    """Empty if no crowd coder shares an item with an expert."""
+    within = scope(study, variable, draw)
+    if comparison.obstacle(within):
+        return ""
     curve = comparison.pooling(study, variable, draw)
-    if two := len(within.names("crowd")) == 2:
+    if len(within.names("crowd")) == 2:
         curve = curve[curve["method"] != "dawid-skene"]
-    sentences = [of_pooling(curve)] if len(curve) else []
-    if len(curve) and two:
+    return spelling.objection(within, within.names()) or of_pooling(curve)
+
+
+def caveats(study: Study, variable: Variable, draw: str) -> str:
+    within, sentences = scope(study, variable, draw), []
+    if spelling.mismatches(within, within.names()):
+        return ""
+    if len(within.names("crowd")) == 2 and not comparison.obstacle(within):
         sentences.append("With two crowd coders Dawid-Skene cannot tell who is right, so go by the majority.")
-    rows = comparison.overview(comparison.against_experts(study, variable, draw))
-    for model in rows[rows["role"] == MODEL].to_dict("records"):
-        if objection := spelling.objection(within, [*within.names("expert"), model["coder"]]):
-            sentences.append(f"About the model {model['coder']}: {objection}")
-        else:
-            sentences.append(
-                f"The model {model['coder']} agrees with the experts on {_share(model, 'accuracy')} "
-                f"of {model['items']:,} items."
-            )
     [experts] = reliability.alpha(study, variable, "expert", draw).itertuples()
     if experts.high < TENTATIVE:
         sentences.append(
@@ -129,8 +138,8 @@ def _pool(row: pd.Series) -> str:
     )
 
 
-def _share(row: pd.Series | dict, column: str = "value") -> str:
-    return f"{row[column]:.0%} (95% interval {row['low']:.0%} to {row['high']:.0%})"
+def _share(row: pd.Series) -> str:
+    return f"{row['value']:.0%} (95% interval {row['low']:.0%} to {row['high']:.0%})"
 
 
 def _gap(row: pd.Series) -> str:

@@ -7,10 +7,11 @@ import pandas as pd
 
 from annotator.analysis.agreement import spelling
 from annotator.analysis.agreement.comparison import POOLS, obstacle
-from annotator.analysis.agreement.scope import Scope, scope
+from annotator.analysis.agreement.scope import Scope, with_machines
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
-from annotator.core import codebook, items
+from annotator.core import items
+from annotator.core.codebook import Variable
 from annotator.core.codebook.model import normalised_name
 from annotator.core.coders import MODEL
 from annotator.core.study import Study
@@ -66,7 +67,7 @@ class Source:
 
 
 def run(
-    study: Study, variable: str, draw: str, options: ExperimentOptions, progress: Progress = quiet
+    study: Study, variable: Variable, draw: str, options: ExperimentOptions, progress: Progress = quiet
 ) -> Experiment:
     """Train on one category against the rest."""
     from annotator.model.training.training_corpus import training_corpus
@@ -74,7 +75,7 @@ def run(
     from learner.features.corpus import featurize
     from learner.task import Recipe
 
-    within = scope(study, codebook.variable(study, variable), draw)
+    within = with_machines(study, variable, draw)
     if reason := obstacle(within):
         raise UserError(reason)
     category, learner, repeats = astuple(options)
@@ -87,7 +88,7 @@ def run(
     names = [str(name) for name in within.ratings.categories]
     wanted = normalised_name(category or within.variable.category_of_interest.name)
     if wanted not in map(normalised_name, names):
-        raise UserError(f"{category} is no category of {variable}; choose among: {', '.join(names)}.")
+        raise UserError(f"{category} is no category of {variable.name}; choose among: {', '.join(names)}.")
     column = [normalised_name(name) for name in names].index(wanted)
     others = within.ratings.by(within.names(MODEL) + within.names("crowd"))
     shared = np.intersect1d(within.of("expert").item, others.item)

@@ -9,31 +9,32 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.core import coders as people
-from annotator.core import codings, sample
+from annotator.core import codings, machines, sample
 from annotator.core.codebook import Variable
-from annotator.core.coders import is_person
+from annotator.core.codebook.model import normalised_name
+from annotator.core.coders import MODEL, is_person
 from annotator.core.rounds import piloted
 from annotator.core.study import Study, cached_per_revision
-from learner.agreement.alpha import scores
-from learner.agreement.ratings import Ratings, encode
+from learner.agreement.ratings import Ratings, encode, scores
 
 Coders = str | tuple[str, ...]
 """One of `GROUPS`, or the names of chosen coders."""
 
+COLUMNS = ["item", "coder", "role", "expert", "label"]
 GROUPS = {"all": "All coders", "expert": "Experts", "crowd": "Crowd"}
 DRAWS = {
     "random": "Random sample",
     "all": "All codings",
-    "active": "Active items",
-    "picked": "Picked items",
+    "active": "Chosen by the classifier",
+    "picked": "Picked by a person",
     "imported": "Imported codings",
-    "pilot": "Pilot",
+    "pilot": "Pilots",
     "piloted": "Seen before in a pilot",
 }
 NOTES = {
     "random": "These figures rest on the random sample, so they describe the corpus.",
     "all": "No random sample has been coded, so these figures describe only the items coded so far.",
-    "active": "The model chose these items for being hard, so agreement on the corpus is probably higher.",
+    "active": "The classifier chose these items for being hard, so agreement on the corpus is probably higher.",
     "picked": "A person picked these items, so the figures describe them and not the corpus.",
     "imported": "These codings were imported and how their items were drawn is unknown, so the figures "
     "describe those items and not the corpus.",
@@ -44,7 +45,7 @@ NOTES = {
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    """Blind codings of one variable and one kind of draw; `rows` are those of `codings`, with `weight`."""
+    """Blind codings of one variable and one kind of draw. `rows` has `COLUMNS`, and in a sample `weight`."""
 
     variable: Variable
     draw: str
@@ -56,20 +57,23 @@ class Scope:
 
     @cached_property
     def ratings(self) -> Ratings:
-        """Of everyone, `model` coders too."""
-        names = self.variable.names
-        if self.variable.kind == "nominal":  # Imported numbers are sorted as text, which puts 10 before 2.
+        names, rows = self.variable.names, self.rows
+        if self.variable.kind == "text":
+            rows = rows.assign(label=rows["label"].map(normalised_name))
+        elif self.variable.kind == "number":
+            rows = rows.astype({"label": float})
+        elif self.variable.kind == "nominal":  # Imported numbers are sorted as text, which puts 10 before 2.
             names = [names[k] for k in np.argsort(scores(names))]
-        return encode(self.rows, names, self.variable.multi)
+        return encode(rows, names, self.variable.multi)
 
     @cached_property
     def roles(self) -> pd.Series:
         """expert (leads too), crowd or model, by coder: experts first, then whoever has most codings."""
-        table = self.rows.groupby("coder").agg(
-            role=("role", "first"), expert=("expert", "first"), n=("item", "size")
-        )
-        table = table.sort_values(["expert", "n"], ascending=False, kind="stable")
-        return table["role"].mask(table["expert"], "expert")
+        coder, names = pd.factorize(self.rows["coder"], sort=True)
+        first = np.unique(coder, return_index=True)[1]
+        expert, role = self.rows["expert"].to_numpy()[first], self.rows["role"].to_numpy()[first]
+        order = np.lexsort((-np.bincount(coder), ~expert))
+        return pd.Series(np.where(expert, "expert", role)[order], names[order], dtype=object)
 
     def names(self, coders: Coders = "all") -> list[str]:
         """The coders of a group or of the role `model`; of chosen names, those who have a coding here."""
@@ -89,24 +93,38 @@ class Scope:
 
 @cached_per_revision
 def scopes_by_draw(study: Study, variable: Variable) -> dict[str, Scope]:
-    """By draw. The first is the headline: the random sample if any of it is coded, else all codings.
+    """People's codings by draw. The first is the headline: the random sample if any of it is coded, else all codings.
 
     Items from a pilot have been discussed, so they are in no draw but `pilot` and `piloted`.
     """
-    rows = codings.codings(study, variable, models=True)
-    rows = rows[rows["blind"]]
-    every = independent_codings(study, variable)
-    pilot = every[in_pilot(every)].drop_duplicates(["item", "coder_id"], keep="last")
-    answered = rows[~is_person(rows["role"]) & rows["item"].isin(pilot["item"])]
-    rows = rows[~is_person(rows["role"]) | ~in_pilot(rows)]
+    rows = codings.codings(study, variable)
+    rows = rows.loc[rows["blind"] & ~in_pilot(rows), [*COLUMNS, "draw", "sampled"]]
     parts = split_by_draw(study, rows)
-    again, rows = parts.pop("piloted", rows[:0]), rows[~rows["item"].isin(piloted(study))]
+    again = parts.pop("piloted", None)
     if "random" not in parts and len(parts) > 1:
-        parts = {"all": rows} | parts
-    for draw, part in (("pilot", pd.concat([pilot, answered])), ("piloted", again)):
-        if len(part):
-            parts[draw] = part
+        parts = {"all": rows[~rows["item"].isin(piloted(study))]} | parts
+    if in_pilot(codings.latest_answers(study, variable)).any():
+        every = independent_codings(study, variable)
+        if len(pilot := every[in_pilot(every)].drop_duplicates(["item", "coder_id"], keep="last")):
+            parts["pilot"] = pilot
+    if again is not None:
+        parts["piloted"] = again
     return {draw: Scope(variable, draw, part) for draw, part in (parts or {"all": rows}).items()}
+
+
+@cached_per_revision
+def with_machines(study: Study, variable: Variable, draw: str) -> Scope:
+    """The scope of one draw, with the machines' answers on its items. Texts that a prompt quotes are left out."""
+    within, answers = scope(study, variable, draw), machines.answers(study, variable)
+    answers = answers[answers["blind"] & answers["item"].isin(within.rows["item"])]
+    if answers.empty:
+        return within
+    rows = pd.concat(
+        [within.rows[COLUMNS], answers.assign(role=MODEL, expert=False)[COLUMNS]], ignore_index=True
+    )
+    if "weight" in within.rows:
+        rows["weight"] = rows["item"].map(within.rows.groupby("item")["weight"].first())
+    return Scope(variable, draw, rows)
 
 
 def in_pilot(rows: pd.DataFrame) -> pd.Series:
@@ -152,14 +170,13 @@ def split_by_draw(study: Study, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
     An item that was seen in a pilot goes to neither, but to `piloted`.
     """
-    first = rows[is_person(rows["role"])].drop_duplicates("item")
-    random = first["sampled"] & ~first["item"].isin(sample.early(study))
-    draws = first["draw"].replace("random", "picked").mask(random, "random")
-    draws = draws.mask(first["item"].isin(piloted(study)), "piloted")
-    parts = {
-        draw: rows[rows["item"].isin(first["item"][draws == draw])] for draw in DRAWS if (draws == draw).any()
-    }
+    item, first = pd.factorize(rows["item"])[0], rows[["item", "draw", "sampled"]].drop_duplicates("item")
+    numbers, draws = first["item"].to_numpy(), first["draw"].to_numpy(dtype=object, copy=True)
+    draws[draws == "random"] = "picked"
+    draws[first["sampled"].to_numpy() & ~np.isin(numbers, sample.early(study))] = "random"
+    draws[np.isin(numbers, piloted(study))] = "piloted"
+    parts = {draw: rows[(draws == draw)[item]] for draw in DRAWS if draw in draws}
     if "random" in parts:
-        chances = sample.inclusion_probabilities(study)
-        parts["random"] = parts["random"].assign(weight=1 / parts["random"]["item"].map(chances))
+        chances = sample.inclusion_probabilities(study).reindex(parts["random"]["item"]).to_numpy()
+        parts["random"] = parts["random"].assign(weight=1 / chances)
     return parts

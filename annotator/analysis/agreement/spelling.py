@@ -9,6 +9,8 @@ from learner.agreement.synonyms import likely_synonyms
 
 def mismatches(within: Scope, coders: Sequence[str]) -> list[tuple[Category, Category]]:
     """Pairs of categories that may mean the same among these coders, the rarer one first."""
+    if not within.variable.categorical:
+        return []
     ratings = within.ratings.by(coders)
     named = {category.name: category for category in within.variable.standing}
     categories = [named[str(name)] for name in ratings.categories]

@@ -6,7 +6,7 @@ from math import ceil
 import pandas as pd
 
 from annotator.analysis.agreement import diagnosis, reliability, spelling
-from annotator.analysis.agreement.scope import Coders, chosen_people, scope
+from annotator.analysis.agreement.scope import GROUPS, Coders, chosen_people, scope
 from annotator.core import codebook
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
@@ -24,7 +24,7 @@ def reliability_table(
         codebook.variable(study, variable)
     ]
     coders = chosen_people(study, names)
-    notes = [f"{each.name}: {summary(study, each, coders or 'all', level=level)}" for each in variables]
+    notes = [summary(study, each, coders or "all", level=level) for each in variables]
     return reliability.report(study, variables, coders, level), notes
 
 
@@ -61,32 +61,65 @@ def basis(
     draw: str | None = None,
     level: str | None = None,
 ) -> str:
-    """What the figures describe and what they lack."""
+    """What would make the verdict firm, what the figures describe, and what they lack."""
     within = scope(study, variable, draw)
     if within.rows.empty:
         return ""
-    return f"{within.note} {diagnosis.left_out(study, variable, coders, draw, level)}".strip()
+    more = advice(reliability.alpha(study, variable, coders, draw, level).iloc[0])
+    more = "" if spelling.mismatches(within, within.names(coders)) else more
+    return " ".join(
+        filter(None, [more, within.note, diagnosis.left_out(study, variable, coders, draw, level)])
+    )
 
 
 def verdict(row: pd.Series) -> str:
-    """For a row of alpha: how it stands against 0.667 and 0.80, and what would settle it."""
+    """For a row of alpha: the figure, and how it stands against 0.667 and 0.80."""
     if row["reason"]:
-        return f"Alpha is undefined. {row['reason']}"
+        return f"Alpha is undefined for {row['variable']}. {row['reason']}"
     value, low, high = row["value"], row["low"], row["high"]
-    figure = f"Alpha is {value:.3f} (95% interval {low:.3f} to {high:.3f}, {row['items']:,} items)"
+    who = (
+        GROUPS[row["coders"]].lower().replace("crowd", "crowd coders")
+        if row["coders"] in GROUPS
+        else "these coders"
+    )
+    figure = (
+        f"Alpha is {value:.3f} for {row['variable']} among {who} "
+        f"(95% interval {low:.3f} to {high:.3f}, {row['items']:,} items)."
+    )
     if low >= RELIABLE:
-        return f"{figure}: above 0.80, so the codings can be relied on."
+        return f"{figure} That is above 0.80, so the codings can be relied on."
     if high < TENTATIVE:
-        return f"{figure}: below 0.667, too low even for tentative conclusions."
+        return f"{figure} That is below 0.667, too low even for tentative conclusions."
     if low >= TENTATIVE and high < RELIABLE:
-        return f"{figure}: between 0.667 and 0.80, enough for tentative conclusions only."
+        return f"{figure} That is between 0.667 and 0.80, enough for tentative conclusions only."
     if low >= TENTATIVE:
-        standing = "above 0.667, enough for tentative conclusions, but it may lie on either side of 0.80"
-    elif high < RELIABLE:
-        standing = "below 0.80, and it may lie on either side of 0.667"
-    else:
-        standing = "it may lie below 0.667 or above 0.80"
-    return f"{figure}: {standing}. {_what_would_settle(row)}"
+        return f"{figure} That is enough for tentative conclusions, but it may not reach 0.80."
+    if high < RELIABLE:
+        return f"{figure} That is below 0.80, and it may not reach the 0.667 that tentative conclusions need."
+    return f"{figure} There are too few items to tell whether that is good (0.80) or too low (below 0.667)."
+
+
+def of_all_variables(rows: pd.DataFrame) -> str:
+    """For `reliability.overview`: how many variables reach the thresholds, and which does worst."""
+    rows = rows.drop_duplicates("variable")
+    known = rows.dropna(subset="value")
+    if known.empty:
+        return "Alpha is undefined for every variable so far. It needs two people to code the same items."
+    lowest, undefined = known.loc[known["value"].idxmin()], len(rows) - len(known)
+    return (
+        f"Alpha is at least 0.667 for {(known['value'] >= TENTATIVE).sum()} of {len(rows)} variables, and at least "
+        f"0.80 for {(known['value'] >= RELIABLE).sum()}. It is lowest for {lowest['variable']} ({lowest['value']:.3f})"
+        + (f", and undefined for {undefined}." if undefined else ".")
+    )
+
+
+def rating(row: pd.Series) -> str:
+    """The verdict in a few words, for a table."""
+    if row["reason"]:
+        return str(row["reason"])
+    if row["low"] >= TENTATIVE:
+        return "Reliable" if row["low"] >= RELIABLE else "Enough for tentative conclusions"
+    return "Too low" if row["high"] < TENTATIVE else "Too few items to tell"
 
 
 def items_to_settle(value: float, low: float, high: float, items: int, threshold: float) -> int | None:
@@ -100,11 +133,13 @@ def items_to_settle(value: float, low: float, high: float, items: int, threshold
     return max(10 * ceil(items * ((reach / gap) ** 2 - 1) / 10), 10)
 
 
-def _what_would_settle(row: pd.Series) -> str:
-    parts = []
+def advice(row: pd.Series) -> str:
+    """How many more items would show on which side of a threshold alpha lies; empty if that is clear."""
     for threshold, name in ((TENTATIVE, "0.667"), (RELIABLE, "0.80")):
         if row["low"] < threshold <= row["high"]:
             more = items_to_settle(row["value"], row["low"], row["high"], row["items"], threshold)
-            amount = f"over {MOST_ITEMS:,}" if more is None else f"about {more:,}"
-            parts.append(f"{amount} more double-coded items would settle {name}")
-    return f"If alpha stays where it is, {', and '.join(parts)}."
+            if more is None:
+                return f"Alpha is so close to {name} that more items would hardly show on which side it lies."
+            side = "above" if row["value"] >= threshold else "below"
+            return f"Have two people code about {more:,} more items to show that alpha is {side} {name}."
+    return ""

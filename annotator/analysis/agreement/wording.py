@@ -16,6 +16,7 @@ STATISTICS = {
     "alpha_nominal": ("Alpha, nominal", "Any two different answers count as a full miss."),
     "alpha_ordinal": ("Alpha, ordinal", "A miss counts by how many codings lie between the two."),
     "alpha_interval": ("Alpha, interval", "A miss counts by its squared distance on the scale."),
+    "alpha_ratio": ("Alpha, ratio", "A miss counts by its size relative to the two numbers."),
     "alpha_masi": ("Alpha, MASI distance", "Overlapping sets get part credit, most if one holds the other."),
     "alpha_jaccard": ("Alpha, Jaccard distance", "Sets get credit for the share of categories in common."),
 }
@@ -23,6 +24,7 @@ LEVELS = {
     "nominal": "Nominal",
     "ordinal": "Ordinal",
     "interval": "Interval",
+    "ratio": "Ratio",
     "masi": "MASI",
     "jaccard": "Jaccard",
 }

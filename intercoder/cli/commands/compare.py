@@ -17,6 +17,16 @@ MOST_LISTED = 12
     metavar="DRAW",
     help="random, active, imported...; by default the random sample if there is one.",
 )
+@click.option("--by", metavar="COL", help="Also break errors down by this column of the items.")
+@click.option(
+    "--epsilon",
+    type=float,
+    metavar="E",
+    help="The alt-test's allowance: 0.2 against experts, 0.1 against a crowd.",
+)
+@click.option(
+    "--level", metavar="LEVEL", help="The alt-test's level of measurement; by default the variable's."
+)
 @click.option("--expert-rate", type=click.FloatRange(min=0), help="What one coding by an expert costs.")
 @click.option("--crowd-rate", type=click.FloatRange(min=0), help="What one coding by a crowd coder costs.")
 @click.option("--train", is_flag=True, help="Also train a classifier on each coder's or group's labels.")
@@ -27,7 +37,7 @@ MOST_LISTED = 12
 )
 @format_option
 def compare(study_path: Path, style: str, **options: Any) -> None:
-    """Score the crowd and imported models against the experts."""
+    """Score the crowd and LLMs against the experts."""
     with intercoder.open(study_path) as study:
         rows = study.compare(**options)
     if style != "table":

@@ -16,7 +16,7 @@ from annotator.analysis.agreement import (
     reliability,
     verdict,
 )
-from annotator.analysis.agreement.comparison_rows import tidy
+from annotator.analysis.agreement.comparison_rows import ComparisonOptions, comparison_table
 from annotator.analysis.agreement.scope import scope
 from annotator.core import codebook
 from annotator.core.codebook import Category, Variable
@@ -120,7 +120,9 @@ def test_the_experiment_separates_learnable_from_right(new_study, code):
     study = new_study(90)
     code(study, "Ann", "expert", "gbm" * 30)
     code(study, "Swapper", "crowd", "bgm" * 30)
-    found = experiment.run(study, "tone", "imported", experiment.ExperimentOptions("Bad", "naive-bayes", 2))
+    found = experiment.run(
+        study, codebook.variable(study), "imported", experiment.ExperimentOptions("Bad", "naive-bayes", 2)
+    )
     f1 = found.scores.query("statistic == 'f1'").set_index(["source", "against"])
     assert f1["value"].tolist() == [1, 1, 1, 0]
     assert f1["low"].iloc[0] == pytest.approx(1 - 3 / 30)  # Thirty right answers do not show perfection.
@@ -166,7 +168,9 @@ def test_the_experiment_trains_for_every_coder_or_says_why_not(new_study, code, 
 def test_labels_that_the_texts_do_not_explain_are_not_learnt(new_study, code):
     study = new_study(120)
     team(study, code, [0], [0], 120)
-    scores = experiment.run(study, "tone", "imported", experiment.ExperimentOptions("good", repeats=1)).scores
+    scores = experiment.run(
+        study, codebook.variable(study), "imported", experiment.ExperimentOptions("good", repeats=1)
+    ).scores
     assert scores.query("statistic == 'f1'")["value"].max() < 0.55
 
 
@@ -186,12 +190,14 @@ def test_the_command(study, code, cli, printed):
         "against-experts",
         "pairwise",
         "pooling",
+        "alt-test",
+        "machines",
         "classifier",
         "terms",
     ]
     assert rows.query("statistic == 'cost_per_1000_items'")["value"].tolist() == [100, 200, 100, 200]
     assert "LLM" in rows.query("section == 'classifier'")["coder"].tolist()
-    assert "The model LLM agrees" in cli("compare", study.path).stderr
+    assert "LLM agrees with an expert on" in cli("compare", study.path).stderr
     assert "no category" in cli("compare", study.path, "--category", "nope", fails=True).stderr
 
 
@@ -212,7 +218,10 @@ def test_any_small_team_gets_numbers_or_reasons(new_study, code, seed):
         ]
         code(study, f"c{number}", rng.choice(["expert", "expert", "crowd", "crowd", "model"]), answers)
     draw = scope(study, variable).draw
-    for rows in (reliability.report(study, [variable]), tidy(study, variable, draw, (1, 1))):
+    for rows in (
+        reliability.report(study, [variable]),
+        comparison_table(study, ComparisonOptions(rates=(1, 1)))[0],
+    ):
         assert (np.isfinite(rows["value"].astype(float)) == (rows["reason"] == "")).all()
         bounded = rows.dropna(subset="low")
         assert (

@@ -79,6 +79,7 @@ def test_undefined_is_empty_with_a_reason(study, code, cli, lines, reason):
     for number, line in enumerate(lines):
         code(study, f"c{number}", "crowd", line)
     rows = json.loads(cli("reliability", study.path, "--format", "json").stdout)
+    rows = [row for row in rows if row["statistic"] != "percent_agreement" or reason != "one category"]
     assert all(row["value"] is None and row["low"] is None and row["reason"] for row in rows)
     assert reason in rows[0]["reason"] and reason in cli("reliability", study.path).stderr
 
@@ -172,14 +173,17 @@ def test_confused_items_and_withheld_answers(study, code):
         ((0.9, 0.85, 0.95), "can be relied on."),
         ((0.5, 0.4, 0.6), "too low"),
         ((0.73, 0.7, 0.76), "tentative conclusions only"),
-        ((0.85, 0.76, 0.92), "about 230 more double-coded items would settle 0.80"),
-        ((0.6, 0.5, 0.7), "about 130 more double-coded items would settle 0.667"),
-        ((0.801, 0.7, 0.9), "over 10,000 more"),
+        ((0.85, 0.76, 0.92), "about 230 more items to show that alpha is above 0.80"),
+        ((0.6, 0.5, 0.7), "about 130 more items to show that alpha is below 0.667"),
+        ((0.801, 0.7, 0.9), "so close to 0.80"),
     ],
 )
 def test_the_verdict(figures, words):
-    row = pd.Series(dict(zip(("value", "low", "high"), figures, strict=True)) | {"items": 100, "reason": ""})
-    assert words in verdict.verdict(row)
+    row = pd.Series(
+        dict(zip(("value", "low", "high"), figures, strict=True))
+        | {"items": 100, "reason": "", "variable": "v", "coders": "all"}
+    )
+    assert words in verdict.verdict(row) + verdict.advice(row)
 
 
 def test_media_bias_through_the_commands(data, tmp_path, cli, printed):

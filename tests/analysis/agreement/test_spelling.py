@@ -36,7 +36,7 @@ def test_no_verdict_while_coders_spell_a_category_differently(tmp_path, cli, com
 
 def test_the_page_offers_the_merge_and_then_gives_a_verdict(tmp_path, cli, server, visitor):
     page = visitor(server.owner_link(Study.open(spelt_differently(tmp_path, cli, "crowd"))))
-    open_page(page, "Experts and crowd")
+    open_page(page, "Compare coders")
     expect(page.get_by_text("There is no verdict yet")).to_be_visible()
     click(page, "Merge “view” into “opinion”")
     expect(page.get_by_text("it takes one crowd coder to match")).to_be_visible()

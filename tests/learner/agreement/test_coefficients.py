@@ -10,6 +10,7 @@ from sklearn.metrics import cohen_kappa_score
 from learner.agreement import alpha, bootstrap, coefficients
 from learner.agreement.coefficients import estimate
 from learner.agreement.confusion import confused
+from learner.agreement.distances import between_values
 from learner.agreement.influence import alpha_if_answered, alpha_without_each
 from learner.agreement.pairs import between, coder_pairs
 from learner.agreement.ratings import encode
@@ -88,6 +89,8 @@ def test_alpha_without_a_coder_is_undefined_when_one_category_is_left():
 )
 def test_undefined_is_a_reason_and_no_number(lines, reason):
     for result in estimate(encode(table(*lines), "ab"), EVERY):
+        if (reason, result.statistic) == ("one category", "percent_agreement"):
+            continue
         assert reason in result.reason
         assert np.isnan([result.value, result.low, result.high]).all()
 
@@ -135,7 +138,7 @@ def test_blocks_give_the_interval_of_single_patterns(monkeypatch):
 def test_the_order_of_rows_and_items_changes_nothing():
     codings = table(*ragged(2))
     shuffled = codings.sample(frac=1, random_state=0).assign(item=lambda rows: -rows["item"])
-    for one, other in zip(*(estimate(encode(each), EVERY[:8]) for each in (codings, shuffled)), strict=True):
+    for one, other in zip(*(estimate(encode(each), EVERY[:9]) for each in (codings, shuffled)), strict=True):
         assert (one.value, one.low, one.high) == pytest.approx((other.value, other.low, other.high))
 
 
@@ -193,3 +196,46 @@ def test_confusions_of_single_and_multi_label_answers():
 def test_withheld_answers_are_filled_both_ways():
     found = alpha_if_answered(encode(table("aabba", "aab..")), "nominal", np.array([3, 4]))
     assert found == pytest.approx((value(encode(table("aabba", "aabab")), "alpha_nominal"), 1))
+
+
+def many_answers(level, items):
+    """Two coders' sets of twelve categories, or their numbers."""
+    rng = np.random.default_rng(0)
+    if level in ("interval", "ratio"):
+        return encode(table(*(rng.gamma(2, 5, items) + rng.gamma(2, 2, (2, items)))), ())
+    chosen = (rng.random((items, 12)) < 0.4) ^ (rng.random((2, items, 12)) < 0.1)
+    return encode(table(*([tuple(np.flatnonzero(row)) for row in coder] for coder in chosen)), multi=True)
+
+
+@pytest.mark.parametrize("level", ["nominal", "masi", "jaccard", "interval", "ratio"])
+def test_the_short_cut_for_many_values_gives_the_exact_alpha_and_nearly_its_interval(level, monkeypatch):
+    ratings = many_answers(level, 300)
+    [quick] = estimate(ratings, [f"alpha_{level}"])
+    monkeypatch.setattr(alpha, "MOST_MARGINS", 10**9)
+    [exact] = estimate(ratings, [f"alpha_{level}"])
+    assert quick.low != exact.low and (quick.low, quick.high) == pytest.approx(
+        (exact.low, exact.high), abs=0.003
+    )
+    first, second = np.indices((600, 600)).reshape(2, -1)
+    apart = between_values(ratings, level, ratings.value[first], ratings.value[second])
+    observed = apart[ratings.item[first] == ratings.item[second]].sum()
+    assert quick.value == pytest.approx(1 - 599 * observed / apart.sum())
+
+
+def test_thousands_of_distinct_sets_have_an_alpha():
+    ratings = many_answers("masi", 3000)
+    [found] = estimate(ratings, ["alpha_masi"])
+    assert len(ratings.member) > 2000 and 0 < found.low < found.value < found.high < found.low + 0.05
+
+
+def test_alpha_covers_the_corpus_value_when_hard_items_are_drawn_more_often():
+    rng, hard = np.random.default_rng(0), np.arange(20_000) % 4 == 0
+    grid = (rng.random(20_000) < 0.4) ^ (rng.random((2, 20_000)) < np.where(hard, 0.3, 0.03))
+    chance, truth = np.where(hard, 0.02, 0.005), krippendorff.alpha(grid * 1, level_of_measurement="nominal")
+    found = []
+    for run in range(100):
+        drawn = np.flatnonzero(rng.random(20_000) < chance)
+        rows = table(*grid[:, drawn]).assign(weight=np.tile(1 / chance[drawn], 2))
+        found += estimate(encode(rows), ["alpha_nominal"], run)
+    assert np.mean([each.value for each in found]) == pytest.approx(truth, abs=0.015)
+    assert np.mean([each.low <= truth <= each.high for each in found]) >= 0.93
