@@ -4,6 +4,7 @@ import re
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -60,7 +61,7 @@ def from_table(
     for new in draft.variables:
         name = new.name or variable or _likely_name(book, new) or fallback
         old = next((each for each in book.asked if names.key(each.name) == names.key(name)), Variable(name))
-        stated = {"kind": new.kind, "level": new.level, "question": new.question}
+        stated: dict[str, Any] = {"kind": new.kind, "level": new.level, "question": new.question}
         variables.append(
             replace(old, categories=_completed(new, old), **{k: v for k, v in stated.items() if v})
         )

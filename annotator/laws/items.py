@@ -52,9 +52,13 @@ def check_choices(split: str | None, parts: Collection[str]) -> None:
         raise UserError(f"Choose the parts to keep from {', '.join(PARTS)}.")
 
 
-def choose_cut(content: Content, split: str | None) -> Cut:
-    """Unless the user says otherwise, a law is cut into provisions and anything else stays whole."""
-    split = split or ("provisions" if content.is_law else "documents")
+def default_split(contents: list[Content]) -> str:
+    """One unit for the whole import, so that a speech which reads like a law is not cut apart among its peers."""
+    laws = [content.is_law for content in contents if content.passages]
+    return "provisions" if 2 * sum(laws) >= len(laws) else "documents"
+
+
+def choose_cut(content: Content, split: str) -> Cut:
     return Cut(split, content.is_law if split == "sentences" else split in _LAW_IDS.values())
 
 

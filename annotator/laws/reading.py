@@ -10,7 +10,16 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.laws.formats import read_content
 from annotator.laws.identity import Document, KnownDocuments
-from annotator.laws.items import COLUMNS, Cut, ItemRow, check_choices, choose_cut, fingerprint, item_rows
+from annotator.laws.items import (
+    COLUMNS,
+    Cut,
+    ItemRow,
+    check_choices,
+    choose_cut,
+    default_split,
+    fingerprint,
+    item_rows,
+)
 from annotator.laws.passages import ENACTING, STRUCK
 from annotator.laws.readers.text import read_text
 from annotator.laws.sources import LeftOut, Source, find_sources
@@ -26,7 +35,7 @@ def read_laws(
 ) -> pd.DataFrame:
     """Cut documents, or folders or zips of them, into items in reading order.
 
-    `split` is one of `SPLITS`; by default a law is cut into provisions, and any other document is one item.
+    `split` is one of `SPLITS`; by default laws are cut into provisions, and other documents stay whole.
     `parts` are those of a law's `PARTS` to keep. `left_out(name, reason)` hears of each file that gives no
     item. A file that cannot be read raises `UserError`, as does finding no item at all. A law that comes in
     two formats is read once. `known` holds the documents that a study has already.
@@ -53,25 +62,27 @@ def read_laws(
         if left_out:
             left_out(name, reason)
 
-    documents: dict[str, tuple[PurePosixPath, list[ItemRow]]] = {}
+    contents = []
     for index, path in enumerate(paths):
         for source in find_sources(path, leave_out):
-            progress((index + source.fraction) / len(paths), f"Reading {source.path.name}")
+            progress((index + source.fraction) / len(paths) / 2, f"Reading {source.path.name}")
             content = read_content(source)
-            key, cut = (
-                f"{source.path.stem}-{fingerprint(content, source.path.suffix.lower())}",
-                choose_cut(content, split),
-            )
-            if key in documents:
-                leave_out(str(source.path), f"a copy of {documents[key][0]}")
-            elif not (rows := item_rows(content, cut, parts, key)):
-                kept = f" in the parts kept ({', '.join(parts)})" if content.passages else ""
-                leave_out(str(source.path), f"no text{kept}")
-            elif reason := known.admit(_document(key, source.path, cut, rows)):
-                leave_out(str(source.path), reason)
-                any_known = True
-            else:
-                documents[key] = source.path, rows
+            contents.append((source.path, content, fingerprint(content, source.path.suffix.lower())))
+    split = split or default_split([content for _, content, _ in contents])
+    documents: dict[str, tuple[PurePosixPath, list[ItemRow]]] = {}
+    for done, (name, content, digest) in enumerate(contents):
+        progress((1 + done / len(contents)) / 2, f"Cutting {name.name}")
+        key, cut = f"{name.stem}-{digest}", choose_cut(content, split)
+        if key in documents:
+            leave_out(str(name), f"a copy of {documents[key][0]}")
+        elif not (rows := item_rows(content, cut, parts, key)):
+            kept = f" in the parts kept ({', '.join(parts)})" if content.passages else ""
+            leave_out(str(name), f"no text{kept}")
+        elif reason := known.admit(_document(key, name, cut, rows)):
+            leave_out(str(name), reason)
+            any_known = True
+        else:
+            documents[key] = name, rows
     if not documents and not any_known:
         detail = f" ({reasons[0]})" if reasons else ""
         raise UserError(f"No text to import was found{detail}; choose other files or parts.")

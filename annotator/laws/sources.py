@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from annotator.common.errors import UserError
 from annotator.files import limits
 
-EXTENSIONS = (".txt", ".html", ".htm", ".xhtml", ".xml", ".akn", ".fmx", ".fmx4", ".pdf", ".docx")
+EXTENSIONS = (".txt", ".md", ".html", ".htm", ".xhtml", ".xml", ".akn", ".fmx", ".fmx4", ".pdf", ".docx")
 DOCUMENT_BYTES = 100 * limits.MB
 ZIP_DEPTH = 3
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)

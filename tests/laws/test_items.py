@@ -38,7 +38,7 @@ def test_every_file_of_a_folder_is_accounted_for(save, make, act_text, tmp_path)
     assert set(items.document) == {"act"}
     assert set(left) == {"more.zip/in.zip/act.txt", "list.csv", "annex.xml"}
     assert left["more.zip/in.zip/act.txt"] == "a copy of act.txt"
-    assert len(steps) == 3 and steps == sorted(steps)
+    assert len(steps) == 6 and steps == sorted(steps)
 
 
 def test_long_texts_keep_their_rows_columns(act_text):

@@ -40,21 +40,17 @@ def test_pieces_are_named_for_what_they_are(save):
     assert sentences["id"].iat[3].endswith(":sentence4") and set(sentences["document"]) == {"BNP 2010"}
 
 
-def test_a_file_is_one_item_unless_it_is_a_law(save, act_text, tmp_path):
+def test_a_file_is_one_item_unless_most_are_laws(save, act_text, tmp_path):
     save("speech.txt", SPEECH.replace("\n", "\r\n"))
     save("page.html", "<html><body><h1>News</h1><ul><li>One.</li></ul></body></html>")
-    save("act.txt", act_text)
+    act = save("act.txt", act_text)
     found = read_laws([tmp_path])
-    whole = found[found["part"] == ""]
-    assert dict(zip(whole["id"], whole["text"], strict=True)) == {
+    assert dict(zip(found["id"], found["text"], strict=True)) == {
+        "act": act_text.strip(),
         "page": "News\n— One.",
         "speech": SPEECH.strip(),
     }
-    assert (
-        found[found["document"] == "act"]
-        .reset_index(drop=True)
-        .equals(read_laws([tmp_path / "act.txt"], "provisions"))
-    )
+    assert read_laws([act]).equals(read_laws([act], "provisions"))
 
 
 def test_a_british_instrument_is_cut_at_its_regulations(save):

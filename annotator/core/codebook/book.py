@@ -23,7 +23,7 @@ class Condition(NamedTuple):
 
     def met(self, chosen: np.ndarray) -> np.ndarray:
         """For each row of indicators of `parent.names`, whether it calls for the variable."""
-        return chosen[:, self.columns].any(axis=1)
+        return np.asarray(chosen[:, self.columns].any(axis=1))
 
     def chance(self, probabilities: np.ndarray) -> np.ndarray:
         """For each row of probabilities of `parent.names`, the probability that it calls for the variable."""

@@ -192,7 +192,9 @@ def _number(fields: dict[str, Any], field: str) -> float | None:
 def _categories(entries: list[Any], parent: int | None, ids: Iterator[int]) -> Iterator[tuple[Category, str]]:
     """Each category before those under it, with the name of the one that it is merged into, if any."""
     for entry in entries:
-        fields = {"name": entry} if isinstance(entry, str) else _entry(entry, "A category", _CATEGORY)
+        fields: dict[str, Any] = (
+            {"name": entry} if isinstance(entry, str) else _entry(entry, "A category", _CATEGORY)
+        )
         category = Category(
             fields.get("name", ""),
             fields.get("definition", ""),

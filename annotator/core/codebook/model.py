@@ -211,7 +211,7 @@ class Variable:
             for c in self.categories
         )
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return _DepthView(**values | {"categories": categories}, tree=self)
+        return replace(_DepthView(**values, tree=self), categories=categories)
 
     def roll_up(self, table: np.ndarray) -> np.ndarray:
         """Probabilities or indicators with a column for each of `full.names`, as columns for `names`."""
