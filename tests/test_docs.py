@@ -45,8 +45,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_example_codebook_loads(study):
-    (example,) = re.findall(r"```yaml\n(.*?)```", TEXT[DOCS / "codebook.md"], re.S)
-    assert [variable.name for variable in file.load(study, example).asked] == ["delegation", "delegate"]
+    (example,) = re.findall(r"```yaml\n(.*?)```", TEXT[DOCS / "reference" / "codebook.md"], re.S)
+    assert [variable.name for variable in file.load(study, example).asked] == ["topic", "spending"]
 
 
 def test_the_schema_page_names_every_table(study):

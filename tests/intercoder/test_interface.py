@@ -52,6 +52,11 @@ def test_a_command_has_a_documented_method_with_its_options_as_keywords(name):
     method = getattr(intercoder.Study, name)
     options = [option for option in COMMANDS[name].params if isinstance(option, click.Option)]
     wanted = {in_python(max(option.opts, key=len)) for option in options} - ONLY_FOR_TERMINALS
+    if name in (
+        "rollcall_evaluate",
+        "rollcall_score",
+    ):  # These read votes from files where there is no study.
+        wanted -= {"text", "outcome", "bill_id", "all_votes"}
     assert wanted - set(inspect.signature(method).parameters) == set()
     assert method.__doc__
     assert f"`{name}(" in TEXT[DOCS / "python.md"]
