@@ -11,6 +11,7 @@ from intercoder.codebook import CodebookMethods
 from intercoder.coders import CoderMethods
 from intercoder.findings import FindingsMethods
 from intercoder.llm import LlmMethods
+from intercoder.packets import PacketMethods
 from intercoder.texts import TextMethods
 
 
@@ -19,6 +20,7 @@ class Study(
     CodebookMethods,
     CoderMethods,
     LlmMethods,
+    PacketMethods,
     AgreementMethods,
     ClassifierMethods,
     FindingsMethods,
