@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from db.connection import Database, frame, scalar
+from db.roles import IS_PERSON
 
 Span = tuple[int, int]
 """The first and the last of a range of items."""
@@ -79,12 +80,13 @@ _COLUMNS = """item_id AS item, coder_id, round_id AS round, state, value, draw, 
               evidence, confidence"""
 
 
-def standing(db: Database, variable: int, span: Span | None = None) -> pd.DataFrame:
-    """The latest codings of one variable, oldest first."""
+def standing(db: Database, variable: int, models: bool, span: Span | None) -> pd.DataFrame:
+    """The latest codings of one variable, oldest first. Machines' are many, and are read only with `models`."""
+    whose = "" if models else f"AND coder_id NOT IN (SELECT id FROM coders WHERE NOT ({IS_PERSON}))"
     return frame(
         db,
         f"""SELECT {_COLUMNS} FROM {_codings_in(span)}
-            AND latest AND variable_id = ? AND state != 'undone' ORDER BY id""",
+            AND latest AND variable_id = ? AND state != 'undone' {whose} ORDER BY id""",
         [*map(int, span or ()), variable],
     )
 

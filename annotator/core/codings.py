@@ -38,19 +38,21 @@ def _labels(variable: Variable, rows: pd.DataFrame) -> pd.Series:
     return pd.Series(names.to_numpy()[codes], index=rows.index, dtype=object)
 
 
-def latest_answers(study: Study, variable: Variable, *, span: Span | None = None) -> pd.DataFrame:
-    """Everyone's latest answer in every round, oldest first, whether it counts or not.
+def latest_answers(
+    study: Study, variable: Variable, *, models: bool = False, span: Span | None = None
+) -> pd.DataFrame:
+    """Each person's latest answer in every round, oldest first, whether it counts or not; machines' with `models`.
 
     Columns: item, coder, coder_id, role, expert, set_aside, round, round_kind, round_counts, state
     (coded, unsure, skipped or inapplicable), label (None unless coded), draw, sampled, excluded,
     blind, version, seconds, note, evidence, confidence. Here and below, `span` keeps to a range of
     items, and the result is then not cached.
     """
-    return _read_latest(study, variable, span) if span else _all_latest(study, variable)
+    return (_read_latest if span else _all_latest)(study, variable, models, span)
 
 
-def _read_latest(study: Study, variable: Variable, span: Span | None = None) -> pd.DataFrame:
-    rows = _described(study, stored.standing(study.db, variable.id, span))
+def _read_latest(study: Study, variable: Variable, models: bool, span: Span | None) -> pd.DataFrame:
+    rows = _described(study, stored.standing(study.db, variable.id, models, span))
     # An answer that waited in a browser while the variable stopped being multi-label chose no single category.
     misfits = [
         value for value in rows["value"][rows["state"] == "coded"].unique() if not variable.fits(value)
@@ -79,9 +81,9 @@ def answers(
 
 
 def _answers(study: Study, variable: Variable, tests: bool, models: bool, span: Span | None) -> pd.DataFrame:
-    rows = latest_answers(study, variable, span=span)
+    rows = latest_answers(study, variable, models=models, span=span)
     keep = rows["round_counts"] & ~rows["set_aside"] & ~rows["excluded"]
-    rows = rows[keep & (tests | (rows["draw"] != "test")) & (models | coders.is_person(rows["role"]))]
+    rows = rows[keep & (tests | (rows["draw"] != "test"))]
     recoded = rows[(rows["round_kind"] == "recoding") & rows["state"].isin(["coded", "inapplicable"])]
     if len(recoded):
         newest = recoded[recoded["round"] == recoded.groupby("item")["round"].transform("max")]
