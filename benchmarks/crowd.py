@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 import pandas as pd
 
+from annotator.coding import pilots, stuck_items
 from annotator.coding.crowd import (
     jobs,
     payment,
@@ -25,7 +26,7 @@ from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.queue import plan_setup
 from annotator.coding.queue.answers import Answer
 from annotator.coding.queue.exchange import DeckRequest
-from annotator.core import codebook, coders, rounds
+from annotator.core import codebook, coders, rounds, sample
 from annotator.core.coders import Coder
 from annotator.core.plan import CodingPlan
 from annotator.core.study import About, Study
@@ -107,6 +108,11 @@ def main(items: int) -> None:
             expert = [coders.add(study, "Expert", "expert")]
             code(study, expert, 3_000, ranking)
             each["an expert's, after 3,000 items"] = cpu(lambda: code(study, expert, 500, ranking)) / 501
+            plan_setup.apply(
+                study, CodingPlan(1.0, sample_cap=len(sample.members(study)) + 500, random_coders=2)
+            )
+            fixed = [coders.add(study, "Second expert", "expert")]
+            each["an expert's, with a fixed task"] = cpu(lambda: code(study, fixed, 300, ranking)) / 301
         times = pd.Series(each)
         print(
             pd.DataFrame({"ms": 1000 * times, "a second": 1 / times, "ratio": times / times.iloc[0]}).round(2)
@@ -117,7 +123,7 @@ def main(items: int) -> None:
                 coders.team(study),
                 coders.roster(study),
                 plan_setup.describe(study),
-                rounds.sizes(study),
+                stuck_items.find(study),
             ),
             "Crowd page": lambda: (
                 questions.table(study),
@@ -129,6 +135,11 @@ def main(items: int) -> None:
                 erasure.participants(study),
             ),
             "changing every quota": lambda: plan_setup.apply(study, replace(quotas, random_experts=1)),
+            "starting a pilot": lambda: pilots.start(study, 50),
+            "a pilot's review": lambda: pilots.to_review(
+                study, rounds.current(study), codebook.variable(study)
+            ),
+            "ending the pilot": lambda: pilots.end(study),
             "erasing a worker": lambda: erasure.erase(study, team[0]),
         }
         for name, step in steps.items():

@@ -118,12 +118,9 @@ def release_all(db: Database) -> None:
 
 
 def release_withdrawn(db: Database) -> None:
-    """Take back excluded items and those of rounds that are over."""
-    _release(
-        db,
-        f"(item_id IN (SELECT item_id FROM exclusions) OR round_id NOT IN {demand.GOING})",
-        [],
-    )
+    """Take back excluded items and those of rounds that are over. A main round's packets outlast a pilot."""
+    over = f"round_id NOT IN {demand.GOING} AND (expires NOT NULL OR round_id NOT IN {demand.POOLED})"
+    _release(db, f"(item_id IN (SELECT item_id FROM exclusions) OR {over})", [])
 
 
 def draw_of(db: Database, round_id: int, item: int, coder: int) -> str | None:

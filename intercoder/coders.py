@@ -15,13 +15,16 @@ Names = str | Iterable[str]
 
 class CoderMethods(StudyBase):
     @study_method
-    def invite(self, name: str, *, role: str, base_url: str = "http://localhost:8501") -> str:
+    def invite(self, name: str, *, role: str, base_url: str | None = None) -> str:
         """Return a coder's personal link, which replaces their earlier one.
 
-        `role` is "lead", "expert" or "crowd", and `base_url` is where coders reach the server.
+        `role` is "lead", "expert" or "crowd", and `base_url` is where coders reach the server: by default
+        the public address that is set for it, or else this computer.
         """
         from annotator.core import coders
+        from annotator.server import address
 
+        base_url = base_url or address.public_url() or "http://localhost:8501"
         return coders.link(self._study, coders.invite(self._study, str(name), role), base_url)
 
     @study_method

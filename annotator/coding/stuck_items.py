@@ -28,9 +28,9 @@ class Stuck:
         found = []
         if self.for_nobody:
             found.append(
-                f"Nobody on the team can take {counted(len(self.for_nobody), 'waiting item')}. Everyone who is "
-                "the right kind of coder has already seen them or has reached their limit. Invite another "
-                "coder, or ask for fewer coders on each item."
+                f"Nobody on the team can take {counted(len(self.for_nobody), 'waiting item')}, because each "
+                "suitable coder has already seen them or has reached their limit. Invite another coder, or ask "
+                "for fewer coders on each item."
             )
         if self.for_owner:
             found.append(

@@ -1,8 +1,6 @@
 """A crowd job's public link. Opening it only shows the consent form, so a link previewer changes nothing."""
 
-import asyncio
 import time
-from functools import partial
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -116,10 +114,8 @@ async def agree(request: Request) -> Response:
         if resumed := _resumed(request, study, job, platform_id.strip()):
             return resumed
         submission = sign_up.passed(query, sign_up.SUBMISSION_PARAMETERS)
-        writer = served().running(study.name).writer
-        coder = await asyncio.wrap_future(
-            writer.submit(partial(sign_up.sign_up, study, job, platform_id, token, time.time(), submission))
-        )
+        running = served().running(study.name)
+        coder = await running.commit(sign_up.sign_up, job, platform_id, token, time.time(), submission)
     except (UserError, StorageError) as error:
         return _refusal(study, error)
     return as_coder(request, study, coder, token)

@@ -5,13 +5,14 @@ import streamlit as st
 from annotator.coding.performance import flagged, matching, performance, summary
 from annotator.core import coders
 from annotator.core.study import Study
-from pages.common import frame, widgets
+from pages.common import frame, roles, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 
 NUMBER = st.column_config.NumberColumn
 HEADINGS = {
     "coder": st.column_config.TextColumn(pinned=True),
+    "role": roles.COLUMN,
     "flags": st.column_config.TextColumn("worth a look", width=100),
     "items": NUMBER("coded"),
     "passed": NUMBER("unsure or skipped"),
@@ -43,17 +44,19 @@ def show(study: Study) -> None:
         )
         return
     st.write(plain(summary(table, variable)))
-    table = table.replace({"role": {"crowd": "non-expert"}})
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         name = st.text_input("Find a coder", width=260)
-        role = st.selectbox("Role", sorted(set(table["role"])), None, placeholder="any", width=160)
+        role = st.selectbox(
+            "Role", sorted(set(table["role"])), None, roles.NAMES.__getitem__, placeholder="any", width=160
+        )
         only_flagged = st.checkbox(f"Only flagged coders ({len(flagged(table)):,})")
     rows = matching(flagged(table) if only_flagged else table, name, role)
     shares = {column: NUMBER(format="%.2f") for column in table.loc[:, "set_aside":].columns[1:]}
-    if not table["tests"].any():
-        rows = rows.drop(columns=["tests", "test_accuracy"])
+    hidden = {} if table["tests"].any() else dict.fromkeys(["tests", "test_accuracy"])
     key = f"coders {hash(tuple(rows.index))}"
-    event = widgets.table(rows, "coders", column_config=shares | HEADINGS, on_select="rerun", key=key)
+    event = widgets.table(
+        rows, "coders", column_config=shares | HEADINGS | hidden, on_select="rerun", key=key
+    )
     with st.expander("How to read this table"):
         st.markdown(READING)
     ticked = [coder for coder in coders.every(study) if coder.id in rows.index[event.selection.rows]]

@@ -11,9 +11,15 @@ USUAL = 40
 
 def _make(study: Study, have: int) -> None:
     if not have and question_candidates.agreed(study, 1).empty:
-        frame.first("They come from the experts' codings, so code some 40 items first.", "code", "Code")
+        frame.first(
+            "Test questions come from experts' answers, so have an expert code about 40 items first.",
+            "code",
+            "Start coding",
+        )
         return
-    st.caption("Items on which the experts agree. Workers practise on them and are checked against them.")
+    st.caption(
+        "A test question is an item on which your experts agree. Workers practise on some and are tested on others."
+    )
     row = st.container(horizontal=True, vertical_alignment="bottom")
     alone = st.checkbox(
         "Also use items that a single expert coded",
@@ -24,7 +30,7 @@ def _make(study: Study, have: int) -> None:
     if not available:
         return
     count = row.number_input(
-        f"How many, of {available:,} agreed items", 1, available, min(USUAL, available), width=260
+        f"Number of questions (up to {available:,})", 1, available, min(USUAL, available), width=260
     )
     if row.button(
         "Make more test questions" if have else "Make test questions", type="secondary" if have else "primary"
@@ -41,8 +47,8 @@ def draw(study: Study) -> None:
         return
     with st.expander(f"{len(rows):,} test questions"), st.form("questions", border=False):
         st.caption(
-            "A question that most workers miss may be unfair: remove it, and it leaves their accuracy too. "
-            "An explanation is shown in practice, which takes explained questions first."
+            "A question that most workers miss may be unfair. If you remove it, it no longer counts against them. "
+            "If you write an explanation, that question is used for practice and workers read it after answering."
         )
         edited = st.data_editor(
             rows.assign(remove=False),
@@ -51,11 +57,15 @@ def draw(study: Study) -> None:
             disabled=rows.columns.drop("explanation").tolist(),
             column_config={
                 "text": st.column_config.TextColumn(width="medium"),
-                "accuracy": st.column_config.NumberColumn(format="%.2f"),
+                "asked": "workers asked",
+                "accuracy": st.column_config.NumberColumn("share right", format="%.2f"),
             },
             key=f"questions {hash(tuple(rows.index))}",
         )
         if st.form_submit_button("Save the questions"):
             questions.explain(study, edited["explanation"].fillna("").to_dict())
             questions.remove(study, edited.index[edited["remove"]].tolist())
+            st.session_state["questions saved"] = True
             st.rerun()
+        if st.session_state.pop("questions saved", False):
+            st.success("The questions are saved.")

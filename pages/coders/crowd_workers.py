@@ -13,21 +13,30 @@ from pages.coders.team_people import show_link, token_for
 from pages.common import frame, widgets
 from pages.common.text import plain
 
+HEADINGS = {
+    "id": "worker id",
+    "coder": "name",
+    "items": "items coded",
+    "passed": "unsure or skipped",
+    "minutes": st.column_config.NumberColumn("minutes in all", format="%.1f"),
+    "minutes_on_items": st.column_config.NumberColumn("minutes on items", format="%.1f"),
+    "tests": "test questions",
+    "code": "completion code",
+    "submission": "submission id",
+    "started": "started (UTC)",
+}
+
 
 def draw(study: Study, job: CrowdJob) -> None:
     sheet = payment.sheet(study, job, time.time())
     if sheet.empty:
-        st.info(
-            "Nobody has started yet. To try the path yourself, open the link, and erase that worker afterwards."
-        )
+        st.info("Nobody has started yet. To see what workers see, open the link in a private window.")
         return
     st.caption(
-        "Accuracy is the share of test questions answered as the experts did. Workers' ids are on this sheet "
-        "alone: everywhere else they go by the coder's name."
+        "Accuracy is the share of test questions that a worker answered as the experts did. Only this sheet shows "
+        "the platform's ids. Everywhere else, a worker goes by a name such as Worker 17."
     )
-    heads = {"minutes": "minutes", "minutes_on_items": "on items"}
-    tenths = {name: st.column_config.NumberColumn(head, format="%.1f") for name, head in heads.items()}
-    widgets.table(sheet, "payment-sheet", column_config=tenths | {"started": "started (UTC)"})
+    widgets.table(sheet, "payment-sheet", column_config=HEADINGS)
     names = erasure.participants(study)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     chosen = row.selectbox(
@@ -36,7 +45,7 @@ def draw(study: Study, job: CrowdJob) -> None:
     if chosen and (coder := coders.numbered(study, chosen)) and (worker := workers.of(study, coder)):
         with frame.errors():
             if row.button(
-                "Let back in", help="A personal link that takes them to where they were, in any browser."
+                "Let back in", help="This makes a link that takes them to where they were, in any browser."
             ):
                 workers.let_back_in(study, coder, token_for(worker.platform_id, renew=True))
             if worker.ending in ("failed", "stopped") and row.button("Overrule the tests"):

@@ -25,8 +25,8 @@ def draw(study: Study) -> None:
         return
     with st.expander("Erase a participant who withdraws"):
         st.write(
-            "Their id, answers, notes and times are removed from the study and from its backups, and their items "
-            "go out again. It cannot be undone, so pay them first."
+            "This removes their id, answers, notes and times from the study and from its backups, and gives their "
+            "items to other coders. It cannot be undone, so pay them first."
         )
         chosen = st.selectbox("Participant", list(people), None, people.__getitem__, width=400)
         sure = st.checkbox("Yes, erase this person for good", key=f"erase {chosen}", disabled=not chosen)

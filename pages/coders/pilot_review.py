@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.coding import pilots
-from annotator.coding.browsing import marking
+from annotator.coding.browsing import marking, views
 from annotator.core import evidence, items
 from annotator.core.codebook import Category, Variable
 from annotator.core.rounds import Round
@@ -95,6 +95,8 @@ def draw(study: Study, pilot: Round, variable: Variable) -> None:
     with st.container(border=True):
         marked = [span for passages in answers["evidence"] for span in evidence.spans(passages)]
         item_text.draw(marking.marked(text, marked), "1.15rem")
+        if cells := views.shown_cells(study, item):
+            st.caption(plain(cells))
     left, right = st.columns(2, gap="large")
     with left:
         _answers(variable, answers, text)
@@ -103,5 +105,5 @@ def draw(study: Study, pilot: Round, variable: Variable) -> None:
             _examples(study, variable, answers, item)
     if pilot.open:
         st.caption(
-            "If you code this pilot too, do that first. Your answer to an item that you saw here does not count."
+            "If you code this pilot too, do that first. Answers given after this review stay out of agreement."
         )

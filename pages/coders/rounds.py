@@ -14,6 +14,8 @@ def draw(study: Study) -> None:
         "findings, and you can change that at any time."
     )
     for each, answered, _ in rounds.sizes(study):
+        if not (answered or each.open):
+            continue
         row = st.container(horizontal=True, vertical_alignment="center")
         state = "is running" if each.open else "has ended"
         row.markdown(f"**{plain(each.name)}** {state}, with {counted(answered, 'item')} answered.", width=420)

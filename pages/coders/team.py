@@ -30,6 +30,11 @@ def _state(study: Study) -> str:
     return state
 
 
+def _people(study: Study) -> None:
+    team_people.draw(study)
+    erasure.draw(study)
+
+
 @lead_page
 def show(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -44,8 +49,10 @@ def show(study: Study) -> None:
             st.write(plan_setup.describe(study))
         for warning in filter(None, (EFFECTS.get(state), *stuck_items.find(study).sentences)):
             st.warning(warning)
-    st.subheader("Invite your coders")
-    team_people.draw(study)
-    st.subheader("Who codes what")
-    team_plan.draw(study)
-    erasure.draw(study)
+    parts = {"People": _people, "Who codes what": team_plan.draw}
+    for tab, draw in zip(
+        st.tabs(list(parts), key="team tab", on_change="rerun"), parts.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                draw(study)

@@ -6,7 +6,7 @@ from annotator.core import coders
 from annotator.core.coders import Coder
 from annotator.core.study import Study
 from annotator.server import manual
-from pages.common import frame
+from pages.common import frame, roles
 from pages.common.text import plain
 
 ROLES = {
@@ -14,10 +14,10 @@ ROLES = {
     "crowd": "Non-expert (an assistant or a crowd worker)",
     "lead": "Lead (can see and change everything)",
 }
-NEEDS_SERVER = "Workers elsewhere need the study to be on a server."
+NEEDS_SERVER = "Workers can reach it once you put Intercoder online, with a tunnel or a server."
 PACKET_OR_SERVER = (
-    "A coder who works elsewhere can get a packet instead, which is one file that you send by e-mail. "
-    "Or you can put the study on a server."
+    "For someone elsewhere, make a packet, which is one file that you send by e-mail. Or put Intercoder online, "
+    "with a tunnel or a server."
 )
 HEADINGS = {
     "link": "has a working link",
@@ -40,22 +40,19 @@ def show_link(study: Study) -> None:
     name, token = st.session_state.get("new link", ("", ""))
     if coders.with_token(study, token) is None:
         return
-    address = coders.link(study, token, frame.base_url())
+    address = coders.link(study, token, frame.public_url())
     st.success(
         f"Send this link to {plain(name)}. Whoever has it codes as them, and it cannot be shown again later."
     )
     st.code(address, language=None, wrap_lines=True)
     warn_if_local(address, PACKET_OR_SERVER)
-    st.button("Hide the link", type="tertiary", on_click=st.session_state.pop, args=("new link", None))
+    st.button("Hide the link", on_click=st.session_state.pop, args=("new link", None))
 
 
 def warn_if_local(address: str, others: str = NEEDS_SERVER) -> None:
     if coders.is_local(address):
         guide = manual.address(frame.base_url(), "hosting")
-        st.caption(
-            f"This link works only on this computer. {others} [The hosting guide]({guide}) explains it, and has "
-            "a page that you can give to your IT department."
-        )
+        st.caption(f"This link works only on this computer. {others} [How to put Intercoder online]({guide})")
 
 
 def _own_name(study: Study) -> None:
@@ -96,8 +93,7 @@ def draw(study: Study) -> None:
             _act(study, by_name[chosen], row)
     with link:
         show_link(study)
-    roster = coders.roster(study).replace({"role": {"crowd": "non-expert"}})
-    listing.dataframe(roster, hide_index=True, column_config=HEADINGS)
+    listing.dataframe(coders.roster(study), hide_index=True, column_config=HEADINGS | {"role": roles.COLUMN})
 
 
 def _act(study: Study, coder: Coder, row: st.delta_generator.DeltaGenerator) -> None:

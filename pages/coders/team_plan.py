@@ -62,6 +62,6 @@ def draw(study: Study) -> None:
                 st.session_state["plan saved"] = True
                 st.rerun()
         if st.session_state.pop("plan saved", False):
-            row.success(f"Saved. {plan_setup.describe(study)}")
+            row.success("Saved. Coders follow this plan from their next item on.")
         elif not DESIGNS[name].fits(current):
             row.caption("This design is not in use until you save it.")

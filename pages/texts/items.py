@@ -11,11 +11,27 @@ from annotator.core import codebook, coders, items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training.similar import similar
-from pages.common import clock, frame, item_text, widgets
+from pages.common import clock, frame, item_text, roles, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 
 PAGE = {"Texts": 20, "Table": 100}
+DRAWS = {
+    "random": "drawn at random",
+    "active": "picked by the classifier",
+    "test": "test question",
+    "picked": "sent by a lead",
+    "imported": "imported",
+}
+HISTORY = {
+    "role": roles.COLUMN,
+    "draw": st.column_config.SelectboxColumn("how it went out", options=DRAWS, format_func=DRAWS.__getitem__),
+    "blind": st.column_config.CheckboxColumn(
+        help="Whether the coder had seen no other answer and no prediction"
+    ),
+    "codebook": "codebook version",
+    "seconds": st.column_config.NumberColumn(format="%.1f"),
+}
 
 
 def _filters(study: Study, variable: Variable | None) -> Filters:
@@ -110,8 +126,7 @@ def _actions(study: Study, chosen: pd.Index, what: str, excluded: bool) -> None:
 def _details(study: Study, item: int) -> None:
     if len(history := views.history(study, item)):
         history = history.assign(time=history["time"].map(clock.shown))
-        seconds = {"seconds": st.column_config.NumberColumn(format="%.1f")}
-        widgets.table(history, f"item-{item}-history", column_config=seconds)
+        widgets.table(history, f"item-{item}-history", column_config=HISTORY)
     else:
         st.caption("Nobody has coded this item yet.")
     st.button(

@@ -13,12 +13,6 @@ from annotator.core.study import Study
 from annotator.files.names import distinct
 
 SUMMARY_COLUMNS = 4
-DRAWS = {
-    "random": "drawn at random",
-    "active": "picked by the classifier",
-    "test": "test question",
-    "picked": "sent by a lead",
-}
 
 
 def listed(study: Study, variable: Variable | None, chosen: pd.Index) -> pd.DataFrame:
@@ -57,6 +51,12 @@ def summary(study: Study, row: pd.Series) -> str:
     return " · ".join([*parts, *cells[:SUMMARY_COLUMNS]])
 
 
+def shown_cells(study: Study, item: int) -> str:
+    """The columns that coders see beside the item's text, on one line."""
+    row = items.table(study, [item]).iloc[0]
+    return " · ".join(f"{name}: {row[name]}" for name in items.shown_columns(study) if row[name])
+
+
 def history(study: Study, item: int) -> pd.DataFrame:
     """All that anyone has said about an item, oldest first. `time` is in seconds since 1970."""
     rows = codings.history(study, item)
@@ -75,9 +75,9 @@ def history(study: Study, item: int) -> pd.DataFrame:
             "status": status,
             "note": rows["note"],
             "round": rows["round"].map({each.id: each.name for each in rounds.every(study)}),
-            "how it went out": rows["draw"].replace(DRAWS),
+            "draw": rows["draw"],
             "blind": rows["blind"],
-            "codebook version": rows["version"],
+            "codebook": rows["version"],
             "seconds": rows["seconds"],
         }
     )

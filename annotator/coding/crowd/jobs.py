@@ -116,7 +116,9 @@ def problems(study: Study, job: CrowdJob) -> list[str]:
     if plan.state != "open":
         found.append(f"Coding is {plan.state}, so nobody can start; open it on the Team page.")
     if not planning.waiting(study)[1] and not new_items.may_open_more(study, plan, expert=False):
-        found.append("No item wants a crowd coder now; ask for some under Who codes what on the Team page.")
+        found.append(
+            "No items are left for workers. Ask for non-experts under Who codes what on the Team page."
+        )
     return list(filter(None, found))
 
 
@@ -135,7 +137,7 @@ def _check(job: CrowdJob) -> None:
         except ValueError:
             parts = urlsplit("")
         if parts.scheme not in ("http", "https") or not parts.netloc:
-            raise UserError(f"{url} is no web address; paste the whole of it, from https:// on.")
+            raise UserError(f"{url} is not a web address; paste the whole of it, from https:// on.")
 
 
 def _document(job: CrowdJob) -> str:

@@ -6,7 +6,8 @@ import pandas as pd
 
 from annotator.coding.crowd import accuracy
 from annotator.coding.crowd.jobs import CrowdJob
-from annotator.coding.crowd.workers import DROP_OUT_SECONDS
+from annotator.coding.crowd.workers import DROP_OUT_SECONDS, places_taken
+from annotator.common.plurals import counted
 from annotator.core.study import Study, cached_per_revision
 from db import crowd as stored
 
@@ -53,6 +54,17 @@ def sheet(study: Study, job: CrowdJob, now: float) -> pd.DataFrame:
             "submission": rows["submission"],
             "started": pd.to_datetime(rows["joined"].astype(float), unit="s").dt.strftime("%Y-%m-%d %H:%M"),
         }
+    )
+
+
+def summary(study: Study, job: CrowdJob, now: float) -> str:
+    finished = int((stored.workers(study.db, job.id)["ending"] == "finished").sum())
+    working = places_taken(study, job, now) - finished
+    return (
+        f"In {job.name}, {finished:,} of {counted(job.most_workers, 'worker')} {'has' if finished == 1 else 'have'} "
+        f"finished and {working:,} {'is' if working == 1 else 'are'} at work."
+        + " It takes no new workers."
+        * (not job.open)
     )
 
 

@@ -81,7 +81,7 @@ def present(study: Study, worker: CrowdWorker, now: float) -> CrowdWorker:
 def known(study: Study, coder: Coder) -> CrowdWorker:
     worker = of(study, coder)
     if worker is None:
-        raise UserError(f"{coder.name} is no worker of a crowd job; see the Team page.")
+        raise UserError(f"{coder.name} did not come through a crowd job; see the Team page.")
     return worker
 
 

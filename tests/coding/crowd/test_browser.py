@@ -16,7 +16,7 @@ from tests.support.acting import answer, dealt, post
 from tests.support.crowd import TONES, job_of, truth, with_questions
 from tests.support.harness import open_page, settle, wait_until
 from tests.support.platforms import platform
-from tests.support.steps import choose, click, downloaded, fill, saved, tick
+from tests.support.steps import choose, click, downloaded, fill, saved, tab, tick
 
 RETURN = "https://platform.test/complete?cc=SECRET-CODE"
 CARD = {"id", "round", "item", "text", "fields", "before", "after"}
@@ -74,21 +74,26 @@ def test_a_workers_whole_path_passing_and_failing(new_study, server, visitor):
     questions.remove(study, range(1, 121))
     lead = visitor(server.owner_link(study))
     open_page(lead, "Team")
+    tab(lead, "Who codes what")
     tick(lead, "Experts and non-experts on the same random sample")
     fill(lead, {"Items in the random sample": 60, "Experts on each random item": 0})
     click(lead, "Save")
-    expect(
-        lead.get_by_text("Saved. The random sample has 60 items. Each goes to 2 non-experts.")
-    ).to_be_visible()
+    expect(lead.get_by_text("The random sample has 60 items. Each goes to 2 non-experts.")).to_be_visible()
     open_page(lead, "Crowd")
     click(lead, "Make test questions")
     expect(lead.get_by_text("24 test questions")).to_be_visible()
     settle(lead)
+    for part in (
+        "Practice and tests",
+        "Consent and background questions",
+        "Completion codes and return addresses",
+    ):
+        tick(lead, part)
     numbers = {
-        "Items each": 8,
+        "Items for each worker": 8,
         "Practice questions": 2,
         "Questions in the test": 3,
-        "Then one hidden question in": 4,
+        "Items for each hidden question": 4,
     }
     fill(
         lead,

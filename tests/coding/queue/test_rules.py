@@ -306,6 +306,8 @@ def test_a_packets_items_stay_reserved_through_time_pauses_and_plans_until_recal
     plan.set_plan(study, CodingPlan(1.0, random_experts=1, sample_cap=250, coder_cap=260, state="paused"))
     post(study, ann)
     plan.set_state(study, "open")
+    plan.start_round(study, "", "pilot", False)
+    plan.start_round(study, "")
     assert not ask(study, bo, now=1e9).cards
     with study.write() as db:
         assignments.release(db, ann.id, "packet:1")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from annotator.core import coders, rounds
 from annotator.core.plan import CodingPlan
 from tests.support.harness import open_page, press, settle, wait_until
-from tests.support.steps import choose, click, fill, invite, tick
+from tests.support.steps import choose, click, fill, invite, tab, tick
 
 
 def test_a_lead_renews_and_revokes_a_link_pauses_and_chooses_a_design(study, server, visitor):
@@ -39,9 +39,10 @@ def test_a_lead_renews_and_revokes_a_link_pauses_and_chooses_a_design(study, ser
 
     use("Paused", "Coding is paused")
     assert study.load(CodingPlan).state == "paused"
+    tab(page, "Who codes what")
     tick(page, "Several coders on the same random sample")
     fill(page, {"Items in the random sample": 20, "Coders on each": 3})
-    use("Save", "Saved. The random sample has 20 items. Each goes to 3 coders.")
+    use("Save", "The random sample has 20 items. Each goes to 3 coders.")
     assert study.load(CodingPlan).state == "paused"
 
     open_page(page, "Pilots")
