@@ -28,6 +28,10 @@ def update(db: Database, coder: int, **values: Any) -> None:
     db.table("coders").update(coder, values)
 
 
+def with_packets(db: Database) -> set[int]:
+    return {coder for (coder,) in db.conn.execute("SELECT coder_id FROM packets WHERE NOT recalled")}
+
+
 def team(db: Database) -> pd.DataFrame:
     theirs = "SELECT count(*) FROM assignments WHERE coder_id = coders.id"
     return frame(

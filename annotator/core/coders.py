@@ -130,10 +130,11 @@ def team(study: Study) -> list[Coder]:
 
 def reachable(study: Study) -> list[Coder]:
     """Who can be given items by name. A job's worker cannot: the items would wait on after they have left."""
+    with_packets = stored.with_packets(study.db)
     return [
         coder
         for coder in (*_find(study, owner=True), *team(study))
-        if (coder.owner or coder.has_link) and not coder.set_aside
+        if (coder.owner or coder.has_link or coder.id in with_packets) and not coder.set_aside
     ]
 
 

@@ -7,7 +7,7 @@ from annotator.coding.queue import plan_setup
 from annotator.core import plan, rounds
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
-from pages.coders import erasure, team_people, team_plan
+from pages.coders import coder_language, erasure, packets, team_people, team_plan
 from pages.common import frame
 from pages.common.frame import lead_page
 
@@ -32,6 +32,7 @@ def _state(study: Study) -> str:
 
 def _people(study: Study) -> None:
     team_people.draw(study)
+    coder_language.draw(study)
     erasure.draw(study)
 
 
@@ -49,7 +50,7 @@ def show(study: Study) -> None:
             st.write(plan_setup.describe(study))
         for warning in filter(None, (EFFECTS.get(state), *stuck_items.find(study).sentences)):
             st.warning(warning)
-    parts = {"People": _people, "Who codes what": team_plan.draw}
+    parts = {"People": _people, "Who codes what": team_plan.draw, "Packets": packets.draw}
     for tab, draw in zip(
         st.tabs(list(parts), key="team tab", on_change="rerun"), parts.values(), strict=True
     ):

@@ -16,7 +16,7 @@ ROLES = {
 }
 NEEDS_SERVER = "Workers can reach it once you put Intercoder online, with a tunnel or a server."
 PACKET_OR_SERVER = (
-    "For someone elsewhere, make a packet, which is one file that you send by e-mail. Or put Intercoder online, "
+    "For someone elsewhere, open Packets above and send them one file by e-mail. Or put Intercoder online, "
     "with a tunnel or a server."
 )
 HEADINGS = {
@@ -69,17 +69,18 @@ def _own_name(study: Study) -> None:
 
 def draw(study: Study) -> None:
     _own_name(study)
-    with st.form("invite", clear_on_submit=True, border=False):
+    team = coders.team(study)
+    # The form is emptied only once its coder exists: the second half of a double click may be all that arrives.
+    with st.form(f"invite {sum(coder.has_link for coder in team)}", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         name = row.text_input("Name", max_chars=100)
         role = row.selectbox("Role", list(ROLES), format_func=ROLES.__getitem__)
         invited = row.form_submit_button("Invite", type="primary")
-    # The second half of a double click sends the emptied form.
     if invited and (name.strip() or "new link" not in st.session_state):
         with frame.errors():
             coders.invite_new(study, name, role, token_for(name.strip()))
+            st.rerun()
     link = st.container()
-    team = coders.team(study)
     if not team:
         return
     listing = st.container()
