@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+import httpx
 import pytest
 
 from annotator.core.codebook import file
+from annotator.server import manual
+from app import MENU
 from intercoder.cli import main
 from tests.support.harness import CHECKOUT
 from tests.support.manual import DOCS, PAGES, TEXT, released, shown
@@ -52,3 +55,15 @@ def test_the_example_codebook_loads(study):
 def test_the_schema_page_names_every_table(study):
     page = TEXT[DOCS / "study-file.md"]
     assert [table for table in study.db.table_names() if f"`{table}`" not in page] == ["sqlite_sequence"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_the_source_files_that_a_page_names_exist(page):
+    paths = re.findall(r"`((?:annotator|benchmarks|db|intercoder|learner|pages|tests)/[\w/.]*)`", TEXT[page])
+    assert [path for path in paths if not (CHECKOUT / path).exists()] == []
+
+
+def test_every_screen_has_its_page_of_the_manual(server):
+    for page in {"README", *(screen.manual for area in MENU for screen in area.screens)}:
+        assert "<h1" in httpx.get(manual.address(server.url, page)).text, page
+    assert httpx.get(f"{server.url}/manual/..%2Fapp.py").status_code == 404
