@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from annotator.coding import pilots
 from annotator.common.plurals import counted
-from annotator.core import codebook, codings, items, labels, rounds, sample
+from annotator.core import codebook, codings, items, labels, machines, rounds, sample
 from annotator.core.codebook import Variable
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study, cached_per_revision
@@ -28,12 +29,27 @@ class Standing:
     sampled: int
     sample_labelled: int
 
+    @property
+    def sample_is_enough(self) -> bool:
+        return self.sample_labelled >= min(SAMPLE_LABELS, max(self.items, 1))
+
+    @property
+    def agreement_is_measurable(self) -> bool:
+        return self.double_coded >= max(1, min(DOUBLE_CODED, self.items // 4))
+
 
 @dataclass(frozen=True)
 class Step:
     advice: str
     page: str
     action: str
+
+
+@dataclass(frozen=True)
+class Stage:
+    title: str
+    page: str
+    done: bool
 
 
 @cached_per_revision
@@ -68,6 +84,20 @@ def label_counts(study: Study, variable: Variable) -> pd.DataFrame:
     )
 
 
+def stages(study: Study, variable: Variable | None) -> list[Stage]:
+    """A study's usual course, and how much of it is behind."""
+    now = standing(study, variable) if variable else None
+    piloted = any(not pilot.open for pilot in pilots.every(study))
+    return [
+        Stage("Import texts", "imports", bool(items.count(study))),
+        Stage("Write the codebook", "codebook", bool(codebook.current(study).asked)),
+        Stage("Run a pilot (optional)", "pilots", piloted),
+        Stage("Add an LLM (optional)", "llms", bool(machines.described(study))),
+        Stage("Code a random sample", "code", now is not None and now.sample_is_enough),
+        Stage("Have a second coder", "team", now is not None and now.agreement_is_measurable),
+    ]
+
+
 def next_step(study: Study, variable: Variable | None = None) -> Step:
     """What to do next for this variable, or for the first one."""
     if not items.count(study):
@@ -78,7 +108,7 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
     now, plan = standing(study, variable), study.load(CodingPlan)
     if not rounds.current(study).counts:
         advice = (
-            "This round is a pilot, left out of the figures below. Once the coders agree, start a main round."
+            "A pilot is running, and its answers stay out of the figures below. End it once the coders agree."
         )
         return Step(advice, "pilots", "Go to the pilot")
 
@@ -91,17 +121,19 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
     sample_left = growing or bool(sample_progress.waiting(study.db))
     first = min(FIRST_LABELS, now.items)
     if now.answered < first and (sample_left or plan.random_share < 1):
-        return coding(f"Code about {first} items. The model learns from each and picks the next.")
+        return coding(f"Code about {first} items. The classifier learns from each one and picks the next.")
     if now.ties:
         ties = counted(now.ties, "item")
         advice = f"The coders are tied on {ties} for {variable.name}. A tie has no label until you decide it."
         return Step(advice, "adjudication", "Decide them")
     if not now.sampled:
         return Step("Figures about the whole corpus need a random sample.", "team", "Draw a random sample")
-    if now.sample_labelled < SAMPLE_LABELS and sample_left:
+    if not now.sample_is_enough and sample_left:
         labelled = counted(now.sample_labelled, "label")
-        return coding(f"Keep coding: findings rest on the random sample, which has {labelled} so far.")
-    return Step("There is enough for first findings. See how precise they are.", "shares", "See the findings")
+        return coding(
+            f"Keep coding. Findings rest on the random sample, which has {labelled} of the {SAMPLE_LABELS} to aim for."
+        )
+    return Step("Enough is coded for first findings. See how precise they are.", "shares", "See the findings")
 
 
 def agreement_step(study: Study, variable: Variable | None = None) -> Step | None:
@@ -112,9 +144,9 @@ def agreement_step(study: Study, variable: Variable | None = None) -> Step | Non
     now = standing(study, variable)
     if not rounds.current(study).counts:
         return Step("See how far the coders agree in the pilot.", "reliability", "See the agreement")
-    if now.answered < min(FIRST_LABELS, now.items) or now.double_coded >= min(DOUBLE_CODED, now.items // 4):
+    if now.answered < min(FIRST_LABELS, now.items) or now.agreement_is_measurable:
         return None
     if now.coders < 2:
         return Step("A second coder shows that others read the codebook as you do.", "team", "Invite a coder")
-    advice = f"Agreement needs more items that two people have coded: there are {now.double_coded:,}."
+    advice = f"To measure agreement, two people must code the same items. So far {now.double_coded:,} have two coders."
     return Step(advice, "team", "Say who codes what")

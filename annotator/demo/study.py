@@ -6,18 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
+from annotator.coding import pilots
 from annotator.coding.crowd import jobs, question_candidates
 from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.queue import answers, leases
 from annotator.coding.queue.answers import Answer
-from annotator.core import codebook, coders, items, plan, sample
+from annotator.core import codebook, coders, codings, imported_codings, items, plan, sample
 from annotator.core.codebook import file as codebook_file
 from annotator.core.plan import CodingPlan
 from annotator.core.study import About, Study
 from annotator.demo.posts import posts
 
 FILE_NAME = "sample.db"
-POSTS, SAMPLED, PICKED, QUESTIONS = 480, 150, 50, 30
+POSTS, PILOTED, SAMPLED, PICKED, QUESTIONS = 480, 20, 150, 50, 30
 
 
 @dataclass(frozen=True)
@@ -59,18 +60,36 @@ def _fill(study: Study, chance: random.Random) -> None:
     items.add_items(study, table[["id", "text", "agency", "date"]], "made-up posts")
     truth = table.set_index(table["id"].map(items.numbers(study, table["id"].tolist())))
     codebook_file.load_template(study, "reputation")
+    _pilot(study, truth, random.Random(8))
     quotas = CodingPlan(random_experts=2, random_crowd=3, active_experts=1, sample_cap=SAMPLED)
     plan.set_plan(study, quotas)
     sample.draw(study, SAMPLED)
     hard = truth.index[(truth["label"] != truth["also"]) & ~truth.index.isin(sample.members(study))]
+    hard = hard.difference(codings.history(study)["item"], sort=False)
     plan.send(study, hard[:PICKED].tolist())
     for simulated in CODERS:
         _code(study, simulated, truth, chance)
     plan.set_plan(study, replace(quotas, sample_cap=None))
+    _add_llm(study, truth, random.Random(9))
     question_candidates.make_questions(study, QUESTIONS)
     jobs.save(
         study, CrowdJob(name="A job to try as a worker", items_each=10, practice=3, test_size=4, test_every=5)
     )
+
+
+def _pilot(study: Study, truth: pd.DataFrame, chance: random.Random) -> None:
+    """The experts' first try, in which they read less alike than they later do."""
+    pilots.start(study, PILOTED)
+    for expert in CODERS[:2]:
+        _code(study, replace(expert, care=0.75, items=PILOTED), truth, chance)
+    pilots.end(study)
+
+
+def _add_llm(study: Study, truth: pd.DataFrame, chance: random.Random) -> None:
+    """A machine that is mostly right but sees morals too often, so that its raw shares need correcting."""
+    labels = [label if chance.random() < 0.85 else "moral" for label in truth["label"]]
+    table = pd.DataFrame({"item_id": truth["id"], "coder": "Simulated LLM", "role": "model", "label": labels})
+    imported_codings.add_codings(study, codebook.variable(study), table)
 
 
 def _code(study: Study, simulated: Simulated, truth: pd.DataFrame, chance: random.Random) -> None:
@@ -84,7 +103,7 @@ def _code(study: Study, simulated: Simulated, truth: pd.DataFrame, chance: rando
             label = also
         unsure = label != truth.at[item, "label"] and chance.random() < 0.06
         answer = Answer(
-            key=str(item),
+            key=f"{round_id}-{item}",
             tab="demo",
             round=round_id,
             item=item,

@@ -63,10 +63,10 @@ def go(page: str) -> None:
     st.rerun()
 
 
-def link(page: str, label: str) -> None:
+def link(page: str, label: str, icon: str = "") -> None:
     """A link to the page whose module has this name, unless this is a snapshot and has no such page."""
     if target := st.session_state["pages"].get(page):
-        st.page_link(target, label=label, icon=target.icon)
+        st.page_link(target, label=label, icon=icon or target.icon)
 
 
 def first(message: str, page: str, label: str) -> None:

@@ -110,11 +110,11 @@ def model_status(study: Study) -> None:
     """The encoder's progress, and anything that keeps the model from doing its best."""
     now = status(study)
     if now.failure:
-        st.error(plain(f"The model could not be fitted: {now.failure}"))
+        st.error(plain(f"The classifier could not be fitted: {now.failure}"))
     elif now.read < 1 and items.count(study):
-        st.progress(now.read, "The model is reading the texts. Coding can go on meanwhile.")
+        st.progress(now.read, "The classifier is reading the texts. Coding can go on meanwhile.")
     if now.no_encoder:
-        st.warning(plain(f"{now.no_encoder} The model runs on words alone."))
+        st.warning(plain(f"{now.no_encoder} The classifier runs on words alone."))
 
 
 def with_predictions(study: Study, variable: Variable) -> Predictions | None:
@@ -126,7 +126,7 @@ def with_predictions(study: Study, variable: Variable) -> Predictions | None:
         if predictions.latest(study, variable):
             st.rerun()
         st.info(
-            "The model has made no predictions yet. They appear here shortly after the first items are coded."
+            "The classifier has made no predictions yet. They appear here shortly after the first items are coded."
         )
         model_status(study)
 

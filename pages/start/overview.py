@@ -22,9 +22,11 @@ from pages.texts import upload
 
 def _steps(study: Study, variable: Variable | None) -> None:
     steps = {"Next": overview.next_step(study, variable), "Also": overview.agreement_step(study, variable)}
+    stages = overview.stages(study, variable)
     if variable and variable == outcome_variable(study) and overview.all_labelled(study, variable):
         advice = "See how well a bill's text predicts its vote."
-        steps = {"Next": overview.Step(advice, "rollcall", "Compare models")}
+        steps = {"Next": overview.Step(advice, "rollcall", "Compare classifiers")}
+        stages = []
     with st.container(border=True):
         for word, step in steps.items():
             if step:
@@ -32,6 +34,10 @@ def _steps(study: Study, variable: Variable | None) -> None:
                 row.markdown(f"**{word}:** {plain(step.advice)}", width="stretch")
                 if row.button(step.action, key=word, type="primary" if word == "Next" else "secondary"):
                     frame.go(step.page)
+        with st.container(horizontal=True, gap="xsmall", key="stages"):
+            for stage in stages:
+                icon = ":material/check_circle:" if stage.done else ":material/radio_button_unchecked:"
+                frame.link(stage.page, stage.title, icon)
 
 
 def _agreement(study: Study, variable: Variable, double_coded: int) -> None:
@@ -48,13 +54,14 @@ def _agreement(study: Study, variable: Variable, double_coded: int) -> None:
         column.metric(GROUPS[row.coders], "–" if pd.isna(row.value) else f"{row.value:.3f}", help=reading)
     st.write(plain(verdict.judgement(study, variable)))
     st.caption(
-        "Krippendorff's alpha: 1 is perfect agreement, 0 is chance. " + plain(verdict.basis(study, variable))
+        "This is Krippendorff's alpha, where 1 is perfect agreement and 0 is chance. "
+        + plain(verdict.basis(study, variable))
     )
     frame.link("reliability", "More on agreement")
 
 
 def _model(study: Study, variable: Variable, labelled: int) -> None:
-    st.subheader("How good is the model?")
+    st.subheader("How good is the classifier?")
     widgets.model_status(study)
     if (scored := scores.headline(study, variable)) is None:
         st.caption(
@@ -70,7 +77,7 @@ def _model(study: Study, variable: Variable, labelled: int) -> None:
         column.metric(title, "–" if pd.isna(value) else f"{value:.2f}")
     st.write(plain(scored.verdict))
     st.caption(plain(f"Macro-F1 runs from 0 to 1 and weighs rare categories equally. {scored.caveat}"))
-    frame.link("model", "More on the model")
+    frame.link("model", "More on the classifier")
 
 
 def _news(study: Study, variable: Variable | None) -> object:
@@ -110,6 +117,9 @@ def show(study: Study) -> None:
     if now.labelled:
         st.subheader("Labels so far")
         if now.labelled > now.sample_labelled:
-            st.caption("Not all were drawn at random, so these are not shares of the corpus: see Findings.")
+            st.caption(
+                "Some of these items were not drawn at random, so the bars are not shares of all your texts. "
+                "Findings has those."
+            )
         counts = overview.label_counts(study, variable)
         widgets.chart(label_counts.label_counts(counts, variable), "label-counts", counts)

@@ -28,5 +28,5 @@ def test_the_ties_are_those_of_the_chosen_variable(new_study, server, visitor):
 
 def test_a_study_of_votes_leads_to_the_comparison_and_needs_no_second_coder(server, visitor, tmp_path):
     page = visitor(server.owner_link(Study.open(sample_votes(tmp_path))))
-    expect(page.get_by_role("button", name="Compare models")).to_be_visible()
+    expect(page.get_by_role("button", name="Compare classifiers")).to_be_visible()
     expect(page.get_by_text("Also:")).to_have_count(0)
