@@ -1,12 +1,14 @@
 """Opening, creating and copying a study file."""
 
+import os
 import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 import pandas as pd
 from sqlite_utils import Database
@@ -20,6 +22,8 @@ StorageError = sqlite3.DatabaseError
 APPLICATION_ID = 0x49434F44  # "ICOD"
 LOCK_WAIT_SECONDS = 120
 ROWS_A_PART = 10_000
+# Every thread's connection has a page cache of its own. A reader's misses are met by the operating system's.
+READING_CACHE_KB, WRITING_CACHE_KB = 2048, 65536
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 
 
@@ -34,6 +38,17 @@ def sqlite_problem() -> str:
     )
 
 
+def uri(path: PurePath, query: str) -> str:
+    """`Path.as_uri` makes the server of a Windows network path the URI's host, which SQLite refuses."""
+    return f"file://{'' if path.as_posix().startswith('/') else '/'}{quote(os.fsencode(path.as_posix()), '/:')}?{query}"
+
+
+def is_read_only(path: Path) -> bool:
+    """SQLite writes its log beside the file, so the folder counts too. So does the mode, even for root."""
+    writable = all(os.access(each, os.W_OK) for each in (path, path.parent))
+    return path.exists() and not (writable and path.stat().st_mode & 0o222)
+
+
 def format_version(path: Path) -> int | None:
     """The format version in the file's header, or None if the file is no study. Writes nothing.
 
@@ -41,7 +56,7 @@ def format_version(path: Path) -> int | None:
     this process holds on it.
     """
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as conn:
+        with closing(sqlite3.connect(uri(path.resolve(), "mode=ro&immutable=1"), uri=True)) as conn:
             # A checkpoint under way can leave the header ahead of the file's length.
             conn.execute("PRAGMA writable_schema=ON")
             if conn.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
@@ -53,16 +68,22 @@ def format_version(path: Path) -> int | None:
 
 def connect(path: Path) -> Database:
     """A connection to an existing study, on which a commit is on disk when it returns."""
-    uri = f"{path.resolve().as_uri()}?mode=rw"
+    path, query = path.resolve(), "mode=rw"
+    if is_read_only(path):
+        log, index, _ = companions(path)
+        in_use = log.exists() and (log.stat().st_size or index.exists())
+        query = (
+            "mode=ro" if in_use else "mode=ro&immutable=1"
+        )  # Only an immutable file needs no log beside it.
     conn = sqlite3.connect(
-        uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        uri(path, query), uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
     )
     conn.execute("PRAGMA foreign_keys=ON")
     conn.execute("PRAGMA synchronous=FULL")
     conn.execute("PRAGMA fullfsync=ON")  # On macOS a plain sync stops at the drive's cache.
     conn.execute("PRAGMA journal_size_limit=67108864")
     conn.execute("PRAGMA trusted_schema=OFF")
-    conn.execute("PRAGMA cache_size=-65536")
+    conn.execute(f"PRAGMA cache_size=-{READING_CACHE_KB}")
     return Database(conn, execute_plugins=False)
 
 
@@ -111,8 +132,12 @@ def transaction(db: Database) -> Iterator[None]:
         return
     with log_lock(db.conn):
         db.conn.execute("BEGIN IMMEDIATE")
-        with db.conn:
-            yield
+        db.conn.execute(f"PRAGMA cache_size=-{WRITING_CACHE_KB}")
+        try:
+            with db.conn:
+                yield
+        finally:
+            db.conn.execute(f"PRAGMA cache_size=-{READING_CACHE_KB}")
 
 
 def wait_for_locks(db: Database, seconds: float) -> None:

@@ -8,13 +8,18 @@ from sqlite3 import DatabaseError
 from sqlite_utils import Database
 
 JSON_COLUMNS = {
-    "settings": "value",
-    "items": "fields",
-    "codebooks": "document",
-    "coding_imports": "document",
-    "jobs": "document",
-    "workers": "background",
-    "questions": "key",
+    "codebooks": ["document"],
+    "coding_imports": ["document"],
+    "items": ["fields"],
+    "jobs": ["document"],
+    "llm_prompts": ["accepted", "document"],
+    "llm_replies": ["answers"],
+    "llm_runs": ["options"],
+    "packets": ["places"],
+    "questions": ["key"],
+    "settings": ["value"],
+    "strata": ["listed"],
+    "workers": ["background"],
 }
 # The codebook and the settings give meaning to everything else, so each has a checksum. Triggers drop a row's
 # checksum when SQL changes the row; one that differs therefore shows that the bytes changed in another way.
@@ -55,11 +60,13 @@ def _faults(db: Database) -> Iterator[str]:
 
 def _readable(db: Database, table: str, column: str) -> bool:
     """SQLite picks out the few values that Python has to look at."""
-    is_json = JSON_COLUMNS.get(table) == column
+    is_json = column in JSON_COLUMNS.get(table, ())
     table, column = ('"{}"'.format(name.replace('"', '""')) for name in (table, column))
     suspect = f"{column} GLOB '*[^\x01-\x7f]*'" + (f" OR NOT json_valid({column})" if is_json else "")
     try:
-        for (data,) in db.conn.execute(f"SELECT CAST({column} AS BLOB) FROM {table} WHERE {suspect}"):
+        for (data,) in db.conn.execute(
+            f"SELECT CAST({column} AS BLOB) FROM {table} WHERE {column} IS NOT NULL AND ({suspect})"
+        ):
             text = data.decode()
             if is_json:
                 json.loads(text)

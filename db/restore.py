@@ -13,6 +13,7 @@ CARRIED = {
     "sequence": "SELECT * FROM main.sqlite_sequence",
     "leases": """SELECT a.*, rounds.name FROM main.assignments AS a JOIN main.rounds ON rounds.id = round_id
                  WHERE state = 'leased'""",
+    "packets": "SELECT * FROM main.packets",
     "settings": "SELECT * FROM main.settings WHERE key = 'erased'",
 }
 CARRY = """
@@ -22,13 +23,15 @@ UPDATE main.coders SET token_hash = kept.token_hash, role = kept.role FROM kept_
     WHERE kept.id = coders.id AND kept.created = coders.created;
 INSERT OR IGNORE INTO main.coders (id, name, role, owner, set_aside, token_hash, created)
     SELECT id, name, role, owner, set_aside, token_hash, created FROM kept_coders
-    WHERE NOT worker AND (owner OR token_hash IS NOT NULL);
+    WHERE NOT worker AND (owner OR token_hash IS NOT NULL OR id IN (SELECT coder_id FROM kept_packets));
 DELETE FROM main.sqlite_sequence WHERE seq < (SELECT seq FROM kept_sequence WHERE name = sqlite_sequence.name);
 INSERT INTO main.sqlite_sequence SELECT * FROM kept_sequence WHERE name NOT IN (SELECT name FROM main.sqlite_sequence);
 INSERT OR IGNORE INTO main.assignments (round_id, item_id, coder_id, draw, state)
     SELECT round_id, item_id, coder_id, draw, 'released' FROM kept_leases
     WHERE (round_id, name) IN (SELECT id, name FROM main.rounds) AND draw != 'test'
     AND item_id IN (SELECT id FROM main.items) AND coder_id IN (SELECT id FROM main.coders);
+INSERT OR REPLACE INTO main.packets SELECT * FROM kept_packets
+    WHERE coder_id IN (SELECT id FROM main.coders) AND version IN (SELECT version FROM main.codebooks);
 INSERT OR REPLACE INTO main.settings SELECT * FROM kept_settings
 """
 

@@ -10,15 +10,17 @@ import os
 import pickle
 import secrets
 import shutil
+import sys
 import threading
 import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import platformdirs
 
+R = TypeVar("R")
 PARTS = ("studies", "encodings", "forecasters")  # Nothing else under the root is ever deleted.
 DAY = 24 * 3600
 LONGEST_UNUSED = 60 * DAY
@@ -96,7 +98,7 @@ def write(path: Path, value: Any) -> bool:
         with partial.open("wb") as file:
             file.write(zlib.crc32(data).to_bytes(4))
             file.write(data)
-        partial.replace(path)
+        _when_free(lambda: partial.replace(path))
     except OSError:
         with contextlib.suppress(OSError):
             partial.unlink()
@@ -105,6 +107,15 @@ def write(path: Path, value: Any) -> bool:
         for check in _after_writing:
             check()
     return True
+
+
+def _when_free(act: Callable[[], R]) -> R:
+    """Windows can neither replace a file that another process is reading, nor read one that is being replaced."""
+    for _ in range(200 if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            return act()
+        time.sleep(0.01)
+    return act()
 
 
 def make_folder(folder: Path) -> None:
@@ -141,7 +152,7 @@ def tidy(now: float, most_bytes: int = MOST_BYTES) -> None:
 def read(path: Path) -> Any:
     """The stored value, or None if it is absent, damaged or from another version."""
     try:
-        data = memoryview(path.read_bytes())
+        data = memoryview(_when_free(path.read_bytes))
         return pickle.loads(data[4:]) if zlib.crc32(data[4:]).to_bytes(4) == data[:4] else None
     except Exception:
         return None

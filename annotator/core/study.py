@@ -73,8 +73,11 @@ class Study:
             study_file.check_format(path, connection.stored_version(study.db))
             study.load(About)  # Every page needs it, so damage here is reported at once.
             study.snapshot = study.load(Snapshot)
-            if not study.snapshot.name and study.backup_folder.holds_study:
-                study.snapshot = Snapshot(path.stem)  # Looking into a backup must not change it.
+            # Looking into a backup must not change it.
+            if not study.snapshot.name and (
+                study.backup_folder.holds_study or connection.is_read_only(study.path)
+            ):
+                study.snapshot = Snapshot(path.stem)
             if not connection.is_current(study.db):
                 study._upgrade()
         return study
@@ -152,7 +155,9 @@ class Study:
 
     def check_writable(self) -> None:
         if self.snapshot.name:
-            raise UserError("This is a read-only snapshot; make changes in the study itself.")
+            raise UserError(
+                "This is a read-only snapshot or file; make changes in the study itself, or in a copy."
+            )
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """The addresses under which the app is reached."""
 
+import functools
 import os
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ def public_url() -> str:
     return checked(given) if (given := os.environ.get(PUBLIC_URL)) else ""
 
 
+@functools.cache
 def checked(url: str) -> str:
     """The address as a browser writes it, with no slash at the end."""
     try:

@@ -2,11 +2,12 @@
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from annotator.server import access, downloads
+from annotator.server import access, address, downloads
 from annotator.server.visit import leads_any_study
 from annotator.server.workspace import served
 
@@ -29,7 +30,21 @@ def base_path() -> str:
 
 
 def is_https(request: HTTPConnection) -> bool:
-    return "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
+    """A proxy need not say so where the public address does. The owner may still come straight to localhost."""
+    direct = request.url.hostname in ("localhost", "127.0.0.1", "::1") and not any(
+        name.startswith(("x-forwarded-", "forwarded")) for name in request.headers
+    )
+    said = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
+    return said or (address.public_url().startswith("https:") and not direct)
+
+
+def _under_public_host(scope: Scope) -> Scope:
+    """Some proxies and tunnels replace `Host` by their target's, so that our own pages would look foreign."""
+    public = address.origin(address.public_url())
+    if not public or Headers(scope=scope).get("origin") != public:
+        return scope
+    others = [(name, value) for name, value in scope["headers"] if name != b"host"]
+    return {**scope, "headers": [*others, (b"host", public.partition("://")[2].encode())]}
 
 
 def _foreign(request: HTTPConnection) -> bool:
@@ -72,6 +87,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        scope = _under_public_host(scope)
         request, path = HTTPConnection(scope), scope["path"].removeprefix(self.base)
         refusal = await _refusal(request, path)
 

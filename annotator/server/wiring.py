@@ -1,6 +1,8 @@
 """What `st.App` is given: the routes, the guard, and what happens at start and stop."""
 
+import logging
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -12,7 +14,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Route
 
 from annotator.runtime import jobs
-from annotator.server import decks, sign_in, tuning, work
+from annotator.server import address, decks, sign_in, tuning, work
 from annotator.server.guard import Guard, base_path
 from annotator.server.workspace import served
 
@@ -29,30 +31,44 @@ def routes() -> list[Route]:
     ]
 
 
-def owner_link() -> str:
-    address = str(st.get_option("server.address"))
-    host = (
-        "localhost"
-        if address in ("127.0.0.1", "0.0.0.0", "::")
-        else f"[{address}]"
-        if ":" in address
-        else address
-    )
+def owner_link(base_url: str) -> str:
     study = os.environ.get("INTERCODER_STUDY")
-    query = f"?{urlencode({'study': study})}" if study else ""
-    return f"http://{host}:{st.get_option('server.port')}{base_path()}/owner/{served().link_token}{query}"
+    return f"{base_url}/owner/{served().link_token}" + (f"?{urlencode({'study': study})}" if study else "")
+
+
+def local_url() -> str:
+    host = str(st.get_option("server.address"))
+    host = "localhost" if host in ("127.0.0.1", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{host}:{st.get_option('server.port')}{base_path()}"
+
+
+def _announce() -> None:
+    workspace, public = served(), address.public_url()
+    link = owner_link(public or local_url())
+    if not (first := workspace.ownership.claim(link)):
+        logging.getLogger(__name__).warning(
+            "Another Intercoder is serving %s already. No answer is lost, but each one trains its own "
+            "classifier and makes its own backups, so stop one of the two.",
+            workspace.folder,
+        )
+    print(f"Intercoder is serving the studies in {workspace.folder}.", end=" ")
+    if public and first and not sys.stdout.isatty():  # What a hosted server prints ends up in a log.
+        print(f"Its address is {public}. To sign in as their owner, run `intercoder owner-link`.", flush=True)
+    else:
+        print(
+            f"Sign in as their owner:\n\n  {link}\n\nKeep this link to yourself. Ctrl+C stops the server.",
+            flush=True,
+        )
+    if os.environ.get("INTERCODER_BROWSER"):
+        threading.Thread(target=webbrowser.open, args=[owner_link(local_url())], daemon=True).start()
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     tuning.tune()
-    workspace = served()
-    print(f"Intercoder is serving the studies in {workspace.folder}. Sign in as their owner:", flush=True)
-    print(f"\n  {owner_link()}\n\nKeep this link to yourself. Ctrl+C stops the server.", flush=True)
-    if os.environ.get("INTERCODER_BROWSER"):
-        threading.Thread(target=webbrowser.open, args=[owner_link()], daemon=True).start()
+    _announce()
     try:
         yield
     finally:
         jobs.stop_all()
-        workspace.close()
+        served().close()

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import os
 import re
 import secrets
 import threading
@@ -12,17 +11,15 @@ from annotator.common.errors import UserError
 from annotator.core import backup_folder, cache
 from annotator.core.study import StorageError, Study
 from annotator.runtime import jobs
+from annotator.runtime.learners import Learners
 from annotator.runtime.writer import Writer
+from annotator.server.ownership import Ownership, default_folder
 from annotator.server.served_study import ServedStudy
 from annotator.transfer.backups import restoring, taking
 from db import connection
 
 SUFFIX = ".db"
 NOT_STUDIES = (".damaged", "-wal", "-shm", "-journal")
-
-
-def default_folder() -> Path:
-    return Path(os.environ.get("INTERCODER_WORKSPACE") or Path.home() / "Intercoder")
 
 
 def _is_study(path: Path) -> bool:
@@ -44,21 +41,14 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder.resolve()
+        self.ownership = Ownership(folder)
+        self.owner_key = self.ownership.key()
         self.link_token = secrets.token_urlsafe(24)  # In the printed link; good until the server stops.
         self._running: dict[str | Path, ServedStudy] = {}  # studies by name, snapshots by path
         self._lock = threading.Lock()
         self._closed = False
         self._writer = Writer("annotator.server.posts")
-
-    @functools.cached_property
-    def owner_key(self) -> str:
-        """What the owner's cookie holds. It outlasts a restart, so that an outbox can still be sent."""
-        path = self.folder / ".intercoder-owner"
-        with self._lock:
-            path.touch(mode=0o600)
-            if len(key := path.read_text("ascii", "replace")) < 32:
-                path.write_text(key := secrets.token_urlsafe(32), "ascii")
-        return key
+        self._learners = Learners()
 
     def names(self) -> list[str]:
         """The file names of the studies, the last changed first."""
@@ -145,7 +135,7 @@ class Workspace:
                 raise StorageError("the server is stopping")
             if key not in self._running:
                 with Study.open(path) as study:
-                    self._running[key] = ServedStudy(study, self._writer)
+                    self._running[key] = ServedStudy(study, self._writer, self._learners)
             return self._running[key]
 
     def study(self, name: str) -> Study:
@@ -168,6 +158,7 @@ class Workspace:
             while self._running:
                 self._running.popitem()[1].stop()
             self._writer.stop()
+            self._learners.stop()
 
 
 @functools.cache

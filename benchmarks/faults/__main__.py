@@ -2,13 +2,15 @@
 
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks import large_study
+from annotator.core.study import Study
+from benchmarks import first_release, large_study
 from tests.support import kills, surroundings
 from tests.support.harness import Server
 from tests.support.team import Team
@@ -29,7 +31,10 @@ def small_disk(folder: Path) -> Iterator[bool]:
 
 
 def killing(folder: Path, more: Path, chance: random.Random) -> None:
-    study, server = large_study.build(folder / "kills.db", 2 * TEXTS), Server(folder)
+    (folder / "old").mkdir()
+    old = first_release.build(folder / "old" / "kills.db", 2 * TEXTS, coded=TEXTS)
+    print("20 kills in the upgrade from format 1:", dict(kills.kill_migrations(old, chance, 20)), flush=True)
+    study, server = Study.open(shutil.copy(old, folder)), Server(folder)
     server.environment["INTERCODER_BACKUP_MINUTES"] = "0.01"  # so that kills also land in backups
     with server, Team(server, study, size=8, pause=0.08) as team:
         study.close()  # No connection but the server's, so each start must recover from the log.
@@ -40,7 +45,6 @@ def killing(folder: Path, more: Path, chance: random.Random) -> None:
     print(f"kills: 30 server, 20 learner, 10 writer; {len(team.acknowledged):,} answers, each stored once")
     print(f"backups left by rotation, all whole: {kills.check_backups(study)}")
     print("20 kills in an import:", dict(kills.kill_imports(study.path, more, team.acknowledged, chance, 20)))
-    print("20 kills in a migration:", dict(kills.kill_migrations(study.path, team.acknowledged, chance, 20)))
 
 
 def disturbing(folder: Path, more: Path, chance: random.Random) -> None:

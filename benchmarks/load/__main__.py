@@ -17,7 +17,7 @@ from annotator.core import codebook, coders, items
 from annotator.core.study import Study
 from annotator.model.training.status import status
 from annotator.server import access
-from benchmarks import large_study
+from benchmarks import first_release
 from benchmarks.load import browsers, crowd
 from db import connection
 from tests.support.clients import audit
@@ -105,7 +105,7 @@ def main(count: int, real: int, seconds: int, arrivals: int, texts: int) -> None
     spawn = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as name, spawn.Manager() as manager:
         os.environ.setdefault("INTERCODER_CACHE", str(Path(name, "cache")))
-        study = large_study.build(Path(name, "load.db"), texts, coded=500)
+        study = Study.open(first_release.build(Path(name, "load.db"), texts, coded=500))
         job, commit = make_job(study), commit_time(study)
         cookies, server = enrol(study, job, count - real), Server(Path(name))
         with server, ProcessPoolExecutor(3, spawn) as pool:

@@ -25,7 +25,7 @@ from tests.support.harness import (
     wait_until,
 )
 
-LEADS_PAGES = ("Overview", "Crowd", "Coders", "Reliability", "Items", "Model", "Findings", "Data")
+LEADS_PAGES = ("Overview", "Crowd", "Performance", "Reliability", "Items", "Classifier", "Shares", "Data")
 FLAGS = (
     "--headless",
     "--no-sandbox",

@@ -2,7 +2,9 @@
 
 import importlib
 import pkgutil
+import signal
 import sys
+import threading
 from typing import Any
 
 import click
@@ -17,6 +19,10 @@ class Intercoder(click.Group):
         try:
             with user_errors():
                 return super().invoke(ctx)
+        except MemoryError as error:
+            raise click.ClickException(
+                "The computer ran out of memory; close other programs and try again."
+            ) from error
         except UserError as error:
             flag = f" The option for this is --{error.option.replace('_', '-')}." if error.option else ""
             raise click.ClickException(f"{error}{flag}") from error
@@ -35,6 +41,9 @@ def main(context: click.Context) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8")  # Windows would pick a code page for a pipe.
+    if threading.current_thread() is threading.main_thread():
+        # By default the process would end at once, and leave its half-written files.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if context.invoked_subcommand is None:
         context.invoke(main.commands["serve"])
 

@@ -31,7 +31,7 @@ def code(study, name, count=2):
 
 def rows(study):
     return {
-        table.name: list(table.rows)
+        table.name: [row for row in table.rows if row.get("seq") != 0]
         for table in study.db.tables
         if table.name not in ("settings", "checksums")
     }

@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import socket
+import subprocess
 
 import pandas as pd
 import psutil
@@ -12,9 +13,10 @@ import pytest
 from annotator.core import items
 from annotator.core.study import About, Study
 from annotator.server.file_watch import FileWatch
+from tests import format_1
 from tests.support import acting, kills, surroundings
 from tests.support.clients import Deck, Tab, audit, client
-from tests.support.harness import Server, wait_until
+from tests.support.harness import CHECKOUT, INTERCODER, Server, wait_until
 from tests.support.team import Team
 
 
@@ -59,9 +61,17 @@ def test_a_kill_in_an_import(study, answered, more):
     assert kills.kill_imports(study.path, more, answered, random.Random(1), 1).total() == 1
 
 
-def test_a_kill_in_a_migration(study, answered, more, cli):
-    cli("import", study.path, more)
-    assert kills.kill_migrations(study.path, answered, random.Random(0), 1).total() == 1
+def test_a_kill_in_a_migration(tmp_path):
+    assert kills.kill_migrations(format_1.unpack(tmp_path), random.Random(0), 2).total() == 2
+
+
+def test_a_command_that_is_terminated_leaves_no_partial_file(tmp_path, more):
+    command = [*INTERCODER, "import", tmp_path / "new.db", more]
+    with subprocess.Popen(command, cwd=CHECKOUT, stderr=subprocess.PIPE) as child:
+        wait_until(lambda: list(tmp_path.glob(".*.partial-wal")) or child.poll() is not None)
+        child.terminate()
+        assert b"Traceback" not in child.stderr.read()
+    assert {path.name for path in tmp_path.iterdir()} <= {"more.csv", "new.db"}
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="Needs a limit on another process's files.")

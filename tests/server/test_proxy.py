@@ -1,4 +1,4 @@
-"""The nginx configuration of docs/hosting.md, run as it stands there: HTTPS, under a sub-path."""
+"""Behind real proxies: nginx as the manual sets it up, and Caddy as `compose.yaml` does."""
 
 import re
 import shutil
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason=
 def nginx(folder, upstream):
     folder.mkdir()
     plain, secure = free_port(), free_port()
-    site = re.search(r"```nginx\n(.*?)```", (CHECKOUT / "docs" / "hosting.md").read_text("utf-8"), re.DOTALL)[
+    site = re.search(r"```nginx\n(.*?)```", (CHECKOUT / "docs" / "for-it.md").read_text("utf-8"), re.DOTALL)[
         1
     ]
     for theirs, ours in {

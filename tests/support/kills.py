@@ -1,5 +1,6 @@
 """kill -9 at random moments."""
 
+import itertools
 import random
 import shutil
 import subprocess
@@ -11,23 +12,23 @@ from pathlib import Path
 
 import psutil
 
-from annotator.core import items
+from annotator.core import cache, items
 from annotator.core.study import StorageError, Study
-from db import connection
+from db import connection, integrity
 from tests.support.clients import audit
 from tests.support.harness import CHECKOUT, INTERCODER, Server, wait_until
 from tests.support.team import Team
 
 LEARNER, WRITER = "annotator.runtime.learner_process", "annotator.runtime.writer"
 
-# This stands in for the next, and rewrites every item and coding.
+# It prints a line before the backup, before the migration, and at the end.
 UPGRADE = """
 import sys
 from annotator.core.study import Study
-from db import migrations
-migrations.steps().append(migrations.Step(99, 'v99', lambda db: db.executescript('''
-    ALTER TABLE items ADD COLUMN size INTEGER; UPDATE items SET size = length(text);
-    CREATE INDEX items_by_text ON items (text); UPDATE codings SET note = 'upgraded';''')))
+from db import connection
+migrate = connection.migrate
+connection.migrate = lambda db: (print(flush=True), migrate(db))
+connection.newest_version()
 print(flush=True)
 Study.open(sys.argv[1]).close()
 print(flush=True)
@@ -120,43 +121,52 @@ def kill_imports(
     return outcomes
 
 
-def kill_migrations(path: Path, acknowledged: dict, chance: random.Random, count: int) -> Counter[str]:
-    """The same, from the backup before a migration to its end."""
+def kill_migrations(path: Path, chance: random.Random, count: int) -> Counter[str]:
+    """Each on a fresh copy of a format 1 study: one in four during its backup, and the rest in the migration.
+
+    The first is left to finish, and timed. After a kill the file holds exactly the rows of before or of that one.
+    """
     outcomes: Counter[str] = Counter()
-    seconds = None
+    before, whole, seconds = _rows(path), None, []
     while outcomes.total() < count:
         command = [sys.executable, "-c", UPGRADE, copied := _copy(path)]
         with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE, bufsize=0) as child:
-            child.stdout.readline()
-            started = time.monotonic()
-            if timing := seconds is None:
+            if whole is None:
+                times = [child.stdout.readline() and time.monotonic() for _ in range(3)]
+                seconds = [end - start for start, end in itertools.pairwise(times)]
+                assert child.wait() == 0 and (whole := _rows(copied)) != before
+                continue
+            stage = int(outcomes.total() % 4 != 3)
+            for _ in range(stage + 1):
                 child.stdout.readline()
-                seconds = time.monotonic() - started
-            else:
-                time.sleep(chance.uniform(0, seconds))
-                child.kill()
-            late = bool(child.stdout.read())
+            time.sleep(chance.uniform(0, seconds[stage]))
+            child.kill()
+            lines = stage + 1 + child.stdout.read().count(b"\n")
+        assert (found := _rows(copied)) in (before, whole)
         with Study(copied) as study:
-            assert audit(study, acknowledged) == []
-            upgraded = connection.stored_version(study.db) > connection.newest_version()
-            assert ("size" in study.db["items"].columns_dict) == upgraded
-            assert (
-                study.db["codings"].count_where("note = 'upgraded'") == upgraded * study.db["codings"].count
-            )
-            for copy in (copies := study.backup_folder.copies()):
-                with Study.open(copy.path) as backup:
-                    assert audit(backup, acknowledged) == []
-            assert copies or not upgraded
-        assert upgraded or not timing
-        if not timing and not late:
-            outcomes["whole" if upgraded else "rolled back" if copies else "during its backup"] += 1
+            backups = [_rows(copy.path) for copy in study.backup_folder.copies()]
+        assert backups == [before] or (not backups and found == before)
+        with Study.open(copied) as study:
+            assert audit(study, {}) == [] and _rows(copied) == whole
+        if lines < 3:
+            outcomes["whole" if found == whole else "rolled back" if lines == 2 else "during its backup"] += 1
     return outcomes
+
+
+def _rows(path: Path) -> str:
+    """A fingerprint of the schema and every row."""
+    with Study(path) as study:
+        assert not integrity.damage(study.db)
+        tables = ["sqlite_master", *study.db.table_names()]
+        return cache.fingerprint(
+            *(study.db.execute(f'SELECT * FROM "{table}"').fetchall() for table in tables)
+        )
 
 
 def _copy(path: Path) -> Path:
     folder = path.parent / "trial"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    with Study.open(path) as study:
+    with Study(path) as study:
         study.copy(folder / path.name)
     return folder / path.name

@@ -10,6 +10,11 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--host", help="The address to listen on.  [default: 127.0.0.1, this computer alone]"),
         click.option("--port", type=click.IntRange(0, 65535), help="[default: 8501, or the next free one]"),
         click.option("--base-path", help="The sub-path under which a reverse proxy serves the app."),
+        click.option(
+            "--public-url",
+            metavar="URL",
+            help="The address at which other people reach the app, behind a tunnel or a proxy. Links carry it.",
+        ),
         click.option("--browser/--no-browser", default=True, help="Whether to open the browser."),
     )
     for option in reversed(options):

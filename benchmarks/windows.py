@@ -1,0 +1,170 @@
+"""The Windows build under Wine: import, train, serve, code, export, back up and restore.
+
+    apt install wine wine64 binutils-mingw-w64-x86-64     # and micromamba on the path
+    python -m benchmarks.windows FOLDER
+
+FOLDER gets conda-forge's Python for Windows and PyPI's Windows wheels, and can be used again.
+"""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+import pandas as pd
+
+from benchmarks import large_study
+from tests import format_1
+from tests.support.clients import Deck, Tab, client
+from tests.support.harness import CHECKOUT, Server, chromium, open_page
+from tests.support.steps import click as press
+from tests.support.steps import code_by
+
+UV = (sys.executable, "-m", "uv", "--quiet", "pip", "install", "--python-platform", "windows")
+# Rust's libraries call a function that Wine has only from version 9. An older one does the same.
+PROCESS_PRNG = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+SHARING = """
+import pathlib, sys, threading
+from annotator.core import cache
+path = pathlib.Path(sys.argv[1])
+cache.write(path, 1)
+reader = path.open("rb")
+threading.Timer(0.3, reader.close).start()
+assert cache.write(path, 2) and cache.read(path) == 2
+"""
+
+
+def install(folder: Path) -> Path:
+    home = folder / "winpy"
+    if not home.exists():
+        conda = ["create", "-y", "-q", "-p", home, "--platform", "win-64", "-c", "conda-forge", "python=3.12"]
+        subprocess.run(["micromamba", *conda], check=True)
+    site = ["--python-version", "3.12", "--target", home / "Lib" / "site-packages"]
+    subprocess.run([*UV, *site, "--reinstall-package", "intercoder", CHECKOUT], check=True)
+    (home / "prng.def").write_text(PROCESS_PRNG)
+    link = "x86_64-w64-mingw32-ld --dll -e 0 -o bcryptprimitives.dll prng.def"
+    subprocess.run(link.split(), cwd=home, check=True)
+    (home / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # Wine 8 crashes in it, and Python does without.
+    subprocess.run(["wine", "winecfg", "-v", "win10"], check=True, capture_output=True)
+    return home / "python.exe"
+
+
+def windows_path(path: Path) -> str:
+    return "Z:" + str(path).replace("/", "\\")
+
+
+class Windows:
+    def __init__(self, python: Path, folder: Path) -> None:
+        self.python, self.folder = ["wine", str(python)], folder
+        self.intercoder = [*self.python, "-m", "intercoder.cli"]
+
+    def run(self, *arguments: object, program: list[str] | None = None) -> str:
+        command = [*(program or self.intercoder), *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.folder, input=b"", capture_output=True)
+        said = done.stderr.decode(errors="replace")
+        assert done.returncode == 0 and "Traceback" not in said, said
+        print("ok:", arguments[0], flush=True)
+        return done.stdout.decode().strip()
+
+
+def code_together(windows: Windows, server: Server, study: str) -> int:
+    """Three decks answer while a command writes. Returns how many answers were acknowledged."""
+    stop = threading.Event()
+
+    def code(link: str) -> int:
+        http = client(link)
+        deck = Deck(int(http.landed["coder"]), random.Random(link))
+        while not stop.wait(0.2) or deck.outbox:
+            if not stop.is_set():
+                deck.answer()
+            assert deck.post(http, f"{server.url}/api/{study}/code") == 200
+        return len(deck.acknowledged)
+
+    links = [
+        windows.run("invite", study, f"Deck {n}", "--role", "expert", "--base-url", server.url)
+        for n in range(3)
+    ]
+    with ThreadPoolExecutor() as pool:
+        counts = pool.map(code, links)
+        try:
+            windows.run("import", study, "more.csv")
+        finally:
+            stop.set()
+        return sum(counts)
+
+
+def serve(windows: Windows, study: str) -> int:
+    server = Server(Path(study), command=windows.intercoder, cwd=windows.folder)
+    with server, chromium() as browser:
+        try:
+            answers = code_together(windows, server, study)
+            page = browser.new_page()
+            page.set_default_timeout(240_000)
+            page.goto(f"{server.owner_link()}?study={study}")
+            open_page(page, "Code")
+            answers += len(code_by(page, 5, lambda _: "1"))
+            for title in ("Reliability", "Classifier", "Shares", "Backups"):
+                open_page(page, title)
+            press(page, "Back up now")
+            open_page(page, "Report")
+            page.get_by_role("button", name=re.compile("Write|Prepare")).first.click()
+            page.get_by_role("button", name="Download").first.wait_for()
+            with Tab(server.url, client(server.owner_link())) as tab:
+                assert tab.open().holds(study)
+            assert server.owner_link().rpartition("/")[2] in windows.run("owner-link", ".")
+            assert "Traceback" not in server.log
+        except BaseException:
+            print(server.log)
+            raise
+    print("ok: serve, code, the lead's pages and a background job", flush=True)
+    return answers
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path, resolve_path=True))
+def main(folder: Path) -> None:
+    work = folder / "Mes études #1"
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir(parents=True)
+    os.environ.pop("PYTHONPATH", None)
+    os.environ |= {
+        "WINEPREFIX": str(folder / "wine"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d",
+        "WINEPATH": windows_path(folder / "winpy" / "Library" / "bin"),
+        "INTERCODER_CACHE": windows_path(work / "cache"),
+    }
+    windows, study = Windows(install(folder), work), "study.db"
+    texts = large_study.corpus(1500)
+    texts[1000:].to_csv(work / "more.csv", index=False)
+    texts[:1000].to_csv(work / "texts.csv", index=False)
+    labels = texts[:150].assign(label=large_study.labels_by_rule(texts["text"][:150]), coder="Ann")
+    labels[["id", "coder", "label"]].to_csv(work / "codings.csv", index=False)
+
+    windows.run("import", study, "texts.csv")
+    windows.run("import-codings", study, "codings.csv", "--role", "expert", "--random-sample")
+    print(windows.run("train", study))
+    answers = serve(windows, study)
+    subprocess.run(["wineserver", "--wait"], check=True, timeout=120)  # No child outlives the server.
+    backup = windows.run("backup", study)
+    windows.run("restore", study, backup)
+    windows.run("export", study, "codings", "-o", "out.xlsx")
+    assert len(pd.read_excel(work / "out.xlsx", engine="calamine")) == 150 + answers
+    print(f"ok: each of {answers} answers is in the export once")
+    windows.run("predict", study, "more.csv", "-o", "predicted.csv")
+    windows.run("reliability", format_1.unpack(work).name)
+    windows.run("-c", SHARING, "shared", program=windows.python)
+    share = folder / "wine" / "dosdevices" / "unc" / "server" / "share"
+    share.mkdir(parents=True, exist_ok=True)
+    shutil.copy(work / backup.replace("\\", "/").partition("#1/")[2], share / study)
+    windows.run("estimate", rf"\\server\share\{study}")
+
+
+if __name__ == "__main__":
+    main()
