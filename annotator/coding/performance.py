@@ -54,7 +54,7 @@ def performance(study: Study, variable: Variable) -> pd.DataFrame:
     the share of the coder's answers in each category, or in the commonest of a large codebook.
     """
     table = pd.DataFrame(coders.every(study), columns=["id", "name", "role", "set_aside"]).set_index("id")
-    acts = codings.latest_answers(study, variable)
+    acts = codings.latest_answers(study, variable, models=True)
     acts = acts[~acts["round_kind"].isin(["practice", "adjudication"]) & (acts["draw"] != "test")]
     acts = acts.drop_duplicates(["item", "coder_id"], keep="last")
     rows = acts[acts["state"] == "coded"]

@@ -90,7 +90,7 @@ def to_review(study: Study, pilot: Round, variable: Variable) -> pd.DataFrame:
     answers that give its commonest label). The items with least agreement come first.
     """
     rows = codings.latest_answers(study, variable)
-    rows = rows[(rows["round"] == pilot.id) & coders.is_person(rows["role"]) & (rows["draw"] != "test")]
+    rows = rows[(rows["round"] == pilot.id) & (rows["draw"] != "test")]
     rows = rows[~rows["set_aside"] & ~rows["excluded"] & (rows["state"] != "inapplicable")]
     coded = rows["state"] == "coded"
     said = pd.Series(

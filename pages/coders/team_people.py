@@ -83,6 +83,7 @@ def draw(study: Study) -> None:
     link = st.container()
     if not team:
         return
+    st.subheader("The team", anchor=False)  # It also keeps the table's toolbar from covering Invite.
     listing = st.container()
     row = st.container(horizontal=True, vertical_alignment="bottom")
     by_name = {coder.name: coder for coder in team}

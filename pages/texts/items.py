@@ -124,17 +124,17 @@ def _actions(study: Study, chosen: pd.Index, what: str, excluded: bool) -> None:
 
 
 def _details(study: Study, item: int) -> None:
-    if len(history := views.history(study, item)):
-        history = history.assign(time=history["time"].map(clock.shown))
-        widgets.table(history, f"item-{item}-history", column_config=HISTORY)
-    else:
-        st.caption("Nobody has coded this item yet.")
     st.button(
         "Find items like this one",
         key=f"like {item}",
         on_click=st.session_state.update,
         kwargs={"like": item},
     )
+    if len(history := views.history(study, item)):
+        history = history.assign(time=history["time"].map(clock.shown))
+        widgets.table(history, f"item-{item}-history", column_config=HISTORY)
+    else:
+        st.caption("Nobody has coded this item yet.")
 
 
 def _texts(study: Study, rows: pd.DataFrame, query: str, key: str) -> pd.Index:
@@ -152,6 +152,7 @@ def _texts(study: Study, rows: pd.DataFrame, query: str, key: str) -> pd.Index:
 
 
 def _table(study: Study, rows: pd.DataFrame, key: str) -> pd.Index:
+    st.caption("Tick rows to send or exclude only those items.")
     columns = dict.fromkeys(items.columns(study), {}) | {"text": {"width": 420}}
     event = widgets.table(rows, "items-on-this-page", on_select="rerun", key=key, column_config=columns)
     return rows.index[event.selection.rows]

@@ -120,7 +120,7 @@ def matches(
         known = labels.settled(study, variable)
         sieves.append(known.index[labels.indicators(variable, known)[:, variable.names.index(filters.label)]])
     if variable and filters.coder:
-        rows = codings.latest_answers(study, variable)
+        rows = codings.latest_answers(study, variable, models=True)
         sieves.append(pd.Index(rows.loc[rows["coder"] == filters.coder, "item"]))
     if variable and filters.prediction:
         found, sieves = _predicted_as(study, variable, filters.prediction), [found, *sieves]
