@@ -1,5 +1,7 @@
 """Codings: one coder's answer on one variable of one item in one round."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -11,31 +13,60 @@ from db import codings as stored
 from db import sample
 from db.codings import Span
 
-
-def _described(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
-    """Stored rows with their coder's name and role, and their round's kind."""
-    people = pd.DataFrame(coders.every(study), columns=["id", "name", "role", "set_aside"]).set_index("id")
-    stretches = pd.DataFrame(rounds.every(study)).set_index("id")
-    rows = rows.astype(
-        {"item": int, "coder_id": int, "round": int, "blind": bool, "version": int, "seconds": float}
-    )
-    rows = rows.astype({"state": "str", "draw": "str", "note": "str", "evidence": "str", "confidence": float})
-    role = rows["coder_id"].map(people["role"]).astype("str")
-    return rows.assign(
-        coder=rows["coder_id"].map(people["name"]).astype("str"),
-        role=role,
-        expert=role.isin(coders.EXPERTS),
-        set_aside=rows["coder_id"].map(people["set_aside"]).astype(bool),
-        round_kind=rows["round"].map(stretches["kind"]).astype("str"),
-        round_counts=rows["round"].map(stretches["counts"]).astype(bool),
-    )
+_TYPES = {
+    **dict.fromkeys(("item", "coder_id", "round", "version", "variable_id"), "int64"),
+    **dict.fromkeys(("blind", "latest"), "bool"),
+    **dict.fromkeys(("seconds", "confidence", "created"), "float64"),
+}
 
 
-def _labels(variable: Variable, rows: pd.DataFrame) -> pd.Series:
-    values = rows["value"].where(rows["state"] == "coded")
-    codes, distinct = pd.factorize(values)
-    names = pd.Series([*map(variable.label, distinct), None], dtype=object)
-    return pd.Series(names.to_numpy()[codes], index=rows.index, dtype=object)
+@cached_per_revision
+def _lookups(study: Study) -> dict[str, tuple[pd.Index, dict[str, Any]]]:
+    """For the columns coder_id and round: the ids that they can hold, and the columns that follow from each."""
+    people, every_round = coders.every(study), rounds.every(study)
+    of_coders = {
+        "coder": pd.array([coder.name for coder in people], dtype="str"),
+        "role": pd.array([coder.role for coder in people], dtype="str"),
+        "expert": np.array([coder.expert for coder in people], dtype=bool),
+        "set_aside": np.array([coder.set_aside for coder in people], dtype=bool),
+    }
+    of_rounds = {
+        "round_kind": pd.array([each.kind for each in every_round], dtype="str"),
+        "round_counts": np.array([each.counts for each in every_round], dtype=bool),
+    }
+    return {
+        "coder_id": (pd.Index([coder.id for coder in people], dtype=int), of_coders),
+        "round": (pd.Index([each.id for each in every_round], dtype=int), of_rounds),
+    }
+
+
+@cached_per_revision
+def _sampled_and_excluded(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    return np.array(sample.members(study.db), dtype=int), np.array(list(items.exclusions(study)), dtype=int)
+
+
+def _columns(study: Study, rows: pd.DataFrame) -> dict[str, Any]:
+    """The arrays of stored rows, with their coder's name and role, and their round's kind.
+
+    A page may read forty variables, and building each frame once from arrays is several times as quick as
+    adding its columns one by one.
+    """
+    columns = {
+        str(name): column.to_numpy(dtype=_TYPES[name]) if name in _TYPES else pd.array(column, dtype="str")
+        for name, column in rows.items()
+    }
+    for key, (ids, known) in _lookups(study).items():
+        places = ids.get_indexer(columns[key])
+        columns |= {name: values.take(places) for name, values in known.items()}
+    return columns
+
+
+def _labels(variable: Variable, values: Any, coded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each stored value's label, None unless `coded`, and whether it fails to fit the variable as it is now."""
+    codes = np.full(len(values), -1)
+    codes[coded], distinct = values[coded].factorize()
+    labels = np.fromiter((*map(variable.label, distinct), None), dtype=object)
+    return labels[codes], np.array([*(not variable.fits(value) for value in distinct), False])[codes]
 
 
 def latest_answers(
@@ -52,20 +83,22 @@ def latest_answers(
 
 
 def _read_latest(study: Study, variable: Variable, models: bool, span: Span | None) -> pd.DataFrame:
-    rows = _described(study, stored.standing(study.db, variable.id, models, span))
+    columns = _columns(study, stored.standing(study.db, variable.id, models, span))
+    label, misfit = _labels(variable, columns.pop("value"), np.asarray(columns["state"] == "coded"))
     # An answer that waited in a browser while the variable stopped being multi-label chose no single category.
-    misfits = [
-        value for value in rows["value"][rows["state"] == "coded"].unique() if not variable.fits(value)
-    ]
-    rows["state"] = rows["state"].mask((rows["state"] == "coded") & rows["value"].isin(misfits), "unsure")
+    if misfit.any():
+        label[misfit], columns["state"][misfit] = None, "unsure"
     # Coders answer every variable in a recoding, but it replaces the codings of its own variable alone.
-    beside = rows["round"].isin(rounds.recodings_of_others(study, variable.id))
-    return rows.assign(
-        round_kind=rows["round_kind"].mask(beside, "main"),
-        label=_labels(variable, rows),
-        sampled=rows["item"].isin(sample.members(study.db)),
-        excluded=rows["item"].isin(list(items.exclusions(study))),
-    ).drop(columns="value")
+    if others := rounds.recodings_of_others(study, variable.id):
+        columns["round_kind"][np.isin(columns["round"], others)] = "main"
+    sampled, excluded = (np.isin(columns["item"], members) for members in _sampled_and_excluded(study))
+    own = {"label": pd.Series(label, dtype=object), "sampled": sampled, "excluded": excluded}
+    return pd.DataFrame(columns | own, copy=False)
+
+
+def _where(rows: pd.DataFrame, keep: pd.Series) -> pd.DataFrame:
+    """`rows[keep]`, without a copy where all are kept."""
+    return rows if keep.all() else rows[keep]
 
 
 def answers(
@@ -83,15 +116,17 @@ def answers(
 def _answers(study: Study, variable: Variable, tests: bool, models: bool, span: Span | None) -> pd.DataFrame:
     rows = latest_answers(study, variable, models=models, span=span)
     keep = rows["round_counts"] & ~rows["set_aside"] & ~rows["excluded"]
-    rows = rows[keep & (tests | (rows["draw"] != "test"))]
-    recoded = rows[(rows["round_kind"] == "recoding") & rows["state"].isin(["coded", "inapplicable"])]
-    if len(recoded):
+    rows = _where(rows, keep & (tests | (rows["draw"] != "test")))
+    recoding = rows["round_kind"] == "recoding"
+    if recoding.any() and len(recoded := rows[recoding & rows["state"].isin(["coded", "inapplicable"])]):
         newest = recoded[recoded["round"] == recoded.groupby("item")["round"].transform("max")]
         since = newest.index.to_series().groupby(newest["item"]).min()
         rows = rows[(rows.index >= rows["item"].map(since).fillna(0)) | ~coders.is_person(rows["role"])]
+    if not rows.duplicated(["item", "coder_id"]).any():
+        return rows
     # Passing on an item does not take back the coder's coding from another round, unless in a recoding.
     passed = rows["state"].isin(["skipped", "unsure"]) & (rows["round_kind"] != "recoding")
-    rows = pd.concat([rows[passed], rows[~passed]]) if passed.any() else rows
+    rows = pd.concat([rows[passed], rows[~passed]])
     return rows.drop_duplicates(["item", "coder_id"], keep="last").sort_index()
 
 
@@ -104,8 +139,10 @@ def codings(
 
 def _codings(study: Study, variable: Variable, tests: bool, models: bool, span: Span | None) -> pd.DataFrame:
     rows = answers(study, variable, tests=tests, models=models, span=span)
-    rows = rows[rows["state"] == "coded"].reset_index(drop=True)
-    return rows if variable.multi else rows.astype({"label": float if variable.kind == "number" else "str"})
+    rows = _where(rows, rows["state"] == "coded").reset_index(drop=True)
+    if not variable.multi:
+        rows["label"] = rows["label"].astype(float if variable.kind == "number" else "str")
+    return rows
 
 
 _all_latest, _all_answers, _all_codings = (
@@ -117,13 +154,13 @@ _all_latest, _all_answers, _all_codings = (
 
 def history(study: Study, item: int | None = None, *, span: Span | None = None) -> pd.DataFrame:
     """Every coding ever stored, of one item or all: as `latest_answers`, with `variable`, `created` and `latest`."""
-    rows = _described(study, stored.history(study.db, span if item is None else (item, item)))
-    rows = rows.astype({"latest": bool, "created": float})
+    rows = stored.history(study.db, span if item is None else (item, item))
+    columns = _columns(study, rows)
+    values, coded = columns.pop("value"), np.asarray(columns["state"] == "coded")
     variables = {variable.id: variable for variable in codebook.current(study).variables}
-    label = np.full(len(rows), None, dtype=object)
+    name, label = np.full(len(rows), "", dtype=object), np.full(len(rows), None, dtype=object)
     for id, own in rows.groupby("variable_id").indices.items():
         if id in variables:
-            label[own] = _labels(variables[id], rows.iloc[own]).to_numpy()
-    names = rows["variable_id"].map({id: variable.name for id, variable in variables.items()})
-    label_column = pd.Series(label, rows.index, dtype=object)
-    return rows.assign(variable=names.fillna("").astype("str"), label=label_column).drop(columns="value")
+            name[own], label[own] = variables[id].name, _labels(variables[id], values[own], coded[own])[0]
+    own_columns = {"variable": pd.array(name, dtype="str"), "label": pd.Series(label, dtype=object)}
+    return pd.DataFrame(columns | own_columns, copy=False)

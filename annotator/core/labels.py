@@ -47,10 +47,16 @@ def from_indicators(variable: Variable, chosen: np.ndarray) -> np.ndarray:
 
 def _plurality(items: pd.Series, votes: pd.Series) -> pd.Series:
     """Each item's commonest vote; None where several are equally common."""
-    counts = votes.groupby(items.to_numpy()).value_counts(sort=False)
-    top = counts[counts == counts.groupby(level=0).transform("max")].index
-    winner = pd.Series(top.get_level_values(1), top.get_level_values(0), dtype=object)
-    return winner.where(~winner.index.duplicated(keep=False), None)[~winner.index.duplicated()]
+    (item, numbers), (vote, distinct) = pd.factorize(items.to_numpy(), sort=True), pd.factorize(votes)
+    pairs, counts = np.unique(item * len(distinct) + vote, return_counts=True)
+    pair_item, pair_vote = np.divmod(pairs, len(distinct))
+    most = np.zeros(len(numbers), dtype=int)
+    np.maximum.at(most, pair_item, counts)
+    top = counts == most[pair_item]
+    winner = np.empty(len(numbers), dtype=object)
+    winner[pair_item[top]] = distinct.to_numpy(dtype=object)[pair_vote[top]]
+    winner[np.bincount(pair_item[top]) > 1] = None
+    return pd.Series(winner, numbers, dtype=object)
 
 
 def _support(variable: Variable, rows: pd.DataFrame, rule: str) -> pd.DataFrame:
@@ -92,8 +98,10 @@ def _by_rule(variable: Variable, rows: pd.DataFrame, rule: str) -> pd.DataFrame:
         return pd.DataFrame({"label": [], "source": []}, index=pd.Index([], dtype=int), dtype=object)
     source: str | pd.Series = {"number": "median", "text": "majority"}.get(variable.kind, rule)
     if rule == "expert-first":
-        rows = rows[rows["expert"] == rows.groupby("item")["expert"].transform("max")]
-        source = rows.groupby("item")["expert"].max().map({True: "experts", False: "crowd"})
+        by_expert = rows["expert"].groupby(rows["item"].to_numpy()).max()
+        if not rows["expert"].all():
+            rows = rows[rows["expert"].to_numpy() == by_expert[rows["item"]].to_numpy()]
+        source = pd.Series(np.where(by_expert, "experts", "crowd"), by_expert.index)
     found = _pooled(variable, rows, rule).to_frame("label").assign(source=source)
     return found.assign(source=found["source"].mask(found["label"].isna(), "tie"))
 
@@ -142,6 +150,8 @@ def labels(study: Study, variable: Variable) -> pd.DataFrame:
 def decisions(study: Study, variable: Variable) -> pd.Series:
     """The label that a lead last decided in adjudication, by `item`, unless it was recoded since."""
     rows = codings.latest_answers(study, variable)
+    if not (rows["round_kind"] == "adjudication").any():
+        return pd.Series([], pd.Index([], dtype=int, name="item"), dtype=object, name="label")
     later = (rows["round_kind"] == "adjudication") | (
         (rows["round_kind"] == "recoding") & rows["round_counts"]
     )
