@@ -35,7 +35,7 @@ def content(study: Study, packet: Packet) -> bytes:
     )
     needs_browser = _("This is only a preview. Save the file on a computer, and open it in a web browser.")
     page = Template(deck_files.read("packet.html")).substitute(
-        language=escape(data["language"]["code"]),
+        language=escape(language.code_for(study, packet.coder)),
         title=escape(study.title),
         introduction=escape(introduction),
         needs_browser=escape(needs_browser),
