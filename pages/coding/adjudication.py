@@ -15,58 +15,63 @@ from pages.common.frame import lead_page
 from pages.common.widgets import choose_variable
 
 EXPLANATIONS = {
-    "open": "Ties, and items to which no coder gave an answer here. Those in the random sample come first.",
-    "disagreements": "Items on which the coders differ.",
-    "unsure": "Items of which at least one coder was unsure.",
-    "notes": "Items on which a coder left a note.",
-    "doubted": "Labels that the classifier finds least likely, outside the random sample. It may be wrong itself.",
-    "disputed": "Labels that an LLM confidently disputes, outside the random sample. It may be wrong itself.",
-    "decided": "Items that a lead has decided. Decide again to change the label; a skip withdraws your decision.",
+    "open": "These items have no label, because the coders are tied or gave no answer. Your answer sets the label.",
+    "disagreements": "The coders differ on these items. Your answer sets the label.",
+    "unsure": "At least one coder was unsure of these items. Your answer sets the label.",
+    "notes": "A coder left a note on these items. Your answer sets the label, and Skip leaves it as it is.",
+    "doubted": "The classifier finds these labels unlikely, but it may be wrong. The random sample is left out.",
+    "disputed": "An LLM confidently disputes these labels, but it may be wrong. The random sample is left out.",
+    "decided": "A lead has decided these items. Answer again to change the label. Skip withdraws your decision.",
 }
+NOTHING = "Nothing needs a decision. Ties, disagreements, unsure answers and notes gather here as people code."
 
 
 @lead_page
 def show(study: Study) -> None:
     frame.renews_itself()
-    st.title("Adjudicate")
-    lead, variable = frame.visitor().coder, choose_variable(study, any_kind=True, depths=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Adjudicate", width="content")
+        lead, variable = frame.visitor().coder, choose_variable(study, any_kind=True, depths=False)
     if lead is None or variable is None:
         return
-    rule = study.load(LabelRule).rule
-    with st.expander(f"How codings become labels: {RULES[rule]}"):
-        chosen = st.radio("Rule", list(RULES), list(RULES).index(rule), format_func=RULES.__getitem__)
-        st.caption(
-            "A lead's decision beats the rule. A tie has no label until you decide it or another coder breaks it."
-        )
-        if chosen != rule:
-            study.save(LabelRule(chosen))
-            st.rerun()
-
-    found = cases.cases(study, variable)
-    if rounds.current(study).kind == "pilot":
-        frame.first(
-            "A pilot is running. Its disagreements are on the Pilots page.", "pilots", "Review the pilot"
-        )
+    rule, found = study.load(LabelRule).rule, cases.cases(study, variable)
+    piloting = rounds.current(study).kind == "pilot"
+    if piloting:
+        frame.first("A pilot is running. Its disagreements are on the Pilots page.", "pilots", "Review the pilot")
     # A deck that is open stays, so that the decision that emptied the lists can be undone.
-    if "cases" not in st.session_state and not any(map(len, found.values())):
-        if rounds.current(study).kind != "pilot":
-            st.info(
-                "Nothing needs a decision. Ties, disagreements, unsure answers and notes gather here as people code."
-            )
-        return
-    if st.session_state.get("cases") not in found:
-        st.session_state["cases"] = next((kind for kind in found if len(found[kind])), "open")
-    kind = st.segmented_control(
-        "Go through",
-        list(found),
-        format_func=lambda kind: f"{cases.LISTS[kind]} ({len(found[kind]):,})",
+    if "cases" in st.session_state or any(map(len, found.values())):
+        kind = _choose_list({kind: len(listed) for kind, listed in found.items()})
+        next_cards = partial(worklist, study, lead, variable, kind)
+        deck(study, lead, f"adjudicate-{variable.id}", key=f"{kind}-{rule}", worklist=next_cards)
+    elif not piloting:
+        st.info(NOTHING)
+    _choose_rule(study, rule)
+
+
+def _choose_list(sizes: dict[str, int]) -> str:
+    if st.session_state.get("cases") not in sizes:
+        st.session_state["cases"] = next((kind for kind, size in sizes.items() if size), "open")
+    st.segmented_control(
+        "List to go through",
+        list(sizes),
+        format_func=lambda kind: f"{cases.LISTS[kind]} ({sizes[kind]:,})",
         key="cases",
         required=True,
+        label_visibility="collapsed",
     )
-    if kind is None:
-        return
-    st.caption(
-        f"{EXPLANATIONS[kind]} Your decision sets the label; the codings, and so the agreement, stay as they are."
-    )
-    next_cards = partial(worklist, study, lead, variable, kind)
-    deck(study, lead, f"adjudicate-{variable.id}", key=f"{kind}-{rule}", worklist=next_cards)
+    kind: str = st.session_state["cases"]
+    st.caption(EXPLANATIONS[kind])
+    return kind
+
+
+def _choose_rule(study: Study, rule: str) -> None:
+    with st.expander(f"How codings become labels: {RULES[rule]}"):
+        st.write(
+            "Your decision on an item sets its label. It leaves the coders' answers, and so their agreement, as "
+            "they are. All other items get their label by this rule. A tie has no label until you decide it or "
+            "another coder breaks it."
+        )
+        chosen = st.radio("Rule", list(RULES), list(RULES).index(rule), format_func=RULES.__getitem__)
+    if chosen != rule:
+        study.save(LabelRule(chosen))
+        st.rerun()

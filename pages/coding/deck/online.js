@@ -23,7 +23,7 @@ class OnlineDeck extends Deck {
     const watcher = new MutationObserver(() => document.querySelector(CLOSE_DIALOG)?.click());
     watcher.observe(document.body, { childList: true, subtree: true });
     this.listening.signal.onabort = () => watcher.disconnect();
-    document.activeElement?.closest("a")?.blur(); // the menu entry that led here
+    document.activeElement?.blur(); // The menu entry or the list that led here would take the keys.
     this.sync();
   }
 

@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 import intercoder
 from annotator.core import codebook, codings, items, plan
 from annotator.core.plan import CodingPlan
+from tests.support import steps
+from tests.support.harness import open_page
 
 TONES = {"1": "good", "2": "bad", "3": "mixed"}
 AWKWARD = "</script><img src=x onerror=\"document.title='x'\"> $css <!-- \u2028"
@@ -57,3 +59,26 @@ def test_three_packets_give_the_keys_pressed_and_the_right_alpha(new_study, visi
     by_coder = pd.Series(pressed).map(list(TONES.values()).index).unstack().to_numpy(float)
     alpha = krippendorff.alpha(by_coder, level_of_measurement="nominal")
     assert found.query("statistic == 'alpha'")["value"].iloc[0] == pytest.approx(alpha)
+
+
+def test_a_lead_makes_a_packet_and_adds_its_answers_on_the_team_page(study, server, visitor, tmp_path):
+    lead = visitor(server.owner_link(study))
+    open_page(lead, "Team")
+    steps.tab(lead, "Packets")
+    lead.get_by_role("combobox", name="Who is it for?").press_sequentially("Zoë")
+    lead.get_by_role("option", name="Zoë").click()
+    expect(lead.get_by_role("combobox", name="Their role")).to_be_visible()
+    steps.fill(lead, {"Number of items": 3})
+    steps.click(lead, "Make the packet")
+    packet = tmp_path / "packet.html"
+    packet.write_bytes(steps.downloaded(lead, "Download the packet").read_bytes())
+    page = visitor(packet.as_uri(), offline=True)
+    expect(page.get_by_test_id("item-text")).to_be_visible()
+    page.keyboard.type("12")
+    lead.locator("input[type=file]").set_input_files([save(page, tmp_path / "answers.json"), packet])
+    expect(lead.get_by_text("Packet 1 from Zoë: 2 new answers. It still lacks 1 answer.")).to_be_visible()
+    expect(lead.get_by_text("is the packet itself")).to_be_visible()
+    steps.choose(lead, "Packet to recall", "1: Zoë")
+    steps.click(lead, "Recall")
+    expect(lead.get_by_text("gives 1 item back")).to_be_visible()
+    assert codings.codings(study, codebook.variable(study))["label"].tolist() == ["good", "bad"]
