@@ -74,7 +74,9 @@ def tree(browser: Browser, server: Server, folder: Path, sentences: pd.DataFrame
     topic, chance = codebook.variable(study), random.Random(1)
     stored = codings.codings(study, topic).set_index("item")["label"].sort_index().tolist()
     right = sum(one == other for one, other in zip(stored, chosen["subtopic"], strict=True))
-    print(f"tree: {right} of {len(major)} codes stored as typed, in at most {max(map(len, keys.values()))} keys")
+    print(
+        f"tree: {right} of {len(major)} codes stored as typed, in at most {max(map(len, keys.values()))} keys"
+    )
 
     def second(own: str) -> str:
         return chance.choice(chance.choice([[own], [own], major.index[major == major[own]], major.index]))
@@ -87,7 +89,9 @@ def tree(browser: Browser, server: Server, folder: Path, sentences: pd.DataFrame
     for depth, table in ((2, both), (1, both.map(major.get))):
         numbers = pd.factorize(table.to_numpy().ravel())[0].reshape(table.shape).T
         reference = krippendorff.alpha(numbers, level_of_measurement="nominal")
-        print(f"tree: alpha at depth {depth} is {found[depth]:.9f}; the krippendorff package has {reference:.9f}")
+        print(
+            f"tree: alpha at depth {depth} is {found[depth]:.9f}; the krippendorff package has {reference:.9f}"
+        )
 
 
 def main() -> None:

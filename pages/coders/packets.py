@@ -38,6 +38,7 @@ def _make(study: Study) -> None:
         team,
         index=None,
         accept_new_options=True,
+        key="packet coder",
         placeholder="Choose a coder, or type a new name",
     )
     row = st.container(horizontal=True, vertical_alignment="bottom")

@@ -23,7 +23,9 @@ EXPLANATIONS = {
     "disputed": "An LLM confidently disputes these labels, but it may be wrong. The random sample is left out.",
     "decided": "A lead has decided these items. Answer again to change the label. Skip withdraws your decision.",
 }
-NOTHING = "Nothing needs a decision. Ties, disagreements, unsure answers and notes gather here as people code."
+NOTHING = (
+    "Nothing needs a decision. Ties, disagreements, unsure answers and notes gather here as people code."
+)
 
 
 @lead_page
@@ -37,7 +39,9 @@ def show(study: Study) -> None:
     rule, found = study.load(LabelRule).rule, cases.cases(study, variable)
     piloting = rounds.current(study).kind == "pilot"
     if piloting:
-        frame.first("A pilot is running. Its disagreements are on the Pilots page.", "pilots", "Review the pilot")
+        frame.first(
+            "A pilot is running. Its disagreements are on the Pilots page.", "pilots", "Review the pilot"
+        )
     # A deck that is open stays, so that the decision that emptied the lists can be undone.
     if "cases" in st.session_state or any(map(len, found.values())):
         kind = _choose_list({kind: len(listed) for kind, listed in found.items()})

@@ -110,7 +110,14 @@ def answer_tables(study: Study, variable: Variable, kind: str, shown: list[int])
         passages = evidence.passages(row.evidence, text)
         tables[row.item].passages.extend(passage[:2] for passage in passages)
         answer = _said(row.label) if row.state == "coded" else f"({row.state})"
-        add(row.item, row.coder, row.role, answer, row.note, " … ".join(each.words for each in passages))
+        add(
+            row.item,
+            row.coder,
+            row.role if row.expert else "non-expert",
+            answer,
+            row.note,
+            " … ".join(each.words for each in passages),
+        )
     if kind == "doubted":
         for row in doubted_labels(study, variable).loc[lambda found: found.index.isin(shown)].itertuples():
             chance = f"It gives the label a probability of {row.probability:.2f}."

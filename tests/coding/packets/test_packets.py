@@ -11,6 +11,8 @@ from annotator.coding.packets import html_file, packets, returns
 from annotator.common.errors import UserError
 from annotator.core import codebook, codebook_edits, coders, codings, plan, sample
 from annotator.core.plan import CodingPlan
+from annotator.transfer import erasure
+from annotator.transfer.backups import restoring
 from tests.support.acting import dealt, imported
 
 _clock = itertools.count(1_700_000_000_000)
@@ -96,6 +98,17 @@ def test_only_the_packets_own_items_count_and_other_files_are_named(study, new_s
             returns.store(into, "a.json", data)
     receipt = returns.store(study, "a.json", b"\xef\xbb\xbf" + content)
     assert (receipt.new, receipt.refused, given(study)) == (1, 3, {("Ann", ann.items[0]): "good"})
+
+
+def test_a_packet_outlives_a_restore_but_not_its_coders_erasure(study, tmp_path):
+    study.copy(earlier := tmp_path / "earlier.db")
+    ann = Away(study).say(0)
+    restoring.restore(study, earlier)
+    assert returns.store(study, "a.json", ann.file()).new == 1
+    erasure.erase(study, ann.packet.coder)
+    with pytest.raises(UserError, match="may have been erased"):
+        returns.store(study, "a.json", ann.file())
+    assert given(study) == {} and packets.table(study).empty
 
 
 def test_a_packet_tells_nothing_of_draws_codings_or_hidden_columns(study):
