@@ -7,8 +7,16 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 R = TypeVar("R")
-MOST_RESULTS = 64
+MOST_RESULTS, FEWEST_RESULTS = 512, 16
+MOST_BYTES = 128 * 2**20  # of one revision's results, unless that would be fewer than FEWEST_RESULTS
 MOST_REVISIONS = 2  # While people code, two pages may be drawing two moments.
+
+
+def _weight(result: Any) -> int:
+    """Only tables and arrays grow with the study."""
+    is_table = hasattr(result, "columns") and hasattr(result, "memory_usage")
+    size = result.memory_usage().sum() if is_table else getattr(result, "nbytes", 0)
+    return min(max(int(size), MOST_BYTES // MOST_RESULTS), MOST_BYTES // FEWEST_RESULTS)
 
 
 class MemoryCache:
@@ -32,7 +40,7 @@ class MemoryCache:
 
     def at_revision(self, revision: Hashable, key: Hashable, compute: Callable[[], R]) -> R:
         with self._lock:
-            results = self._by_revision.setdefault(revision, LRUCache(MOST_RESULTS))
+            results = self._by_revision.setdefault(revision, LRUCache(MOST_BYTES, _weight))
             if key in results:
                 return results[key]
         value = compute()

@@ -8,10 +8,12 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from annotator.core import cache
+from annotator.core.memory_cache import MemoryCache
 from annotator.core.study import About, StorageError, Study, cached_per_revision
 from annotator.server import tuning
 from db import connection
@@ -102,3 +104,12 @@ def test_the_cache_drops_the_stalest_of_its_own_files(tmp_path, monkeypatch):
         cache.tidy(now, limit)
         assert sorted(path.name for path in folder.iterdir()) == list(left)
     assert (tmp_path / "studies" / "thesis.txt").exists()
+
+
+@pytest.mark.parametrize("rows, kept", [(10, 512), (2**17 - 100, 128), (2**25, 16)])
+def test_many_small_results_are_kept_and_few_large_ones(rows, kept):
+    memory, table = MemoryCache(), pd.DataFrame({"number": np.broadcast_to(1.0, rows)}, copy=False)
+    for key in range(600):
+        memory.at_revision("now", key, lambda: table)
+    assert memory.at_revision("now", 600 - kept, lambda: None) is table
+    assert memory.at_revision("now", 599 - kept, lambda: None) is None
