@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,32 +13,30 @@ import pandas as pd
 
 from annotator.coding.queue import answers, leases
 from annotator.coding.queue.answers import Answer
-from annotator.core import cache, codebook, coders, items, labels
+from annotator.core import cache, codebook, coders, codings, items, labels
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.study import About, Study
 from annotator.model.training import training, training_corpus
 from tests.support.datasets import read
 
-BATCH = 50
-
 
 @dataclass
 class LabelledSet:
-    """`table` has id, text, group and the true label, indexed by `item`."""
+    """`table` has id, text, the true label and other columns, indexed by `item`."""
 
     table: pd.DataFrame
     held: training_corpus.TrainingCorpus | None = None
 
     @classmethod
-    def read(cls, name: str) -> "LabelledSet":
-        table = read(name)[["id", "text", "group", "label"]]
+    def read(cls, name: str, columns: tuple[str, ...] = ("group",)) -> "LabelledSet":
+        table = read(name).drop_duplicates("id")[["id", "text", "label", *columns]]
         return cls(table.set_axis(pd.RangeIndex(1, len(table) + 1, name="item")))
 
     def truth(self, variable: Variable) -> np.ndarray:
         return labels.indicators(variable, self.table["label"])
 
     @contextmanager
-    def study(self, seed: int) -> Iterator[Study]:
+    def study(self, seed: int, with_features: bool = True) -> Iterator[Study]:
         """A new study of all the items. Features use no labels, so they are made once for all seeds."""
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -47,31 +45,45 @@ class LabelledSet:
             items.add_items(study, self.table.drop(columns="label"), "benchmark")
             categories = tuple(map(Category, sorted(self.table["label"].unique())))
             codebook.save(study, Codebook("", (Variable("label", categories=categories),)))
-            if self.held is None:
+            if self.held is None and with_features:
                 self.held = training_corpus.training_corpus(study)
                 if self.held.problem:
                     raise SystemExit(self.held.problem)
-            with patch.object(training_corpus, "material", lambda *_: self.held):
+            with patch.object(training_corpus, "training_corpus", lambda *_: self.held):
                 yield study
             shutil.rmtree(cache.folder(study), ignore_errors=True)
 
-    def code(self, study: Study, count: int, ranked: bool = True) -> None:
-        """Answer so many items rightly, ranking afresh after each batch as the server's worker would."""
-        coder, book, variable = (
-            coders.add(study, "Simulated", "expert"),
-            codebook.current(study),
-            codebook.variable(study),
-        )
-        for done in range(0, count, BATCH):
+    def add_codings(self, study: Study, coder: str, role: str, given: pd.Series) -> None:
+        """Import labels that are indexed by `item`."""
+        rows = pd.DataFrame({"item_id": self.table["id"], "coder": coder, "role": role, "label": given})
+        codings.add_codings(study, codebook.variable(study), rows.dropna())
+
+    def code(self, study: Study, count: int, ranked: bool = True, batch: int = 50) -> None:
+        """Answer so many items rightly, ranking afresh for each batch as the server's learner would."""
+        coder, book = coders.add(study, "Simulated", "expert"), codebook.current(study)
+        variable = codebook.variable(study)
+        for done in range(0, count, batch):
             ranking = training.rank(study, self.held)[0] if ranked else []
             with study.write():
                 for round_id, item in leases.hand(
-                    study, coder, "tab", min(BATCH, count - done), iter(ranking), 0
+                    study, coder, "tab", min(batch, count - done), iter(ranking), 0
                 ):
-                    values = {variable.id: (int(variable.value(self.table.at[item, "label"])),)}
+                    values = {variable.id: (variable.category(self.table.at[item, "label"]).id,)}
                     answers.record(
                         study,
                         coder,
                         Answer(str(item), "tab", round_id, item, "coded", book.version, values),
                         0,
                     )
+
+
+def repeated(run: Callable[[int], pd.DataFrame], runs: int, folder: Path | None) -> pd.DataFrame:
+    """The rows of seeds 1 to `runs`. With a `folder`, each run is kept there and is not made again."""
+    found = []
+    for seed in range(1, runs + 1):
+        path = folder and folder / f"{seed}.parquet"
+        found.append(pd.read_parquet(path) if path and path.exists() else run(seed).assign(run=seed))
+        if path and not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            found[-1].to_parquet(path)
+    return pd.concat(found, ignore_index=True)

@@ -1,6 +1,6 @@
 """The time of estimates on a large study, and the time and fit of topics beside scikit-learn's LDA.
 
-python -m benchmarks.findings_speed [estimates] [topics]
+python -m benchmarks.findings_speed [estimates] [regression] [topics]
 """
 
 import subprocess
@@ -13,7 +13,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import LatentDirichletAllocation
+from statsmodels.discrete.discrete_model import Logit
 
+import intercoder
 from annotator.analysis.findings import laws, planning, shares
 from annotator.analysis.findings.evidence import fitted_evidence, latest_evidence
 from annotator.analysis.findings.grouping import Grouping
@@ -80,7 +82,7 @@ def estimates(path: Path, size: int = 100_000) -> None:
         "shares, 200 groups": cold(shares.with_corpus, Grouping("agency")),
         "shares, 10,000 groups": cold(shares.with_corpus, Grouping("bill")),
         "shares by month": cold(shares.with_corpus, Grouping("date", "month")),
-        "plan, 200 groups": cold(planning.plan, "agency", 0.05),
+        "plan, 200 groups": cold(planning.for_margin, 0.05, Grouping("agency")),
         "ratios, 10,000 laws": cold(laws.law_ratios, "Health", "bill"),
         "importing pandas": lambda: subprocess.run([sys.executable, "-c", "import pandas"], check=True),
         "intercoder estimate --by, csv": command("estimate", path, "--by", "agency", "--format", "csv"),
@@ -88,6 +90,35 @@ def estimates(path: Path, size: int = 100_000) -> None:
     }.items():
         took = seconds(work)
         print(f"{name:34}{took:6.2f} s{took / baseline:7.1f} x")
+
+
+def regression(path: Path, size: int = 100_000) -> None:
+    """A logit with 20 terms, each from a column of its own, once the predictions exist."""
+    rng = np.random.default_rng(0)
+    texts = read("llm-media-bias").sample(size, replace=True, random_state=0).reset_index(drop=True)
+    columns = pd.DataFrame({f"x{n}": rng.normal(size=size).round(n % 5).astype(str) for n in range(19)})
+    with Study.create(path) as study:
+        items.add_items(study, columns.assign(id=texts.index.astype(str), text=texts["text"]), "benchmark")
+        categories = (Category("biased"), Category("non-biased"))
+        [variable] = codebook.save(study, Codebook("", (Variable("label", categories=categories),))).variables
+        study.save(ClassifierSettings("naive-bayes", encoder=WORDS_ALONE))
+        sample.draw(study, 2000)
+        coded = texts.iloc[sample.members(study) - 1]
+        codings.add_codings(study, variable, coded.assign(item_id=coded.index.astype(str), coder="Simulated"))
+        fitted_evidence(study, variable)
+
+    def fresh() -> None:
+        with intercoder.open(path) as study:
+            study.regress("label=biased", list(columns), family="logit")
+
+    def peer() -> None:
+        Logit(texts["label"] == "biased", columns.astype(float).assign(one=1)).fit(cov_type="HC0", disp=0)
+
+    arguments = ("regress", path, "--family", "logit", "--outcome", "label=biased", "--predictor", *columns)
+    print(f"{'first time, columns not yet cached':44}{seconds(fresh, 1):6.2f} s")
+    print(f"{'three methods, on a freshly opened study':44}{seconds(fresh):6.2f} s")
+    print(f"{'intercoder regress':44}{seconds(command(*arguments)):6.2f} s")
+    print(f"{'statsmodels, one plain logit from strings':44}{seconds(peer):6.2f} s")
 
 
 def topics(path: Path, size: int = 7000) -> None:
@@ -118,6 +149,8 @@ def topics(path: Path, size: int = 7000) -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["estimates", "topics"]:
+    for part in sys.argv[1:] or ["estimates", "regression", "topics"]:
         with tempfile.TemporaryDirectory() as folder:
-            {"estimates": estimates, "topics": topics}[part](Path(folder, "study.db"))
+            {"estimates": estimates, "regression": regression, "topics": topics}[part](
+                Path(folder, "study.db")
+            )

@@ -1,9 +1,10 @@
 """Bias, coverage and width of shares, through the real queue and learner on fully labelled sets.
 
-python -m benchmarks.shares SET [--runs 300] [--codings 400] [--stratified N] [--rows FILE]
+python -m benchmarks.shares SET [--runs 300] [--codings 400] [--stratified N] [--keep FOLDER]
 """
 
 import argparse
+from pathlib import Path
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from annotator.analysis.findings.grouping import ALL, Grouping
 from annotator.analysis.findings.shares import CORRECTED, LABELS_ONLY, with_corpus
 from annotator.core import codebook, sample
 from annotator.core.study import Study
-from benchmarks.coded_study import LabelledSet
+from benchmarks.coded_study import LabelledSet, repeated
 
 
 def estimates(study: Study, stage: str) -> pd.DataFrame:
@@ -22,14 +23,16 @@ def estimates(study: Study, stage: str) -> pd.DataFrame:
 
 def run(data: LabelledSet, seed: int, codings: int, stratified: int) -> pd.DataFrame:
     with data.study(seed) as study:
-        data.code(study, codings)
+        data.code(study, codings, batch=codings // 2)
         stages = [estimates(study, "queue")]
         if stratified:
             have = data.table["group"].loc[sample.members(study)].value_counts()
-            more = stratified - have.reindex(data.table["group"].unique(), fill_value=0)
-            data.code(study, sample.draw_stratified(study, "group", more.to_dict()), ranked=False)
+            strata = data.table.groupby("group").groups
+            more = [max(stratified - have.get(name, 0), 0) for name in strata]
+            drawn = sample.draw_from_strata(study, list(strata.values()), more, "group")
+            data.code(study, drawn, ranked=False, batch=drawn)
             stages.append(estimates(study, "stratified"))
-    return pd.concat(stages).assign(run=seed)
+    return pd.concat(stages)
 
 
 def scored(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
@@ -77,13 +80,13 @@ def main() -> None:
     parser.add_argument(
         "--stratified", type=int, default=0, help="then fill each group's sample up to this size"
     )
-    parser.add_argument("--rows", help="keep every estimate in this Parquet file")
+    parser.add_argument("--keep", type=Path, help="keep each run in this folder, and go on from those in it")
     options = parser.parse_args()
     data = LabelledSet.read(options.set)
-    runs = [run(data, seed, options.codings, options.stratified) for seed in range(1, options.runs + 1)]
-    rows = scored(pd.concat(runs, ignore_index=True), data.table)
-    if options.rows:
-        rows.to_parquet(options.rows)
+    runs = repeated(
+        lambda seed: run(data, seed, options.codings, options.stratified), options.runs, options.keep
+    )
+    rows = scored(runs, data.table)
     print(summary(rows).round(2).to_string())
     corpus = by_category(rows).xs(("queue", "corpus", CORRECTED))
     print(corpus[["truth", "error", "covered", "width"]].round(3).to_string())

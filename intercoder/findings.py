@@ -19,18 +19,27 @@ class FindingsMethods(StudyBase):
         *,
         period: str | None = None,
         variable: str | None = None,
+        depth: int | None = None,
+        applicable: bool = False,
         difference: Sequence[str] | None = None,
         margin: float | None = None,
+        more: int | None = None,
         category: str | None = None,
+        even: bool = False,
         draw: bool = False,
+        take_back: bool = False,
         export: FilePath | None = None,
     ) -> "pd.DataFrame":
         """Each category's share of the corpus, and of each group in the column `by`, with 95% intervals.
 
-        `period` cuts a column of dates into years, quarters, months, weeks or days. `difference` names two
-        groups, and gives the first one's shares minus the second's. `margin` (0.05 is ±5 points) gives how
-        many more items it takes, for all categories or one `category`, and `draw` queues them. `export`
-        writes each item's inclusion probability and predictions to a file.
+        `period` cuts a column of dates into years, quarters, months, weeks or days. A code tree is given at every
+        depth, or at one `depth`. `applicable` counts only the items that a conditional variable applies to.
+        `difference` names two groups, and gives the first one's shares minus the second's. `export` writes each
+        item's inclusion probability and predictions to a file.
+
+        With `margin` (0.05 is ±5 points) the result is how many more items that takes, for all categories or one
+        `category`; `more` plans a set number of items instead. They are aimed where the classifier is unsure,
+        unless `even`. `draw` queues them, and `take_back` first undoes the part of the last draw not yet coded.
         """
         import pandas as pd
 
@@ -38,39 +47,83 @@ class FindingsMethods(StudyBase):
         from annotator.analysis.findings.evidence import fitted_evidence
         from annotator.analysis.findings.grouping import Grouping, grouped
         from annotator.analysis.findings.regression_export import regression_table
-        from annotator.core import codebook
+        from annotator.core import codebook, sample
         from annotator.files.writing import write_table
 
-        if margin is None and (draw or category):
+        planning_asked = margin is not None or more is not None
+        if not planning_asked and (draw or category or even):
             raise UserError("A plan needs a margin, such as 0.05 for ±5 points.", option="margin")
-        if margin is not None and (period or difference):
-            raise UserError("A plan is for the corpus or a column's values, without periods or a difference.")
+        if more is not None and (margin is not None or by):
+            raise UserError(
+                "A set number of items is drawn from the whole corpus, without a margin or groups."
+            )
+        if planning_asked and applicable:
+            raise UserError("A plan is for shares of all items, and not of those that a variable applies to.")
         if difference is not None and (isinstance(difference, str) or len(difference) != 2):
             raise UserError("A difference needs the names of two groups.", option="difference")
         study, grouping = self._study, Grouping(by, period)
+        pair = (str(difference[0]), str(difference[1])) if difference else None
         grouped(study, grouping)  # A wrong column is refused before any model is fitted.
-        first, alone = codebook.variable(study, variable), variable or margin is not None or export
-        variables = [first] if alone else codebook.current(study).asked or [first]
-        every = [fitted_evidence(study, each, self._progress) for each in variables]
+        taken = [f"Took back {sample.take_back(study):,} items of the last draw."] if take_back else []
+        first, alone = codebook.categorical_variable(study, variable), variable or planning_asked or export
+        variables = [first] if alone else codebook.current(study).categorical or [first]
+        views = [
+            view for each in variables for view in (each.depths if depth is None else [each.at_depth(depth)])
+        ]
+        every = [fitted_evidence(study, each, self._progress) for each in views]
         if export:
             write_table(regression_table(study, every[0]), Path(export))
-        if margin is not None:
-            rows = planning.plan(study, every[0], by, margin, category)
-            drawn = planning.draw_plan(study, every[0], by, margin, category) if draw else None
-            return with_notes(
-                rows, wording.plan(rows, margin) if drawn is None else f"Drew and queued {drawn:,} items."
+        if planning_asked:
+            planned = (
+                planning.for_number(study, every[0], more or 0, category, even)
+                if margin is None
+                else planning.for_margin(study, every[0], margin, grouping, category, pair, even)
             )
-        if difference:
-            tables = [shares.differences(study, known, grouping, *map(str, difference)) for known in every]
-        else:
-            tables = [shares.with_corpus(study, known, grouping) for known in every]
-        notes = [
-            f"{known.variable.name}: {note}"
+            return with_notes(planned.rows, *taken, planning.carry_out(study, planned, draw))
+        rows = pd.concat(
+            shares.differences(study, known, grouping, *pair, applicable)
+            if pair
+            else shares.with_corpus(study, known, grouping, applicable)
             for known in every
-            for note in (wording.rests_on(study, known), *wording.cautions(known))
-            if note
+        )
+        if "depth" in rows:
+            rows["depth"] = rows["depth"].fillna(1).astype(int)
+        fullest = {known.variable.name: known for known in reversed(every)}
+        notes = [
+            f"{each.name}: {note}" for each in variables for note in wording.notes(study, fullest[each.name])
         ]
-        return with_notes(pd.concat(tables), *notes)
+        return with_notes(rows, *taken, *notes)
+
+    @study_method
+    def documents(
+        self,
+        by: str | None = None,
+        *,
+        variable: str | None = None,
+        category: str | None = None,
+        depth: int | None = None,
+        output: FilePath | None = None,
+    ) -> "pd.DataFrame":
+        """Each category's share of each document, which is a value of the column `by`, with 95% intervals.
+
+        Your own columns that have one value in each document come along. `output` also writes the table to a file.
+        """
+        from annotator.analysis.findings import documents
+        from annotator.analysis.findings.evidence import fitted_evidence
+        from annotator.core import codebook, items
+        from annotator.files.writing import write_table
+
+        study = self._study
+        chosen, column = (
+            codebook.categorical_variable(study, variable).at_depth(depth),
+            by or documents.usual_column(study),
+        )
+        items.position(study, column)  # A wrong column is refused before any model is fitted.
+        known = fitted_evidence(study, chosen, self._progress)
+        table = documents.table(study, known, [category] if category else chosen.names, column)
+        if output:
+            write_table(table, Path(output))
+        return with_notes(table, documents.rests_on(known, documents.nouns(study, column)))
 
     @study_method
     def ratios(
@@ -87,21 +140,25 @@ class FindingsMethods(StudyBase):
         """
         import pandas as pd
 
-        from annotator.analysis.findings import law_check, laws, wording
+        from annotator.analysis.findings import documents, law_check, laws
         from annotator.analysis.findings.evidence import fitted_evidence
         from annotator.core import codebook, items
 
         study = self._study
-        chosen, column = codebook.variable(study, variable), by or laws.law_column(study)
+        chosen, column = codebook.categorical_variable(study, variable), by or documents.usual_column(study)
         items.position(study, column)  # A wrong column is refused before any model is fitted.
         known = fitted_evidence(study, chosen, self._progress)
         names = [chosen.names[known.column(category)]] if category else chosen.names
         if check:
-            found = law_check.check_laws(study, chosen.name, column, self._progress)
+            found = law_check.check_laws(study, chosen.name, column, progress=self._progress)
             table = pd.concat({name: found.correlations(name) for name in names}, names=["category"])
             return with_notes(table.reset_index(level=0), *map(found.sentence, names))
         table = pd.concat([laws.law_ratios(study, known, name, column) for name in names])
-        return with_notes(table, f"A law is a value of {column}. {wording.MODEL_BASED}")
+        return with_notes(
+            table,
+            f"A law is a value of {column}. {documents.rests_on(known, documents.LAWS)}",
+            laws.WHICH_TO_REPORT,
+        )
 
     @study_method
     def topics(
@@ -139,7 +196,7 @@ class FindingsMethods(StudyBase):
             raise UserError("Several numbers of topics can only be compared.", option="perplexity")
         study, grouping = self._study, Grouping(by, period)
         grouped(study, grouping)  # A wrong column is refused before any model is fitted.
-        among = int(codebook.variable(study, variable).value(category)) if category else None
+        among = codebook.categorical_variable(study, variable).category(category).id if category else None
         choice = TopicChoice(counts[0] if counts else 10, among, not coded)
         if perplexity:
             return perplexities(study, choice, counts or USUAL_RANGE, self._progress)
@@ -166,8 +223,8 @@ class FindingsMethods(StudyBase):
         Shares are given `by` a column. `laws` names the column of laws, for the ratios of one `category` of a
         `variable`. Coders are numbered unless `names` is true. Returns the file's path.
         """
+        from annotator.analysis.findings.documents import named_column, usual_column
         from annotator.analysis.findings.grouping import Grouping, suggested_column
-        from annotator.analysis.findings.laws import law_column, named_column
         from annotator.analysis.report.build import ReportOptions, archive, build_report
         from annotator.files.writing import replacing
 
@@ -177,7 +234,7 @@ class FindingsMethods(StudyBase):
                 "A report is written as .html, or as .zip with its tables; end the file's name in one."
             )
         grouping = Grouping(by or (None if period else suggested_column(study)), period)
-        laws = laws or (law_column(study) if category or variable else named_column(study))
+        laws = laws or (usual_column(study) if category or variable else named_column(study))
         with replacing(path) as file:
             made = build_report(
                 study, ReportOptions(grouping, laws, variable, category, names), self._progress

@@ -12,6 +12,7 @@ from intercoder.coders import CoderMethods
 from intercoder.findings import FindingsMethods
 from intercoder.llm import LlmMethods
 from intercoder.packets import PacketMethods
+from intercoder.regression import RegressionMethods
 from intercoder.texts import TextMethods
 
 
@@ -24,6 +25,7 @@ class Study(
     AgreementMethods,
     ClassifierMethods,
     FindingsMethods,
+    RegressionMethods,
     BackupMethods,
 ):
     """A study, from `intercoder.open` or `intercoder.create`. Close it, or use it in a `with` block.

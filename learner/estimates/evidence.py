@@ -1,6 +1,6 @@
 """What is known about every item of a corpus, for one variable."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ class Evidence:
     inclusion: its chance of being in that sample; 0 where no draw could have reached it.
     probabilities: from models that never saw its label; all 0 where there is no model.
     exclusive: whether an item is in one category at most.
-    early: whether it was coded for another reason before it was drawn, and its turn has not come.
+    early: whether it was coded for another reason before it was drawn, and does not count as random yet.
     """
 
     labels: NDArray[np.bool_]
@@ -34,6 +34,9 @@ class Evidence:
     def answered(self) -> NDArray[np.bool_]:
         """The sampled items whose labels count as random ones."""
         return self.sampled & self.labelled & ~self.early
+
+    def without_model(self) -> "Evidence":
+        return replace(self, probabilities=np.zeros(self.labels.shape))
 
     def weights(self, groups: Groups) -> Floats:
         """1/π for each answered item, raised to stand in for open ones of the same group and π.

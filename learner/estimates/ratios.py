@@ -28,13 +28,9 @@ def ratios(evidence: Evidence, category: int, flagged: NDArray[np.bool_], laws: 
     """
     p, y = evidence.probabilities[:, category], evidence.labels[:, category]
     coded, sampled = evidence.labelled, evidence.answered
-    # Chosen items crowd round the decision boundary, so only random ones show an overall shift.
-    overall, _ = drift(y[sampled], p[sampled], laws[sampled])
-    _, between = drift(y[coded], p[coded], laws[coded])
-    spread = np.sqrt(overall + between)
     size, known = laws.sizes(), laws.sums(y)
-    pdr, pdr_low, pdr_high = _count(p[flagged], laws[flagged], spread) / size
-    expected, expected_low, expected_high = (known + _count(p[~coded], laws[~coded], spread)) / size
+    pdr, pdr_low, pdr_high = _count(p[flagged], laws[flagged], _spread(evidence, category, laws)) / size
+    expected, expected_low, expected_high = expected_shares(evidence, category, laws)
     columns = {
         "provisions": size.astype(int),
         "coded": laws[coded].sizes().astype(int),
@@ -49,6 +45,25 @@ def ratios(evidence: Evidence, category: int, flagged: NDArray[np.bool_], laws: 
         "expected_high": expected_high,
     }
     return pd.DataFrame({name: column[:, 0] for name, column in columns.items()})
+
+
+def expected_shares(evidence: Evidence, category: int, documents: Groups) -> Floats:
+    """Each document's share from labels and probabilities, and its lower and upper 95% limit, stacked."""
+    open = ~evidence.labelled
+    rest = _count(
+        evidence.probabilities[open, category], documents[open], _spread(evidence, category, documents)
+    )
+    return (documents.sums(evidence.labels[:, category]) + rest) / documents.sizes()
+
+
+def _spread(evidence: Evidence, category: int, laws: Groups) -> float:
+    """How far the log odds are off for a whole law at once."""
+    p, y = evidence.probabilities[:, category], evidence.labels[:, category]
+    coded, sampled = evidence.labelled, evidence.answered
+    # Chosen items crowd round the decision boundary, so only random ones show an overall shift.
+    overall, _ = drift(y[sampled], p[sampled], laws[sampled])
+    _, between = drift(y[coded], p[coded], laws[coded])
+    return float(np.sqrt(overall + between))
 
 
 def correlation(first: Floats, second: Floats) -> tuple[float, float, float]:

@@ -1,7 +1,7 @@
 """Each category's share of each group, by three methods."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,8 @@ from learner.estimates.residuals import (
 )
 from learner.intervals import Floats, agresti_coull, wilson
 
+FEW_LABELS = 10
+RAKINGS = 20
 Limits = Callable[[Floats, Residuals], tuple[Floats, Floats]]
 
 
@@ -42,7 +44,7 @@ def corrected(evidence: Evidence, groups: Groups) -> Shares:
 
 def labels_only(evidence: Evidence, groups: Groups) -> Shares:
     """The weighted share among the random sample's labels, with Wilson's interval."""
-    return _estimate(_without_model(evidence), groups, _wilson_limits)
+    return _estimate(evidence.without_model(), groups, _wilson_limits)
 
 
 def classify_and_count(predicted: NDArray[np.bool_], groups: Groups) -> Shares:
@@ -52,14 +54,17 @@ def classify_and_count(predicted: NDArray[np.bool_], groups: Groups) -> Shares:
 
 
 def extra_codings(evidence: Evidence, groups: Groups) -> Floats:
-    """How many more random labels the labels-only estimate would need to match the corrected one.
+    """How many more labels a simple random sample without the model would need to be as precise.
 
-    Negative where the model does harm, and NaN with under two labels or a census.
+    Negative where the model or the design does harm, and NaN with under two labels or a census.
     """
     share, residuals = _point(evidence, groups)
-    _, plain = _point(_without_model(evidence), groups)
+    _, plain = _point(evidence.without_model(), groups)
     # Both variances get the guard of `effective_labels`, so that a constant model is worth nothing.
-    gain = effective_labels(share, residuals) / effective_labels(share, plain)
+    share = np.clip(share, 0, 1)
+    simple = effective_labels(share, plain)
+    simple = np.where(np.isclose(plain.kish, plain.count), simple, plain.count)
+    gain = effective_labels(share, residuals) / simple
     matched = residuals.count * gain / (1 + residuals.fraction * (gain - 1))
     return np.where(
         (residuals.count > 1) & (residuals.fraction < 1 - 1e-9), matched - residuals.count, np.nan
@@ -77,21 +82,17 @@ def _wilson_limits(share: Floats, residuals: Residuals) -> tuple[Floats, Floats]
     return wilson(np.nan_to_num(share) * size, size)
 
 
-def _without_model(evidence: Evidence) -> Evidence:
-    return replace(evidence, probabilities=np.zeros(evidence.labels.shape))
-
-
 def _point(evidence: Evidence, groups: Groups) -> tuple[Floats, Residuals]:
     rows = evidence.answered
     errors = evidence.labels[rows] - evidence.probabilities[rows]
     effect = design_effect(evidence.inclusion, groups)
     residuals = summarise(errors, evidence.weights(groups), groups[rows], groups.sizes(), effect)
-    return np.clip(groups.means(evidence.probabilities) + residuals.mean, 0, 1), residuals
+    return groups.means(evidence.probabilities) + residuals.mean, residuals
 
 
 def _estimate(evidence: Evidence, groups: Groups, limits: Limits) -> Shares:
-    share, residuals = _point(evidence, groups)
-    inner_low, inner_high = limits(share, residuals)
+    unclipped, residuals = _point(evidence, groups)
+    inner_low, inner_high = limits(np.clip(unclipped, 0, 1), residuals)
     low, high = inner_low, inner_high
     if (evidence.sampled & ~evidence.labelled).any() or not evidence.inclusion.all():
         low = np.minimum(low, _extreme(evidence, groups, limits, False))
@@ -99,12 +100,31 @@ def _estimate(evidence: Evidence, groups: Groups, limits: Limits) -> Shares:
     # Labels from outside the sample cannot steer the estimate, but they do rule values out.
     floor = groups.means(evidence.labels)
     ceiling = groups.means(evidence.labels | ~evidence.labelled[:, None])
-    share = np.where(floor == ceiling, floor, np.clip(share, floor, ceiling))
-    if evidence.exclusive:
-        share = _within_one(share, floor)
+    share = _bounded(
+        unclipped, floor, ceiling, groups.sizes() * (residuals.kish < FEW_LABELS), evidence.exclusive
+    )
     low, inner_low = (np.fmin(np.clip(limit, floor, ceiling), share) for limit in (low, inner_low))
     high, inner_high = (np.fmax(np.clip(limit, floor, ceiling), share) for limit in (high, inner_high))
     return Shares(share, low, high, inner_low, inner_high)
+
+
+def _bounded(unclipped: Floats, floor: Floats, ceiling: Floats, sizes: Floats, exclusive: bool) -> Floats:
+    """The shares within their bounds. `sizes` are those of the groups with few labels, and 0 for the others.
+
+    Clipping only ever raises a rare category. So in the groups with few labels, where it is common, each
+    category is raked back to the total that it had there before.
+    """
+    share = np.where(floor == ceiling, floor, np.clip(unclipped, floor, ceiling))
+    few = (sizes[:, 0] > 0) & (floor < ceiling).any(axis=1)
+    if few.sum() > 1:
+        low, high, part = floor[few], ceiling[few], share[few]
+        wanted = np.maximum(sizes[few].T @ (unclipped[few] - low), 0)
+        for _ in range(RAKINGS):
+            factor = np.nan_to_num(divide(wanted, sizes[few].T @ (part - low)), nan=1)
+            part = np.minimum(low + (part - low) * factor, high)
+            part = _within_one(part, low) if exclusive else part
+        share[few] = part
+    return _within_one(share, floor) if exclusive else share
 
 
 def _within_one(share: Floats, floor: Floats) -> Floats:

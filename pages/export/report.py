@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from annotator.analysis.findings import laws
-from annotator.analysis.findings.grouping import Grouping, suggested_column
+from annotator.analysis.findings import documents
 from annotator.analysis.report.build import ReportOptions, archive, build_report
 from annotator.core import codebook, items
 from annotator.core.study import Study
 from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
-from pages.findings.grouping import choose_grouping
+from pages.findings.grouping import choose_grouping, last_grouping
 
 
 @lead_page
@@ -19,8 +18,9 @@ def show(study: Study) -> None:
         frame.first("A report needs items first.", "imports", "Import items")
         return
     st.markdown(
-        "One file with a methods paragraph to adapt, the codebook, sampling design, coders, agreement, model "
-        "quality, findings, versions and seed. It has the topics too, once you have found some."
+        "The report is one file for your paper's appendix. It starts with a methods paragraph that you can adapt, and "
+        "has the codebook, the sample, agreement, the classifier's scores and the shares. It also has the regressions "
+        "that you added to it and the topics that you last saw."
     )
     writing = results.Computation(study, "report", build_report, {"options": _options(study)})
     if not (report := results.kept(writing, "Write the report", is_file=True)):
@@ -34,18 +34,18 @@ def show(study: Study) -> None:
 
 def _options(study: Study) -> ReportOptions:
     last = results.last_options(study, "report").get("options")
-    last = last or ReportOptions(Grouping(suggested_column(study), "month"), laws.named_column(study))
-    columns, asked = [None, *items.columns(study)], codebook.current(study).asked
+    last = last or ReportOptions(last_grouping(study), documents.named_column(study))
+    columns, asked = [None, *items.columns(study)], codebook.current(study).categorical
     with st.container(horizontal=True):
         grouping = choose_grouping(study, "report by", last.grouping)
         place = columns.index(last.law_column) if last.law_column in columns else 0
         column = st.selectbox(
-            "Ratios of laws by", columns, place, lambda name: name or "leave out", width=220
+            "Shares of each document, by", columns, place, lambda name: name or "(no documents)", width=220
         )
         variable = None
         if column and len(names := [each.name for each in asked]) > 1:
             place = names.index(last.law_variable) if last.law_variable in names else 0
-            variable = st.selectbox("Variable of the ratios", names, place, width=300)
+            variable = st.selectbox("Variable for the documents", names, place, width=300)
     named = st.checkbox(
         "Show coders' names and worker ids",
         last.names,

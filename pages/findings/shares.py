@@ -5,10 +5,12 @@ import streamlit as st
 
 from annotator.analysis.findings import charts, planning, shares, wording
 from annotator.analysis.findings.evidence import VariableEvidence, latest_evidence
-from annotator.analysis.findings.grouping import Grouping, grouped, suggested_column
+from annotator.analysis.findings.grouping import Grouping
 from annotator.analysis.findings.regression_export import regression_table
 from annotator.analysis.findings.shares import CORRECTED, COUNTED, LABELS_ONLY, METHODS
+from annotator.analysis.regression import trend
 from annotator.coding.adjudication import cases
+from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from annotator.core import items
 from annotator.core.study import Study
@@ -16,167 +18,151 @@ from annotator.files.writing import table_bytes
 from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
+from pages.findings import drawing_more, share_planner
 from pages.findings.grouping import choose_grouping
 
 FEW_OPEN = 10
-SHOWN = [
-    "category",
-    "group",
-    "method",
-    "share",
-    "low",
-    "high",
-    "items",
-    "labels",
-    "open",
-    "extra_codings",
-    "note",
-]
+TABS = ["Whole corpus", "By group", "How many more items?"]
+HEADS = {
+    "share": "share",
+    "low": "95% interval from",
+    "high": "to",
+    "items": "items",
+    "labels": "labels in the sample",
+    "open": "sampled, without a label",
+    "note": "note",
+}
 
 
 @lead_page
 def show(study: Study) -> None:
-    st.title("Findings")
+    st.title("Shares")
     if (variable := widgets.choose_variable(study)) is None:
         return
     known = latest_evidence(study, variable)
-    if drawn := st.session_state.pop("drawn", ""):
-        st.success(drawn)
-    if shares.item_counts(known).coded:
-        if known.predicted is None:
-            widgets.with_predictions(study, variable)
-        results.follow_classifier(study, variable)
-        _state(study, known)
-        methods = _corpus(study, known)
-        with frame.errors():
-            _groups(study, known, methods)
-    else:
+    drawing_more.last_draw(study)
+    if not shares.item_counts(known).coded:
         frame.first("Code some items first. Each category's share then appears here.", "code", "Code")
-        _offer_draw(study, known)
-    frame.lead_fragment(lambda: _planner(study, latest_evidence(study, variable)))
-    if shares.item_counts(known).labels:
-        _export(study, known)
+        drawing_more.first_sample(study, known)
+        with st.expander(TABS[2]):
+            share_planner.show(study, known, variable.category_of_interest.name)
+        return
+    if known.predicted is None and items.any_text(study):
+        widgets.with_predictions(study, variable.full)
+    results.follow_classifier(study, variable.full)
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names, key = variable.names, f"share of {variable.id} {variable.depth}"
+        if st.session_state.get(key) not in names:
+            st.session_state[key] = shares.usual_category(study, known)
+        category = st.selectbox("Category", names, key=key, width=300)
+        applicable = bool(known.applicable) and st.toggle(
+            f"Count only the items that {plain(variable.name)} applies to"
+        )
+    with answer:
+        _answer(study, known, category, applicable)
+    corpus, groups, more = st.tabs(TABS, key="shares tab", on_change="rerun")
+    with corpus, frame.errors():
+        if corpus.open:
+            _corpus(study, known, applicable)
+    with groups, frame.errors():
+        if groups.open:
+            _groups(study, known, category, applicable)
+    with more, frame.errors():
+        if more.open:
+            share_planner.show(study, known, category)
 
 
-def _state(study: Study, known: VariableEvidence) -> None:
+def _answer(study: Study, known: VariableEvidence, category: str, applicable: bool) -> None:
     found = shares.item_counts(known)
+    if headline := wording.headline(study, known, category, applicable):
+        st.markdown(f"**{plain(headline)}**")
+    st.caption(plain(" ".join([wording.rests_on(study, known), *wording.remarks(known)])))
     # A few open items are the cards that coders still hold, and nothing to act on.
     routine = found.labels and not found.unreached and not known.no_model and found.open <= FEW_OPEN
-    for caution in wording.cautions(known):
-        (st.caption if routine else st.warning)(plain(caution))
-    _offer_draw(study, known)
-    if found.open:
-        with st.container(horizontal=True):
+    if cautions := wording.cautions(known):
+        (st.caption if routine else st.warning)(plain(" ".join(cautions)))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        drawing_more.first_sample(study, known)
+        if (unasked := planning.never_asked(study, known)) and not study.snapshot.name:
+            why = f"They were coded before {plain(known.variable.name)} was added to the codebook."
+            if st.button(f"Send {counted(len(unasked), 'sampled item')} out again", help=why):
+                planning.ask_again(study, known)
+                st.rerun()
+        if found.open > FEW_OPEN:
             frame.link("code", "Code")
-            if len(cases.cases(study, known.variable)["open"]):
-                frame.link("adjudication", "Decide ties")
+        if found.open and len(cases.cases(study, known.variable.full)["open"]):
+            frame.link("adjudication", "Decide ties")
 
 
-def _offer_draw(study: Study, known: VariableEvidence) -> None:
-    if size := planning.catch_up_size(known):
-        label = f"Draw {counted(size, 'item')} {'from those' if shares.item_counts(known).sampled else 'at random'}"
-        if st.button(label, type="primary"):
-            _announce(planning.catch_up(study, known))
-
-
-def _announce(count: int) -> None:
-    st.session_state["drawn"] = f"Drew {counted(count, 'item')}. Coders get them next."
-    st.rerun()
-
-
-def _methods(known: VariableEvidence) -> list[str]:
-    usual = [CORRECTED] if shares.item_counts(known).labels else [COUNTED, LABELS_ONLY]
-    chosen = st.pills("Methods", list(METHODS), selection_mode="multi", default=usual) or usual
-    st.caption(
-        "  \n".join(f"**{method}.** {meaning}" for method, meaning in METHODS.items() if method in chosen)
+def _methods(rows: pd.DataFrame, key: str) -> list[str]:
+    usual = (
+        [CORRECTED] if charts.selected(rows, [CORRECTED])["share"].notna().any() else [COUNTED, LABELS_ONLY]
     )
+    chosen = (
+        st.pills("Methods", list(METHODS), selection_mode="multi", default=usual, key=f"{key} {usual}")
+        or usual
+    )
+    st.caption("  \n".join(f"**{method}.** {METHODS[method]}" for method in METHODS if method in chosen))
     return chosen
 
 
-def _table(rows: pd.DataFrame, name: str) -> None:
-    with st.expander("As a table"):
-        widgets.table(rows[SHOWN], f"{name} table")
+def _table(rows: pd.DataFrame, first: str, name: str) -> None:
+    config = HEADS | {
+        each: st.column_config.NumberColumn(HEADS[each], format="percent", step=0.001)
+        for each in list(HEADS)[:3]
+    }
+    widgets.table(rows, name, column_order=[first, "method", *HEADS], column_config=config)
 
 
-def _corpus(study: Study, known: VariableEvidence) -> list[str]:
-    """Returns the methods chosen below its chart."""
-    st.subheader("The whole corpus")
-    rows = shares.shares(study, known)
-    st.markdown(plain(wording.rests_on(study, known)))
-    above, methods = st.container(), _methods(known)
-    rows = charts.selected(rows, methods)
+def _corpus(study: Study, known: VariableEvidence, applicable: bool) -> None:
+    rows, above = shares.shares(study, known, Grouping(), applicable), st.container()
+    rows = charts.selected(rows, _methods(rows, "corpus methods"))
     with above:
-        st.caption(wording.whiskers(rows))
-        figure = charts.dot_and_whisker(rows, known.variable, "category", "Share of the corpus")
-        widgets.chart(figure, "shares", rows)
-    _table(rows, "shares")
-    return methods
+        title = f"Share of {wording.population(known, applicable)}"
+        widgets.chart(charts.dot_and_whisker(rows, known.variable, "category", title), "shares", rows)
+        st.caption(f"{wording.whiskers(rows)} {charts.categories_left_out(rows)}")
+    with st.expander("The table behind the chart"):
+        _table(rows, "category", "shares table")
+    if shares.item_counts(known).labels:
+        with st.expander("Data for your own analyses"):
+            st.markdown(
+                "This file has each item's chance of being sampled, its label if it is in the random sample, and "
+                "its prediction, beside your own columns. The Regression page uses them for you."
+            )
+            widgets.download(
+                "Download CSV", "regression.csv", lambda: table_bytes(regression_table(study, known), "csv")
+            )
 
 
-def _groups(study: Study, known: VariableEvidence, methods: list[str]) -> None:
-    st.subheader("By group")
+def _groups(study: Study, known: VariableEvidence, category: str, applicable: bool) -> None:
     if not items.columns(study):
-        st.caption("Import the items with a column such as agency or date to compare groups.")
+        st.info("To compare groups, import the items with a column such as party or date.")
         return
     with st.container(horizontal=True):
-        grouping, names = choose_grouping(study, "shares by"), known.variable.names
-        category = st.selectbox(
-            "Category", names, names.index(known.variable.category_of_interest.name), width=260
-        )
+        grouping = choose_grouping(study, "shares by")
     if grouping.column is None:
         return
-    rows = shares.shares(study, known, grouping)
-    own = charts.selected(rows, methods, category)
-    if left_out := charts.left_out(own, grouping.period):
-        st.caption(left_out)
-    widgets.chart(charts.by_group(own, known.variable, grouping.period), "shares by group", own)
-    _table(charts.selected(rows, methods), "shares by group")
-    if shares.item_counts(known).labels and len(grouped(study, grouping).names) > 1:
-        frame.lead_fragment(lambda: _difference(study, known, grouping))
-
-
-def _difference(study: Study, known: VariableEvidence, grouping: Grouping) -> None:
-    st.subheader("Difference between two groups")
-    names = grouped(study, grouping).names
-    with st.container(horizontal=True):
-        first = st.selectbox("First group", names, width=300)
-        second = st.selectbox("Minus", names, index=1, width=300)
-    st.caption(
-        "Corrected shares, with 95% intervals. One that leaves out 0 shows a difference in this corpus; "
-        "try many pairs, and one in twenty may do so by chance."
-    )
-    rows = shares.differences(study, known, grouping, first, second)
-    widgets.table(rows, "difference", column_order=["category", "difference", "low", "high", "note"])
-
-
-def _planner(study: Study, known: VariableEvidence) -> None:
-    st.subheader("How many more items?")
-    columns, suggested = ["", *items.columns(study)], suggested_column(study) or ""
-    with st.container(horizontal=True):
-        points = st.number_input("Margin, ± points", 0.5, 49.0, 5.0, 0.5, format="%.1f", width=160)
-        column = st.selectbox(
-            "In each", columns, columns.index(suggested), lambda name: name or "whole corpus", width=220
+    rows, above = shares.shares(study, known, grouping, applicable), st.container()
+    rows = charts.selected(rows, _methods(rows, "group methods"), category)
+    with above:
+        st.markdown(plain(wording.by_group(rows, grouping)))
+        widgets.chart(charts.by_group(rows, known.variable, grouping.period), "shares by group", rows)
+        st.caption(
+            f"{wording.whiskers(rows, bool(grouping.period))} {charts.left_out(rows, grouping.period)}"
         )
-        category = st.selectbox(
-            "For", ["", *known.variable.names], format_func=lambda name: name or "every category", width=260
-        )
-    wanted = (column or None, points / 100, category or None)
-    rows = planning.plan(study, known, *wanted)
-    st.markdown(wording.plan(rows, points / 100))
-    if column:
-        with st.expander("By group"):
-            widgets.table(rows, "plan")
-    if (more := int(rows["more"].sum())) and st.button(f"Draw and queue {counted(more, 'item')}"):
-        _announce(planning.draw_plan(study, known, *wanted))
-
-
-def _export(study: Study, known: VariableEvidence) -> None:
-    st.subheader("For regressions")
-    st.caption(
-        "Each item's inclusion probability, sampled label and out-of-fold prediction, beside your columns. "
-        "Regress a category's `corrected_NAME` column on them, with robust standard errors, to keep the "
-        "model's errors out of the coefficients."
-    )
-    widgets.download(
-        "Download CSV", "regression.csv", lambda: table_bytes(regression_table(study, known), "csv")
-    )
+        if grouping.period and not applicable:
+            try:
+                st.markdown(trend.sentence(trend.trend(study, known, category, grouping.column)))
+            except UserError as error:
+                st.caption(plain(f"There is no trend line yet. {error}"))
+    with st.expander("The table behind the chart"):
+        _table(rows, "group", "shares by group table")
+    if wording.rests_on(study, known):
+        st.subheader("Is there a difference between two groups?")
+        with st.container(horizontal=True):
+            pair = share_planner.choose_pair(study, grouping, "difference")
+        if pair:
+            gaps = shares.differences(study, known, grouping, *pair, applicable)
+            st.markdown(plain(wording.difference(gaps.iloc[known.column(category)])))
+            st.caption("If you try many pairs, about one in twenty will seem to differ by chance alone.")

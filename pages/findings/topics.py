@@ -44,7 +44,7 @@ def _choose(study: Study) -> TopicChoice:
     last = results.last_options(study, "topics").get("choice") or study.load(TopicChoice)
     categories = {0: "All items"} | {
         category.id: f"{variable.name}: {category.name}"
-        for variable in codebook.current(study).asked
+        for variable in codebook.current(study).categorical
         for category in variable.standing
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -98,7 +98,7 @@ def _typical(study: Study, found: Topics) -> None:
 
 
 def _by_group(study: Study, found: Topics) -> None:
-    variables = {variable.name: variable for variable in codebook.current(study).asked}
+    variables = {variable.name: variable for variable in codebook.current(study).categorical}
     st.subheader("By group")
     with st.container(horizontal=True):
         variable = st.selectbox(

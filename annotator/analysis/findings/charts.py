@@ -13,6 +13,15 @@ from annotator.charts.parts import GREY, ORANGE, WIDTH
 from annotator.core.codebook import Variable
 
 MOST_GROUPS, MOST_PERIODS = 60, 1500
+MOST_TICKS, MOST_WRITTEN = 10, 18
+NUMBER_INK = "#767b85"  # readable on a light and on a dark page
+_TICKS = {
+    "year": ("YS", "%Y", (1, 2, 5, 10, 20, 50)),
+    "quarter": ("QS", "Q%q %Y", (1, 2, 4, 8, 20)),
+    "month": ("MS", "%b %Y", (1, 2, 3, 6, 12, 24, 60)),
+    "week": ("W-MON", "%-d %b %Y", (1, 2, 4)),
+    "day": ("D", "%-d %b %Y", (1, 2, 7, 14)),
+}
 _LOOKS = {CORRECTED: "circle", COUNTED: "diamond", LABELS_ONLY: "square"}
 _INKS = {COUNTED: ORANGE, LABELS_ONLY: GREY}
 _TIP = [
@@ -33,6 +42,34 @@ def largest_groups(
 def selected(rows: pd.DataFrame, methods: Sequence[str], category: str | None = None) -> pd.DataFrame:
     """The rows of `shares` for these methods, and for one category or all."""
     return rows[rows["method"].isin(methods) & (True if category is None else rows["category"] == category)]
+
+
+def _largest_categories(rows: pd.DataFrame) -> pd.DataFrame:
+    largest = rows.groupby("category")["share"].max().fillna(0).nlargest(MOST_GROUPS)
+    return rows[rows["category"].isin(largest.index)]
+
+
+def categories_left_out(rows: pd.DataFrame) -> str:
+    count = rows["category"].nunique()
+    return f"The chart shows the {MOST_GROUPS} largest of {count:,} categories; the table has them all." * (
+        count > MOST_GROUPS
+    )
+
+
+def written(rows: pd.DataFrame) -> list[str]:
+    """Each row's share and interval in percent."""
+    return [
+        ""
+        if pd.isna(share)
+        else f"{share:.1%}" + f"  ({100 * low:.1f} to {100 * high:.1f})" * bool(low < high)
+        for share, low, high in rows[["share", "low", "high"]].itertuples(index=False)
+    ]
+
+
+def numbers(base: alt.Chart) -> alt.Chart:
+    """The column `written`, at the right end of each line of a chart."""
+    text = base.mark_text(align="left", dx=8, fontSize=12)
+    return text.encode(x=alt.value("width"), text="written:N", color=alt.value(NUMBER_INK))
 
 
 def _styles(rows: pd.DataFrame, ink: str) -> tuple[list[str], dict]:
@@ -57,7 +94,8 @@ def dot_and_whisker(rows: pd.DataFrame, variable: Variable, along: str, title: s
 
     The thick whisker is the interval if open items are like the rest, and the thin one allows for any label.
     """
-    rows = largest_groups(rows).drop(columns="extra_codings")
+    rows = largest_groups(rows) if along == "group" else _largest_categories(rows)
+    rows = rows.drop(columns="extra_codings").assign(written=written(rows))
     methods, style = _styles(rows, _ink(rows, variable))
     leading = rows[rows["method"].isin(methods[:1])].sort_values("share", ascending=False, kind="stable")
     base = alt.Chart(rows).encode(
@@ -78,18 +116,30 @@ def dot_and_whisker(rows: pd.DataFrame, variable: Variable, along: str, title: s
     thin = base.mark_rule(strokeWidth=1).encode(x=alt.X("low:Q", **axis), x2="high:Q")
     thick = base.transform_filter("isValid(datum.share)").mark_rule(strokeWidth=2.5)
     dots = base.mark_point(filled=True, size=70, opacity=1).encode(x="share:Q", shape=style["shape"])
-    layers = alt.layer(thin, thick.encode(x="inner_low:Q", x2="inner_high:Q"), dots)
-    return layers.properties(width=WIDTH, height=alt.Step(12 + 10 * len(methods), **{"for": "position"}))
+    layers = alt.layer(thin, thick.encode(x="inner_low:Q", x2="inner_high:Q"), dots, numbers(base))
+    return layers.properties(width=WIDTH, height=alt.Step(12 + 14 * len(methods), **{"for": "position"}))
 
 
-def time_line(rows: pd.DataFrame, variable: Variable, title: str) -> alt.LayerChart:
+def _time_axis(starts: pd.Series, period: str) -> alt.Axis:
+    """Ticks at the starts of periods, a round number of them apart."""
+    frequency, pattern, steps = _TICKS[period]
+    every = pd.date_range(starts.min(), starts.max(), freq=frequency)
+    least = -(-len(every) // MOST_TICKS)
+    step = next((step for step in steps if step >= least), least)
+    ticks = [alt.DateTime(year=day.year, month=day.month, date=day.day, utc=True) for day in every[::step]]
+    return alt.Axis(values=ticks, format=pattern, labelFlush=False, labelOverlap="greedy")
+
+
+def time_line(rows: pd.DataFrame, variable: Variable, title: str, period: str) -> alt.LayerChart:
     """Rows of `shares` for one category by period, with the interval as a band."""
     rows = (
         rows.drop(columns="extra_codings").assign(start=period_starts(rows["group"])).dropna(subset="start")
     )
     rows = largest_groups(rows, most=MOST_PERIODS)
     _, style = _styles(rows, _ink(rows, variable))
-    when = alt.X("start:T", title=None, scale=alt.Scale(type="utc"))
+    when = alt.X(
+        "start:T", title=None, scale=alt.Scale(type="utc", padding=20), axis=_time_axis(rows["start"], period)
+    )
     base = alt.Chart(rows.assign(start=rows["start"].dt.strftime("%Y-%m-%d"))).encode(
         x=when, color=style["color"]
     )
@@ -98,13 +148,23 @@ def time_line(rows: pd.DataFrame, variable: Variable, title: str) -> alt.LayerCh
     dots = base.mark_point(filled=True, size=45, opacity=1).encode(
         y="share:Q", shape=style["shape"], tooltip=_TIP
     )
-    return alt.layer(band, base.mark_line().encode(y="share:Q"), dots).properties(width=WIDTH, height=380)
+    layers = [band, base.mark_line().encode(y="share:Q"), dots]
+    if len(rows) <= MOST_WRITTEN and rows["method"].nunique() == 1:
+        text = base.mark_text(dy=-12, fontSize=11)
+        layers.append(
+            text.encode(y="share:Q", text=alt.Text("share:Q", format=".1%"), color=alt.value(NUMBER_INK))
+        )
+    return alt.layer(*layers).properties(width=WIDTH, height=380)
 
 
 def by_group(rows: pd.DataFrame, variable: Variable, period: str | None) -> alt.LayerChart:
     """One category's rows of `shares`: a time line for periods, and dots for other groups."""
     title = f"Share of {rows['category'].iloc[0]}"
-    return time_line(rows, variable, title) if period else dot_and_whisker(rows, variable, "group", title)
+    return (
+        time_line(rows, variable, title, period)
+        if period
+        else dot_and_whisker(rows, variable, "group", title)
+    )
 
 
 def left_out(rows: pd.DataFrame, period: str | None) -> str:

@@ -43,6 +43,11 @@ class Grouped:
             raise UserError(f"There is no group {name}; the first are: {', '.join(self.names[:10])}.")
         return self.names.index(name)
 
+    def pair(self, first: str, second: str) -> tuple[int, int]:
+        if first == second:
+            raise UserError("A difference needs two different groups; choose another.")
+        return self.number(first), self.number(second)
+
 
 @cached_per_revision
 def grouped(study: Study, grouping: Grouping) -> Grouped:
@@ -72,7 +77,8 @@ def _natural(name: str) -> tuple[bool, str, str]:
 
 
 @cached_per_revision
-def _glimpse(study: Study) -> pd.DataFrame:
+def glimpse(study: Study) -> pd.DataFrame:
+    """The user's columns for a few hundred random items, to judge what they hold."""
     return items.table(study, items.random_numbers(study).nsmallest(500).index)[items.columns(study)]
 
 
@@ -81,12 +87,12 @@ def suggested_column(study: Study) -> str | None:
 
     A column of the codebook's own categories holds labels, and shares by it would be circular.
     """
-    glimpse = _glimpse(study)
+    some = glimpse(study)
     categories = [
         {"", *map(normalised_name, variable.names)} for variable in codebook.current(study).variables
     ]
-    for name, column in glimpse.items():
-        if 1 < column.nunique() <= min(60, len(glimpse) / 3):
+    for name, column in some.items():
+        if 1 < column.nunique() <= min(60, len(some) / 3):
             values = set(map(normalised_name, column.unique()))
             if not any(values <= names for names in categories):
                 return str(name)
@@ -96,7 +102,7 @@ def suggested_column(study: Study) -> str | None:
 @cached_per_revision
 def periods_of(study: Study, column: str) -> list[str]:
     """The periods that a column can be cut into, judged by some of its values."""
-    values, found = _glimpse(study)[column].str.strip(), []
+    values, found = glimpse(study)[column].str.strip(), []
     for period in PERIODS:
         try:
             period_names(values, period, column)

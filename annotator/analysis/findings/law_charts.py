@@ -3,10 +3,33 @@
 import altair as alt
 import pandas as pd
 
-from annotator.analysis.findings.charts import largest_groups
-from annotator.charts.parts import GREY, WIDTH
+from annotator.analysis.findings.charts import largest_groups, numbers, written
+from annotator.analysis.findings.documents import Nouns
+from annotator.charts.parts import GREY, WIDTH, names, whiskers
 
 MOST_LAWS, MOST_POINTS = 60, 4000
+
+
+def shares(rows: pd.DataFrame, ink: str) -> alt.LayerChart:
+    """The longest documents of `documents.shares`, by their share."""
+    rows = largest_groups(rows, "document", "items", MOST_LAWS).sort_values(
+        "share", ascending=False, kind="stable"
+    )
+    base = alt.Chart(rows.assign(written=written(rows))).encode(
+        y=alt.Y(**names("document", rows["document"].tolist())),
+        color=alt.value(ink),
+        tooltip=["document", "items", "coded", alt.Tooltip("written", title="share")],
+    )
+    across = {"title": f"Share of {rows['category'].iloc[0]}", "axis": {"format": "%", "tickCount": 8}}
+    return alt.layer(*whiskers(base, "share", **across), numbers(base)).properties(
+        width=WIDTH, height=alt.Step(22)
+    )
+
+
+def left_out(rows: pd.DataFrame, called: Nouns) -> str:
+    return f"The chart shows the {MOST_LAWS} longest of {len(rows):,} {called.whole}s." * (
+        len(rows) > MOST_LAWS
+    )
 
 
 def ratios(table: pd.DataFrame, ink: str) -> alt.LayerChart:
@@ -19,7 +42,7 @@ def ratios(table: pd.DataFrame, ink: str) -> alt.LayerChart:
         y=alt.Y("law:N", sort=rows["law"].tolist(), title=None, axis=alt.Axis(labelLimit=260, grid=False)),
         tooltip=["law", "provisions", *figures],
     )
-    title = f"Ratio of {table['category'].iloc[0]}, by the model"
+    title = f"Ratio of {table['category'].iloc[0]}, by the classifier"
     across = alt.X("pdr_low:Q", title=title, axis=alt.Axis(grid=True, tickCount=8))
     whiskers = base.mark_rule(color=ink, strokeWidth=2).encode(x=across, x2="pdr_high:Q")
     kinds, legend = ["PDR", "predicted ratio"], alt.Legend(orient="top", title=None)
@@ -55,7 +78,7 @@ def against_coded(points: pd.DataFrame, category: str, ink: str) -> alt.LayerCha
         ),
     }
     dots = alt.Chart(largest_groups(points, "law", "coded", MOST_POINTS)).mark_circle(color=ink, opacity=0.65)
-    size = alt.Size("coded:Q", title="Coded provisions", scale=alt.Scale(range=[25, 260], zero=False))
+    size = alt.Size("coded:Q", title="Coded items", scale=alt.Scale(range=[25, 260], zero=False))
     tip = ["law", "coded", *(alt.Tooltip(name, format=".3f") for name in ("coded_ratio", "predicted_ratio"))]
     line = alt.Chart(diagonal).mark_line(color=GREY, strokeDash=[4, 4], strokeWidth=1).encode(**axes)
     return alt.layer(line, dots.encode(size=size, tooltip=tip, **axes)).properties(width=540, height=440)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from annotator.analysis.findings.documents import LAWS, Nouns, nouns
 from annotator.analysis.findings.evidence import fitted_evidence
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.common.errors import UserError
@@ -31,6 +32,7 @@ class LawCheck:
     labels: np.ndarray
     probabilities: np.ndarray
     predicted: np.ndarray
+    called: Nouns
 
     def points(self, category: str) -> pd.DataFrame:
         """law, coded, and coded_ratio, predicted_ratio and pdr among those coded provisions."""
@@ -53,26 +55,31 @@ class LawCheck:
 
     def sentence(self, category: str) -> str:
         predicted, pdr = self.correlations(category).itertuples()
-        laws = f"{counted(predicted.laws, 'law')} with at least {FEWEST_CODED} coded provisions"
+        whole, part = self.called.whole, self.called.part
+        laws = f"{counted(predicted.laws, whole)} with at least {FEWEST_CODED} coded {part}s"
         if np.isnan(predicted.r):
             return (
-                f"For {category}, r is undefined: it takes four laws whose coded and predicted ratios vary, "
+                f"For {category}, r is undefined: it takes four {whole}s whose coded and predicted ratios vary, "
                 f"and there are {laws}."
             )
+        with_pdr = f", and with the PDR at r = {pdr.r:.2f} ({pdr.low:.2f} to {pdr.high:.2f})" * (
+            self.called == LAWS
+        )
         return (
-            f"Over {laws}, the coded ratio of {category} has r = {predicted.r:.2f} "
-            f"({predicted.low:.2f} to {predicted.high:.2f}) with the predicted ratio and "
-            f"r = {pdr.r:.2f} ({pdr.low:.2f} to {pdr.high:.2f}) with PDR. All three "
-            "describe the coded provisions, each predicted by a model that saw nothing of its law."
+            f"Over {laws}, the coded ratio of {category} correlates with the predicted ratio at r = {predicted.r:.2f} "
+            f"(95% interval: {predicted.low:.2f} to {predicted.high:.2f}){with_pdr}. Each {part} was predicted by a "
+            f"classifier that saw nothing of its {whole}."
         )
 
 
-def check_laws(study: Study, variable_name: str, column: str, progress: Progress = quiet) -> LawCheck:
+def check_laws(
+    study: Study, variable_name: str, column: str, depth: int | None = None, progress: Progress = quiet
+) -> LawCheck:
     """Fits five models unless nothing has changed since the last time: call it in a job or command."""
     variable, cut = codebook.variable(study, variable_name), grouped(study, Grouping(column))
     corpus = fitted_evidence(study, variable, progress).items
     model = predictions.predictions(study, variable, progress)
-    path = cache.folder(study) / f"law-check-{cache.fingerprint(variable.id, column)}"
+    path = cache.folder(study) / f"law-check-{cache.fingerprint(variable.id, column, depth)}"
     inputs = predictions.inputs_fingerprint(study, variable)
     if (cached := cache.read(path)) and cached[0] == inputs:
         return cached[1]
@@ -90,6 +97,8 @@ def check_laws(study: Study, variable_name: str, column: str, progress: Progress
     p = cross_fit(
         held.corpus, target, training_corpus.recipe(study), study.seed, by_row, progress, target.rows
     )
-    found = LawCheck(variable, cut.names, laws, target.y, p, decide(p, variable.multi, model.shares))
+    view = variable.at_depth(depth)
+    y, p, predicted = map(view.roll_up, (target.y, p, decide(p, variable.multi, model.shares)))
+    found = LawCheck(view, cut.names, laws, y, p, predicted, nouns(study, column))
     cache.write(path, (inputs, found))
     return found

@@ -1,38 +1,43 @@
-"""Ratios for each law, and a law's provisions for reading. Any column can stand for the laws."""
+"""Delegation ratios for each law, and a document's items for reading. Any column can stand for the laws."""
 
 import numpy as np
 import pandas as pd
 
+from annotator.analysis.findings import documents
 from annotator.analysis.findings.evidence import VariableEvidence
-from annotator.analysis.findings.grouping import Grouping, grouped, suggested_column
-from annotator.common.errors import UserError
+from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.core import items
 from annotator.core.study import Study, cached_per_revision
-from annotator.files.names import find
+from annotator.laws.items import citation
 from learner.estimates.ratios import ratios
 
-LAW_COLUMNS = ("document", "law", "lawid", "act", "celex", "statute")
-MEANINGS = {
-    "coded_ratio": "The category's share of the law's coded provisions. It is the law's ratio only if all are coded.",
-    "predicted_ratio": "The share of provisions that the model classes as the category.",
-    "pdr": "The probabilistic delegation ratio: those provisions' summed probability, over all provisions. "
-    "Its interval is for the share that the model flags rightly.",
-    "expected_ratio": "Labels where there are any and probabilities elsewhere. Its interval is for the ratio "
-    "that coding the whole law would give.",
+WHICH_TO_REPORT = (
+    "Report the expected ratio, which is the best estimate of what coding the whole law would give. The predicted "
+    "ratio and the PDR are those of Anastasopoulos and Bertelli, for comparison with their work."
+)
+HEADS = {
+    "expected_ratio": "expected ratio",
+    "coded_ratio": "coded ratio",
+    "predicted_ratio": "predicted ratio",
+    "pdr": "PDR",
 }
-
-
-def named_column(study: Study) -> str | None:
-    """The column whose name says that it names laws, if there is one."""
-    return find(items.columns(study), LAW_COLUMNS)
-
-
-def law_column(study: Study) -> str:
-    """The column that most likely names the laws."""
-    columns = items.columns(study)
-    if not columns:
-        raise UserError("Ratios need a column that names each item's law; import laws, or a table with one.")
-    return named_column(study) or suggested_column(study) or columns[0]
+SHOWN = [
+    "expected_ratio",
+    "expected_low",
+    "expected_high",
+    "coded_ratio",
+    "predicted_ratio",
+    "pdr",
+    "pdr_low",
+    "pdr_high",
+]
+MEANINGS = {
+    "expected_ratio": "It counts people's labels where there are any, and the classifier's probabilities elsewhere.",
+    "coded_ratio": "It is the category's share of the coded provisions, and so the law's ratio only if all are coded.",
+    "predicted_ratio": "It is the share of provisions that the classifier puts in the category.",
+    "pdr": "The probabilistic delegation ratio counts each of those provisions by how sure the classifier is. It "
+    "ignores what the classifier misses, so it is too low as an estimate of the law's ratio.",
+}
 
 
 @cached_per_revision
@@ -61,9 +66,14 @@ def distributions(
 def provisions(
     study: Study, known: VariableEvidence, category: str, column: str, law: str, part: slice
 ) -> pd.DataFrame:
-    """Part of a law in reading order: id, text, probability, coded (True, False, or None without a label)."""
+    """Part of a law in reading order: place, text, probability, coded (True, False, or None without a label)."""
     cut, number, evidence = grouped(study, Grouping(column)), known.column(category), known.evidence
     rows = np.flatnonzero(cut.groups.codes == cut.number(law))[part]
     coded = np.where(evidence.labelled[rows], evidence.labels[rows, number], np.array(None))
-    table = items.table(study, known.items[rows])[["id", "text"]]
+    own = items.table(study, known.items[rows])
+    cited = map(citation, own["article"], own["number"]) if {"article", "number"} <= set(own) else own["id"]
+    table = own[["text"]].assign(place=[name or id for name, id in zip(cited, own["id"], strict=True)])
     return table.assign(probability=evidence.probabilities[rows, number], coded=coded)
+
+
+named_column = documents.named_column

@@ -7,18 +7,18 @@ import pandas as pd
 
 from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import WHOLE, Grouping, grouped
-from annotator.common.errors import UserError
 from annotator.core.study import Study, cached_per_revision
 from learner.estimates import shares as estimators
+from learner.estimates.conditional import where_applicable
 from learner.estimates.difference import difference
 from learner.estimates.groups import Groups
 from learner.estimates.shares import Shares
 
 CORRECTED, COUNTED, LABELS_ONLY = "corrected", "classify-and-count", "labels-only"
 METHODS = {
-    CORRECTED: "The model's probabilities, corrected by its errors on the random sample. The one to report.",
-    COUNTED: "The share of predictions. It inherits the model's errors, and its interval ignores them.",
-    LABELS_ONLY: "The share in the random sample, without the model. Unbiased, but usually less precise.",
+    CORRECTED: "The classifier's predictions, corrected by its errors on the random sample. Report this one.",
+    COUNTED: "The share of the predictions as they are. It has the classifier's errors, and its interval ignores them.",
+    LABELS_ONLY: "The share in the random sample, without the classifier. It is unbiased but usually less precise.",
 }
 NO_SAMPLE = "no random sample"
 
@@ -50,13 +50,15 @@ def item_counts(known: VariableEvidence) -> ItemCounts:
 
 
 @cached_per_revision
-def shares(study: Study, known: VariableEvidence, grouping: Grouping = WHOLE) -> pd.DataFrame:
-    """A row for each method, group and category.
+def shares(
+    study: Study, known: VariableEvidence, grouping: Grouping = WHOLE, applicable: bool = False
+) -> pd.DataFrame:
+    """A row for each method, group and category. `applicable` counts only the items that the variable applies to.
 
     Columns: variable, category, group, method, share; low, high (the 95% interval, whatever open and
     unreached items turn out to be); inner_low, inner_high (if they are like the labelled sample);
     items, labels (of the random sample), open, unreached; extra_codings (what the model was worth);
-    note (why a share is undefined, or what it describes).
+    note (why a share is undefined, or what it describes); and for a code tree, depth.
     """
     cut, names = grouped(study, grouping), known.variable.names
     counts = pd.DataFrame(
@@ -66,9 +68,9 @@ def shares(study: Study, known: VariableEvidence, grouping: Grouping = WHOLE) ->
     group = np.repeat(np.arange(len(cut.names)), len(names))
     tables = []
     for method in METHODS:
-        found = _estimate(known, cut.groups, method)
+        found = _estimate(known, cut.groups, method, applicable)
         worth = np.full(len(group), np.nan)
-        if method == CORRECTED and known.predicted is not None:
+        if method == CORRECTED and known.predicted is not None and not (applicable and known.applicable):
             worth = estimators.extra_codings(known.evidence, cut.groups).ravel().round()
         columns = {
             "variable": known.variable.name,
@@ -81,28 +83,44 @@ def shares(study: Study, known: VariableEvidence, grouping: Grouping = WHOLE) ->
             "note": _notes(known, counts, method)[group],
         }
         tables.append(pd.DataFrame(columns))
+    return _with_depth(known, pd.concat(tables, ignore_index=True))
+
+
+def _with_depth(known: VariableEvidence, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(depth=known.variable.depth) if known.variable.full.depth > 1 else rows
+
+
+def usual_category(study: Study, known: VariableEvidence) -> str:
+    """The category of interest; of many categories with none named as such, the commonest."""
+    variable = known.variable
+    if variable.of_interest or len(variable.names) <= 2:
+        return variable.category_of_interest.name
+    rows = shares(study, known, WHOLE, False)[: len(variable.names)]
+    return variable.names[int(rows["share"].fillna(0).argmax())]
+
+
+def with_corpus(
+    study: Study, known: VariableEvidence, grouping: Grouping, applicable: bool = False
+) -> pd.DataFrame:
+    """`shares` of the corpus, then of its groups."""
+    tables = [shares(study, known, each, applicable) for each in dict.fromkeys([WHOLE, grouping])]
     return pd.concat(tables, ignore_index=True)
 
 
-def with_corpus(study: Study, known: VariableEvidence, grouping: Grouping) -> pd.DataFrame:
-    """`shares` of the corpus, then of its groups."""
-    return pd.concat(
-        [shares(study, known, each) for each in dict.fromkeys([WHOLE, grouping])], ignore_index=True
-    )
-
-
 def differences(
-    study: Study, known: VariableEvidence, grouping: Grouping, first: str, second: str
+    study: Study,
+    known: VariableEvidence,
+    grouping: Grouping,
+    first: str,
+    second: str,
+    applicable: bool = False,
 ) -> pd.DataFrame:
     """The first group's corrected shares minus the second's, a row a category.
 
     Columns: variable, category, first, second, difference, low, high, note.
     """
     cut = grouped(study, grouping)
-    pair = cut.number(first), cut.number(second)
-    if first == second:
-        raise UserError("A difference needs two different groups; choose another.")
-    gap, low, high = difference(_estimate(known, cut.groups, CORRECTED), *pair)
+    gap, low, high = difference(_estimate(known, cut.groups, CORRECTED, applicable), *cut.pair(first, second))
     note = np.where(np.isnan(gap), "a group has no labelled item of the random sample", "")
     about = {
         "variable": known.variable.name,
@@ -110,17 +128,30 @@ def differences(
         "first": first,
         "second": second,
     }
-    return pd.DataFrame(about | {"difference": gap, "low": low, "high": high, "note": note})
+    return _with_depth(
+        known, pd.DataFrame(about | {"difference": gap, "low": low, "high": high, "note": note})
+    )
 
 
-def _estimate(known: VariableEvidence, groups: Groups, method: str) -> Shares:
-    evidence = known.evidence
+def _estimate(known: VariableEvidence, groups: Groups, method: str, applicable: bool) -> Shares:
+    evidence, among = known.evidence, known.applicable if applicable else None
     blank = np.full((groups.count, len(known.variable.names)), np.nan)
     if method == COUNTED and known.predicted is not None:
-        return estimators.classify_and_count(known.predicted, groups)
-    if method != COUNTED and evidence.sampled.any():
-        return (estimators.corrected if method == CORRECTED else estimators.labels_only)(evidence, groups)
-    coded = groups[evidence.labelled].means(evidence.labels[evidence.labelled])
+        rows = (
+            np.ones(len(known.items), dtype=bool)
+            if among is None or among.predicted is None
+            else among.predicted
+        )
+        return estimators.classify_and_count(known.predicted[rows], groups[rows])
+    if method != COUNTED and (evidence.sampled.any() or evidence.labelled.all()):
+        estimator = estimators.corrected if method == CORRECTED else estimators.labels_only
+        if among is None:
+            return estimator(evidence, groups)
+        if method == CORRECTED:
+            return where_applicable(estimator, evidence, among.labelled, among.chance, groups)
+        return where_applicable(estimator, evidence.without_model(), among.labelled, 0 * among.chance, groups)
+    rows = among.labelled if among else evidence.labelled
+    coded = groups[rows].means(evidence.labels[rows])
     return Shares(coded if method == LABELS_ONLY else blank, blank, blank, blank, blank)
 
 
@@ -128,7 +159,7 @@ def _notes(known: VariableEvidence, counts: pd.DataFrame, method: str) -> np.nda
     whole, unsampled = counts["coded"] == counts["items"], not known.evidence.sampled.any()
     if method == COUNTED:
         cases = {"no model": known.predicted is None}
-    elif unsampled and method == CORRECTED:
+    elif unsampled and method == CORRECTED and not known.evidence.labelled.all():
         cases = {NO_SAMPLE: True}
     else:
         cases = {

@@ -1,92 +1,149 @@
-"""Sentences about the findings that the pages, the commands and the report share."""
+"""Sentences about shares that the pages, the commands and the report have in common."""
+
+from collections.abc import Sequence
 
 import pandas as pd
 
 from annotator.analysis.findings.evidence import VariableEvidence
+from annotator.analysis.findings.grouping import WHOLE, Grouping
 from annotator.analysis.findings.shares import CORRECTED, item_counts, shares
 from annotator.common.plurals import counted
 from annotator.core.study import Study
 
 NO_SAMPLE = (
-    "There is no random sample, so there is no corrected share. The coded items are not known to be random, "
-    "so their shares describe only themselves."
+    "There is no random sample, so the shares of the corpus cannot be estimated. The coded items are not known "
+    "to be random, and their shares describe only themselves."
 )
-MODEL_BASED = (
-    "These ratios rest on the model, not on the random sample: they are not corrected for its errors, and "
-    "their intervals hold only as far as its probabilities do."
-)
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"
+
+
+def points(difference: float) -> str:
+    return f"{round(100 * difference, 1) + 0:.1f}".replace("-", "−")
+
+
+def population(known: VariableEvidence, applicable: bool) -> str:
+    return f"the items that {known.variable.name} applies to" if applicable else "the corpus"
+
+
+def headline(study: Study, known: VariableEvidence, category: str, applicable: bool = False) -> str:
+    """One category's corrected share of the corpus; empty if there is none."""
+    row = shares(study, known, WHOLE, applicable).iloc[known.column(category)]
+    of = population(known, True) if applicable else f"the {counted(len(known.items), 'item')}"
+    category = f"“{category}”" + f" on {known.variable.name}" * (not applicable)
+    if pd.isna(row["share"]):
+        return ""
+    if row["low"] == row["high"]:
+        return f"{percent(row['share'])} of {of} are {category}."
+    return (
+        f"About {percent(row['share'])} of {of} are {category} "
+        f"(95% interval: {percent(row['low'])} to {percent(row['high'])})."
+    )
+
+
+def by_group(rows: pd.DataFrame, grouping: Grouping) -> str:
+    """The range of one category's shares, by the first method in these rows of `shares`."""
+    rows = rows[rows["method"] == rows["method"].iloc[0]].dropna(subset="share")
+    if len(rows) < 2:
+        return ""
+    least, most = (rows.loc[place] for place in (rows["share"].idxmin(), rows["share"].idxmax()))
+    return (
+        f"By {grouping}, the share of “{most['category']}” runs from {percent(least['share'])} in {least['group']} "
+        f"to {percent(most['share'])} in {most['group']}."
+    )
+
+
+def difference(row: pd.Series) -> str:
+    """One row of `differences`."""
+    if pd.isna(row["difference"]):
+        return "One of the two groups has no labelled item in the random sample, so they cannot be compared."
+    clear = row["low"] > 0 or row["high"] < 0
+    return (
+        f"The share of “{row['category']}” is {points(abs(row['difference']))} points "
+        f"{'higher' if row['difference'] >= 0 else 'lower'} in {row['first']} than in {row['second']}. The 95% "
+        f"interval of the difference is {points(row['low'])} to {points(row['high'])} points, "
+        + ("which leaves out 0." if clear else "so the two groups may not differ at all.")
+    )
+
+
+def predictions_used(machines: Sequence[str]) -> str:
+    return "the classifier's predictions" + f", which use the answers of {listed(machines)}" * bool(machines)
 
 
 def rests_on(study: Study, known: VariableEvidence) -> str:
-    """What the corrected shares rest on, and what the classifier was worth; empty if there are none."""
-    if not (found := item_counts(known)).labels:
+    """What the corrected shares rest on, and what the predictions were worth; empty if there are no such shares."""
+    found = item_counts(known)
+    if found.coded == found.items:
+        return "Every item has a label, so the shares are counted and not estimated."
+    if not found.labels:
         return ""
-    model = "" if known.predicted is None else ", and on out-of-fold predictions for all of them"
+    model = "" if known.predicted is None else f", and on {predictions_used(known.machines)}"
     return (
-        f"Corrected shares rest on {counted(found.labels, 'label')} of a random sample from "
-        f"{counted(found.items, 'item')}{model}. {_worth(shares(study, known))}"
+        f"The corrected shares rest on {counted(found.labels, 'label')} of a random sample from "
+        f"{counted(found.items, 'item')}{model}. {_worth(shares(study, known, WHOLE, False))}"
     ).strip()
 
 
-def cautions(known: VariableEvidence) -> list[str]:
-    """What keeps the corrected shares from being as good as they could be."""
-    found = item_counts(known)
-    if not found.sampled:
-        return [NO_SAMPLE]
-    notes = []
-    early = int((known.evidence.early & known.evidence.labelled).sum())
-    if lacking := found.open - early:
-        notes.append(
-            f"Sampled but still without a label: {counted(lacking, 'item')} (not yet coded, skipped, unsure "
-            "or tied). The intervals allow for any label on them, and narrow as they are settled."
-        )
-    if early:
-        notes.append(
-            f"Coded before they were drawn: {counted(early, 'item')}. Since they were not chosen at random, "
-            "they count only as the coding of the sample reaches them."
-        )
-    if found.unreached:
-        notes.append(
-            f"Outside every draw so far, as after a later import: {counted(found.unreached, 'item')}. The "
-            "intervals allow for any label on them until the sample is drawn from them too."
-        )
-    if known.no_model:
-        notes.append(f"The shares rest on the labels alone. {known.no_model}")
-    return notes
-
-
 def _worth(corpus_shares: pd.DataFrame) -> str:
-    """What the model added, from the corpus's rows of `shares`; empty where that is undefined."""
     rows = corpus_shares[corpus_shares["method"] == CORRECTED].dropna(subset="extra_codings")
     if rows.empty:
         return ""
     extra, labels = round(rows["extra_codings"].median()), rows["labels"].iloc[0]
     if extra <= 0:
-        return "So far the model adds no precision to the labels alone."
-    return (
-        f"For the median category the model was worth about {counted(extra, 'extra coding')}: without it, "
-        f"the same precision would take {labels + extra:,} random labels in place of {labels:,}."
-    )
+        return "So far they are no more precise than a simple random sample of that size would be by itself."
+    return f"For a typical category, the same precision would take {labels + extra:,} labels without the predictions."
 
 
-def whiskers(rows: pd.DataFrame) -> str:
+def cautions(known: VariableEvidence) -> list[str]:
+    """What keeps the corrected shares from being as good as they could be."""
+    found = item_counts(known)
+    if found.coded == found.items:
+        return []
+    early = int((known.evidence.sampled & known.evidence.early & known.evidence.labelled).sum())
+    lacking = found.open - early
+    cases = {
+        NO_SAMPLE: not found.sampled,
+        f"The random sample has {counted(lacking, 'item')} without a label: not yet coded, skipped, unsure or "
+        "tied. The intervals allow for any label on them, and will narrow as they are settled.": lacking,
+        f"The sample has {counted(early, 'item')} that had been chosen for coding before. To keep the sample "
+        "random, they count only once the coders have reached their place in it.": early,
+        f"The sample could not reach {counted(found.unreached, 'item')}, as happens after a later import. The "
+        "intervals allow for any label on them until you draw from them too.": found.sampled
+        and found.unreached,
+        f"The shares rest on the labels alone. {known.no_model}": found.sampled and known.no_model,
+    }
+    return [sentence for sentence, holds in cases.items() if holds]
+
+
+def remarks(known: VariableEvidence) -> list[str]:
+    """What was left aside to keep the estimates right. Nobody need act on these."""
+    aside, left_out = len(known.sample.set_aside), known.machines_left_out
+    cases = {
+        f"The sample for this variable leaves out {counted(aside, 'item')} that were coded before it was added "
+        "to the codebook.": aside,
+        f"The answers of {listed(left_out)} only helped to train the classifier. They cover the random sample "
+        "more fully than the other items, so using them directly would bias the estimates.": left_out,
+    }
+    return [sentence for sentence, holds in cases.items() if holds]
+
+
+def notes(study: Study, known: VariableEvidence) -> list[str]:
+    return list(filter(None, [rests_on(study, known), *cautions(known), *remarks(known)]))
+
+
+def whiskers(rows: pd.DataFrame, band: bool = False) -> str:
     """How to read a chart of these rows of `shares`."""
+    if band:
+        return "The band is the 95% interval."
     if (rows["open"] + rows["unreached"]).any():
         return (
-            "Thin whiskers are 95% intervals that allow for any label on the items that lack one. "
-            "Thick ones hold if those items are like the rest."
+            "The thin lines are 95% intervals that allow for any label on the items that lack one. "
+            "The thick lines hold if those items are like the rest."
         )
-    return "Whiskers are 95% intervals."
-
-
-def plan(rows: pd.DataFrame, margin: float) -> str:
-    """The answer in `planning.plan`."""
-    more, waiting = rows["more"].sum(), (rows["to_code"] - rows["more"]).sum()
-    besides = f", besides the {waiting:,} sampled that still lack a label" if waiting else ""
-    if not more:
-        once = ", once all of it has labels" * bool(waiting)
-        return f"The sample is large enough for ±{100 * margin:g} points{once}."
-    return (
-        f"About {counted(more, 'more item')} for ±{100 * margin:g} points{besides}. "
-        "The forecast assumes today's model, so a better one will need fewer."
-    )
+    return "The lines are 95% intervals."

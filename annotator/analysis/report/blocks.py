@@ -18,7 +18,7 @@ class SectionHeading:
 @dataclass(frozen=True)
 class Text:
     text: str
-    kind: str = "plain"  # or caution, or quoted
+    kind: str = "plain"  # or caution, quoted or reference
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +28,14 @@ class Table:
     caption: str
     rows: pd.DataFrame
     data: pd.DataFrame | None = None
+    figures: tuple[str, ...] = ()  # columns of numbers that are already written out
 
     @property
     def numeric(self) -> list[bool]:
-        return [pd.api.types.is_numeric_dtype(kind) for kind in self.rows.dtypes]
+        return [
+            name in self.figures or pd.api.types.is_numeric_dtype(kind)
+            for name, kind in self.rows.dtypes.items()
+        ]
 
     @property
     def heads(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Putting a study's report together."""
 
+import functools
 import io
 import zipfile
 from dataclasses import dataclass
@@ -8,12 +9,14 @@ from annotator.analysis.findings.evidence import VariableEvidence, fitted_eviden
 from annotator.analysis.findings.grouping import WHOLE, Grouping, grouped
 from annotator.analysis.findings.shares import item_counts
 from annotator.analysis.findings.topics import TopicChoice
+from annotator.analysis.regression.regress import Regression
 from annotator.analysis.report import design, methods, quality, results
 from annotator.analysis.report.blocks import Blocks, SectionHeading, Text
 from annotator.analysis.report.document import RenderedReport, render
+from annotator.analysis.report.references import cited_in
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
-from annotator.core import codebook, items
+from annotator.core import codebook, items, labels
 from annotator.core.study import About, Study
 from annotator.model.evaluation import scores
 from annotator.model.training import predictions
@@ -50,36 +53,43 @@ def archive(report: RenderedReport) -> bytes:
 
 
 def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
-    every = [fitted_evidence(study, variable, progress) for variable in codebook.current(study).asked]
-    variables_known = [known for known in every if item_counts(known).coded]
-    variables = [known.variable for known in variables_known]
-    scored = {variable: found for variable in variables if (found := scores.headline(study, variable))}
+    book, source = codebook.current(study), functools.partial(fitted_evidence, study, progress=progress)
+    every = [source(variable) for variable in book.categorical]
+    coded = {known.variable: known for known in every if item_counts(known).coded}
+    variables = [each for each in book.asked if each in coded or len(labels.settled(study, each))]
+    scored = {variable: found for variable in coded if (found := scores.headline(study, variable))}
     progress(0, "Measuring agreement and estimating shares")
+    regressions = results.saved_regressions(study, source)
     if study.load(About).made_up:
         yield Text(
             "This is a sample: its texts are made up and model-labelled, and its coders simulated.", "caution"
         )
-    if variables_known:
+    if variables:
+        paragraphs = [methods.paragraph(study, each, coded.get(each), scored.get(each)) for each in variables]
+        paragraphs += [methods.regression(each) for each in regressions if isinstance(each, Regression)]
         yield SectionHeading("Methods paragraph")
-        yield from (
-            Text(methods.paragraph(study, known, scored.get(known.variable)), "quoted")
-            for known in variables_known
-        )
-        if missing := next(filter(None, (_no_encoder(study, known) for known in variables_known)), ""):
+        yield from (Text(paragraph, "quoted") for paragraph in paragraphs)
+        if missing := next(filter(None, (_no_encoder(study, known) for known in coded.values())), ""):
             yield Text(missing, "caution")
+        if cited := cited_in(paragraphs):
+            yield SectionHeading("References", 3)
+            yield from (Text(reference, "reference") for reference in cited)
     yield from design.codebook_section(study)
     yield from design.sampling_section(study, every)
     yield from design.coders_section(study, variables, options.names)
-    if variables_known:
+    if variables:
         yield from quality.agreement_section(study, variables)
-        yield from quality.model_section(study, variables_known, scored)
-        yield from results.shares_section(study, variables_known, options.grouping)
-    if options.law_column and variables_known:
-        known = fitted_evidence(study, codebook.variable(study, options.law_variable), progress)
+    if coded:
+        yield from quality.model_section(study, list(coded.values()), scored)
+        views = [source(view) for variable in coded for view in variable.depths]
+        yield from results.shares_section(study, views, options.grouping)
+    yield from results.regressions_section(regressions)
+    if options.law_column and coded:
+        known = source(codebook.categorical_variable(study, options.law_variable))
         named = options.law_category or known.variable.category_of_interest.name
         category = known.variable.names[known.column(named)]
         if known.predicted is not None:
-            yield from results.laws_section(study, progress, known, options.law_column, category)
+            yield from results.documents_section(study, progress, known, options.law_column, category)
     if (choice := study.load(TopicChoice)).topics:
         yield from results.topics_section(study, progress, choice, options.grouping)
     yield from design.software_section(study)

@@ -28,16 +28,20 @@ def codebook_section(study: Study) -> Blocks:
         yield Text(book.instructions, "quoted")
     for variable in book.asked:
         rows = [
-            (c.name + " (retired)" * c.retired, c.definition, "\n".join(c.examples))
+            (
+                " › ".join(each.name for each in variable.path(c)) + " (retired)" * c.retired,
+                c.definition,
+                "\n".join(c.examples),
+            )
             for c in variable.standing
         ]
         table = pd.DataFrame(rows, columns=["category", "definition", "examples"])
-        caption = f"Categories of {variable.name} ({variable.kind}). {variable.question}".strip()
+        about = f"{variable.name} ({variable.kind}). {variable.question}".strip()
+        caption = f"Categories of {about}" if rows else about
         if condition := book.condition(variable):
-            caption += (
-                f" Asked only where {condition[0].name} is {' or '.join(c.name for c in condition[1])}."
-            )
-        yield Table(caption, without_empty(table, "definition", "examples"))
+            calling = " or ".join(category.name for category in condition.categories)
+            caption += f" Asked only where {condition.parent.name} is {calling}."
+        yield Table(caption, without_empty(table, "definition", "examples")) if rows else Text(caption)
 
 
 def sample_sentence(study: Study) -> str:
@@ -45,14 +49,16 @@ def sample_sentence(study: Study) -> str:
     if not (size := len(sample.members(study))):
         return "No random sample was drawn."
     strata, names = stored_sample.strata(study.db), items.columns(study)
-    columns = list(dict.fromkeys(names[each.position] for each in strata if each.position is not None))
+    by = (each.stratified_by if each.position is None else names[each.position] for each in strata)
+    columns = list(dict.fromkeys(filter(None, by)))
     chances = sample.inclusion_probabilities(study)
     if chances.nunique() == 1:
         sentence = f"A simple random sample held {counted(size, 'item')}"
     else:
+        strata_named = f", stratified by {' and by '.join(columns)}," * bool(columns)
         sentence = (
-            f"A random sample of {counted(size, 'item')}{', stratified by ' * bool(columns)}{' and '.join(columns)}, "
-            f"had inclusion probabilities from {chances.min():.3g} to {chances.max():.3g}"
+            f"A random sample of {counted(size, 'item')}{strata_named} had inclusion probabilities from "
+            f"{chances.min():.3g} to {chances.max():.3g}"
         )
     declared = any(each.declared for each in strata)
     return (
@@ -79,8 +85,8 @@ def sampling_section(study: Study, variables_known: list[VariableEvidence]) -> B
             [{"variable": known.variable.name} | asdict(item_counts(known)) for known in variables_known]
         )
         yield Table(
-            "Items by variable. Coded items have a label; open ones are sampled and lack one or wait for "
-            "their turn; unreached ones were outside every draw.",
+            "Items by variable. Coded items have a label. Open items are in the random sample but have no label "
+            "that counts yet. Unreached items had no chance of being sampled.",
             rows,
         )
 
@@ -114,15 +120,19 @@ def coders_section(study: Study, variables: list[Variable], named: bool) -> Bloc
             ["coder", "role", "items", "passed", "seconds", "agreement", "test_accuracy", "set_aside"]
         ]
         yield Table(
-            f"Coders of {variable.name}. Passed counts skips and “unsure”, seconds is the median, and agreement "
-            "the share of pairs with another person that are alike.",
-            without_empty(shown, "seconds", "test_accuracy", "set_aside"),
+            f"Coders of {variable.name}. Seconds is the median time for an item, and agreement is how often the "
+            "coder's answer matched another person's.",
+            without_empty(shown, "seconds", "test_accuracy", "set_aside").rename(
+                columns={"passed": "skipped or unsure"}
+            ),
         )
 
 
 def label_rule(study: Study) -> str:
-    rule = RULES[study.load(LabelRule).rule]
-    return f"the {rule.removeprefix('The ')}" if rule.startswith("The ") else rule
+    if (name := study.load(LabelRule).rule) == "dawid-skene":
+        return "a model that weighs coders by their estimated accuracy (Dawid and Skene 1979)"
+    rule = RULES[name]
+    return rule[0].lower() + rule[1:]
 
 
 def software_section(study: Study) -> Blocks:
@@ -135,7 +145,7 @@ def software_section(study: Study) -> Blocks:
         if value not in (None, "", {})
     ]
     yield Table(
-        "Settings of the model and the queue, as they now stand.",
+        "Settings of the classifier and the queue, as they now stand.",
         pd.DataFrame(rows, columns=["setting", "value"]),
     )
     yield Table("Software.", pd.DataFrame(versions().items(), columns=["package", "version"]))

@@ -1,51 +1,65 @@
 """The methods paragraph: what was done in this study, and nothing that was not."""
 
-from annotator.analysis.agreement import reliability
+import itertools
+from dataclasses import replace
+
+import pandas as pd
+
+from annotator.analysis.agreement import by_round, machine_methods, reliability
+from annotator.analysis.agreement.scope import in_pilot, independent_codings
 from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.shares import item_counts
+from annotator.analysis.findings.wording import listed
+from annotator.analysis.regression.regress import Regression
 from annotator.analysis.report.design import label_rule, sample_sentence
 from annotator.common.plurals import counted
 from annotator.common.versions import versions
-from annotator.core import codings, labels
+from annotator.core import codebook, codings, items, labels
+from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation.scores import Evaluation
 from annotator.model.training.settings import ClassifierSettings
 
+MOST_NAMED = 12
 # Imported codings may well have been a random sample, which nobody declared.
 NOT_SAMPLED = "not known to be a random sample"
 
 
-def paragraph(study: Study, known: VariableEvidence, scored: Evaluation | None) -> str:
+def paragraph(
+    study: Study, variable: Variable, known: VariableEvidence | None, scored: Evaluation | None
+) -> str:
+    """`known` is None for a number or a text, which has no shares."""
     parts = [
-        _coding(study, known),
+        _coding(study, variable),
+        _pilots(study, variable),
         sample_sentence(study),
-        _agreement(study, known),
-        _model(study, scored),
-        _shares(known),
+        _agreement(study, variable),
     ]
+    if known:
+        parts += [machine_methods.paragraph(study, variable), _model(study, known, scored), _shares(known)]
     version = versions().get("intercoder", "")
     return " ".join(
         filter(None, [*parts, f"We used Intercoder{' ' * bool(version)}{version} with seed {study.seed}."])
     )
 
 
-def _coding(study: Study, known: VariableEvidence) -> str:
-    variable = known.variable
+def _coding(study: Study, variable: Variable) -> str:
     rows, found = codings.codings(study, variable), labels.labels(study, variable)
     experts, crowd = (rows.loc[rows["expert"] == kind, "coder_id"].nunique() for kind in (True, False))
-    people = " and ".join(counted(n, noun) for n, noun in ((experts, "expert"), (crowd, "crowd coder")) if n)
-    corpus = counted(len(known.items), "text")
-    sentences = [
-        f"We coded {variable.name} ({variable.kind}: {', '.join(variable.names)}) in a corpus of {corpus}."
-    ]
+    people = " and ".join(counted(n, noun) for n, noun in ((experts, "expert"), (crowd, "non-expert")) if n)
+    corpus, names = counted(len(items.corpus(study)), "text"), variable.names
+    kind = variable.kind + f": {', '.join(names)}" * bool(names)
+    if variable.depth > 1 or len(names) > MOST_NAMED:
+        kind = f"{len(names)} categories" + f" in a tree of {variable.depth} levels" * (variable.depth > 1)
+    sentences = [f"We coded {variable.name} ({kind}) in a corpus of {corpus}."]
     if people:
         sentences.append(
             f"In all, {people} gave {counted(len(rows), 'coding')} of {counted(rows['item'].nunique(), 'text')}."
         )
     if len(rows) and (rows["blind"] & (rows["draw"] != "imported")).all():
         sentences.append(
-            "Coders saw neither each other's answers, nor the model's, nor why a text was drawn."
+            "Coders saw neither each other's answers, nor any prediction, nor why a text was drawn."
         )
     if active := rows.loc[rows["draw"] == "active", "item"].nunique():
         sentences.append(f"Active learning chose {active:,} of the texts.")
@@ -56,31 +70,75 @@ def _coding(study: Study, known: VariableEvidence) -> str:
     return " ".join(sentences)
 
 
-def _agreement(study: Study, known: VariableEvidence) -> str:
-    row = reliability.alpha(study, known.variable).iloc[0]
+def _pilots(study: Study, variable: Variable) -> str:
+    """Pilots and revisions. Edits between two stretches of coding are one revision, however many were saved."""
+    rows, pilots = independent_codings(study, variable), by_round.of_pilots(study, variable)
+    piloting, sentences = in_pilot(rows), []
+    if len(pilots):
+        sizes = listed([f"{size:,}" for size in rows[piloting].groupby("round")["item"].nunique()])
+        alphas = listed([f"{value:.2f}" if pd.notna(value) else "undefined" for value in pilots["value"]])
+        sentences.append(
+            f"We first tried the codebook in {counted(len(pilots), 'pilot')} of {sizes} texts, in which "
+            f"Krippendorff's alpha was {alphas}. Texts that coders saw in a pilot do not enter the agreement below."
+        )
+        starts = rows[piloting].groupby("round")["version"].min().tolist()
+        after = rows.loc[~piloting & (rows["version"] >= starts[-1]), "version"]
+        starts.append(after.min() if len(after) else codebook.current(study).version)
+        revised = sum(_revised(study, variable, *pair) for pair in itertools.pairwise(starts))
+        when = "the pilot" if len(pilots) == 1 else f"{revised} of the pilots" if revised else "the pilots"
+        sentences.append(f"The codebook was {'revised' if revised else 'not changed'} after {when}.")
+    used = sorted(rows.loc[~piloting & (rows["draw"] != "imported"), "version"].unique().tolist())
+    if revisions := sum(_revised(study, variable, *pair) for pair in itertools.pairwise(used)):
+        sentences.append(f"The codebook had {counted(revisions, 'revision')} during the main coding.")
+    if recoded := rows.loc[rows["round_kind"] == "recoding", "item"].nunique():
+        sentences.append(f"We had {counted(recoded, 'text')} coded again.")
+    return " ".join(sentences)
+
+
+def _revised(study: Study, variable: Variable, first: int, second: int) -> bool:
+    """Whether what coders read about this variable differs between two versions of the codebook."""
+    before, after = (
+        (
+            book.instructions,
+            [replace(each, of_interest=0) for each in book.variables if each.id == variable.id],
+        )
+        for book in (codebook.version(study, int(number)) for number in (first, second))
+    )
+    return before != after
+
+
+def _agreement(study: Study, variable: Variable) -> str:
+    row = reliability.alpha(study, variable).iloc[0]
     if row["reason"]:
         return f"Intercoder agreement could not be measured. {row['reason']}"
-    groups = [reliability.alpha(study, known.variable, group).iloc[0] for group in ("expert", "crowd")]
+    groups = [reliability.alpha(study, variable, group).iloc[0] for group in ("expert", "crowd")]
     apart = ""
     if not any(group["reason"] for group in groups):
-        apart = f"; it was {groups[0]['value']:.3f} among experts and {groups[1]['value']:.3f} in the crowd"
+        apart = (
+            f"; it was {groups[0]['value']:.3f} among experts and {groups[1]['value']:.3f} among non-experts"
+        )
+    for view in variable.depths[1:]:
+        if not (rolled := reliability.alpha(study, view).iloc[0])["reason"]:
+            apart += f"; at depth {view.depth} of the tree it was {rolled['value']:.3f}"
     where = "of the random sample" if row["draw"] == "random" else NOT_SAMPLED
     return (
-        f"Krippendorff's alpha ({row['level']}) among all coders was {row['value']:.3f} "
+        f"Krippendorff's alpha ({row['level']}; Krippendorff 2004) among all coders was {row['value']:.3f} "
         f"(95% interval {row['low']:.3f} to {row['high']:.3f}) on {counted(row['items'], 'text')} {where}, "
         f"each coded at least twice{apart}."
     )
 
 
-def _model(study: Study, scored: Evaluation | None) -> str:
+def _model(study: Study, known: VariableEvidence, scored: Evaluation | None) -> str:
     if scored is None:
         return ""
     right, f1, rate = (scored.overall(name) for name in ("accuracy", "macro_f1", "no_information_rate"))
     where = "of the random sample" if scored.basis.random else NOT_SAMPLED
+    machines = f", with the answers of {listed(known.machines)} as further evidence" * bool(known.machines)
     macro = "" if f1["reason"] else f" and its macro-F1 {f1['value']:.3f}"
     return (
-        f"A classifier ({_classifier(study)}) was trained on the labels and cross-fitted, "
-        f"so that no text was scored by a model that had seen its label. On {counted(len(scored.basis.items), 'text')} "
+        f"A classifier ({_classifier(study)}) was trained on the labels{machines}. It was cross-fitted "
+        f"(Zrnic and Candès 2024), so that no text was scored by a model that had seen its label. "
+        f"On {counted(len(scored.basis.items), 'text')} "
         f"{where} its accuracy was {right['value']:.3f} ({right['low']:.3f} to {right['high']:.3f}; no-information "
         f"rate {rate['value']:.3f}){macro}."
     )
@@ -99,21 +157,42 @@ def _classifier(study: Study) -> str:
 
 def _shares(known: VariableEvidence) -> str:
     found = item_counts(known)
-    if not found.labels:
-        return "Without labels from a random sample, no share of the corpus was estimated."
     if found.coded == found.items:
         return "Every text has a label, so shares were counted and not estimated."
+    if not found.labels:
+        return "Without labels from a random sample, no share of the corpus was estimated."
     method = (
         "as the weighted share in the random sample"
         if known.predicted is None
-        else "by the difference estimator (prediction-powered inference): the mean predicted probability plus the "
-        "mean of label minus prediction in the random sample, weighted by inverse inclusion probabilities"
+        else "by the difference estimator (prediction-powered inference; Angelopoulos et al. 2023): "
+        "the mean predicted probability plus the mean of label minus prediction in the random sample, "
+        "weighted by inverse inclusion probabilities"
     )
+    left_out = f" The answers of {listed(known.machines_left_out)} served only to train the classifier."
     lacking = int((known.evidence.sampled & ~known.evidence.labelled).sum()) + found.unreached
     widened = (
         f", widened to allow for any label on {counted(lacking, 'sampled or unreached text')} without one"
     )
     return (
-        f"Shares were estimated {method}. Their 95% intervals are Agresti–Coull intervals on the effective "
-        f"sample size, with a finite population correction{widened * bool(lacking)}."
+        f"Shares were estimated {method}. Their 95% intervals use the effective sample size "
+        f"(Agresti and Coull 1998), with a finite population correction{widened * bool(lacking)}."
+    ) + left_out * bool(known.machines_left_out)
+
+
+def regression(found: Regression) -> str:
+    frame = found.frame
+    start = f"We estimated a {frame.specification}, on {counted(len(frame.items), 'text')}"
+    if frame.data.complete:
+        return f"{start}, with robust standard errors."
+    machines = list(dict.fromkeys(name for known in frame.variables for name in known.machines))
+    sources = listed(
+        [*["the classifier"] * (frame.guesses is not None), *machines, "the regression's other variables"]
     )
+    tuned = (
+        f" The predictions were given a weight of {found.fit.trust:.2f} (Angelopoulos, Duchi and Zrnic 2023)."
+    )
+    return (
+        f"{start}. Since {len(frame.data.answered):,} randomly sampled texts had labels that could be used, we applied "
+        "design-based supervised learning (Egami et al. 2024), which corrects the estimating equations for prediction "
+        f"errors, with sandwich standard errors. The predictions were cross-fitted and drew on {sources}."
+    ) + tuned * (found.fit.trust < 1)

@@ -16,13 +16,16 @@ from annotator.model.evaluation import wording
 from annotator.model.evaluation.scores import Evaluation
 from annotator.model.training.settings import ClassifierSettings
 
+MOST_CATEGORIES = 60
 FIGURES = ["value", "low", "high", "items", "reason"]
 
 
 def agreement_section(study: Study, variables: list[Variable]) -> Blocks:
     yield SectionHeading("Agreement")
-    for variable in variables:
-        yield SectionHeading(variable.name, 3)
+    for variable in (view for each in variables for view in each.depths):
+        yield SectionHeading(
+            variable.name + f" at depth {variable.depth}" * (variable.full is not variable), 3
+        )
         yield Text(verdict.summary(study, variable))
         if reliability.alpha(study, variable)["reason"].iloc[0]:
             continue
@@ -38,7 +41,9 @@ def agreement_section(study: Study, variables: list[Variable]) -> Blocks:
         yield Table(
             f"Agreement on {variable.name}, with 95% intervals.", without_empty(shown, "reason"), rows
         )
-        rows = reliability.by_category(study, variable)
+        if not variable.categorical:
+            continue
+        rows = reliability.by_category(study, variable, most=MOST_CATEGORIES)
         shown = agreement_wording.statistics(rows)[["category", "statistic", *FIGURES]]
         yield Table(
             f"Agreement by category of {variable.name}, each against the rest.",
@@ -46,21 +51,22 @@ def agreement_section(study: Study, variables: list[Variable]) -> Blocks:
             rows,
         )
         draw = comparison.default_draw(study, variable)
-        if not comparison.obstacle(scope(study, variable, draw)):
+        if variable.full is variable and comparison.is_possible(study, variable, draw):
             yield Text(conclusion.conclusion(study, variable, draw))
-            if len(curve := comparison.pooling(study, variable, draw)):
-                yield Figure("Pooled crowd coders against the experts.", agreement_charts.pooling(curve))
+            with_crowd = not comparison.obstacle(scope(study, variable, draw))
+            if with_crowd and len(curve := comparison.pooling(study, variable, draw)):
+                yield Figure("Pooled non-experts against the experts.", agreement_charts.pooling(curve))
 
 
 def model_section(
     study: Study, variables_known: list[VariableEvidence], scores: dict[Variable, Evaluation]
 ) -> Blocks:
-    yield SectionHeading("Model quality")
+    yield SectionHeading("Classifier")
     for known in variables_known:
         name = known.variable.name
         yield SectionHeading(name, 3)
         if (scored := scores.get(known.variable)) is None:
-            yield Text(f"There is no model. {known.no_model}")
+            yield Text(f"There is no classifier. {known.no_model}")
             continue
         yield Text(
             f"{choice.title(study.load(ClassifierSettings).classifier)}. {scored.verdict} {scored.caveat}"
@@ -70,7 +76,7 @@ def model_section(
             statistic=rows["statistic"].map(wording.NAMES), category=rows["category"].replace("", "overall")
         )
         yield Table(
-            f"Scores for {name}, cross-fitted, with 95% intervals.",
+            f"Scores for {name}, with 95% intervals. No item was scored by a fit that had seen its label.",
             without_empty(shown, "reason"),
             scored.scores,
         )

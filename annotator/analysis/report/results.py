@@ -1,7 +1,8 @@
-"""The report's sections on what was found: shares, laws and topics."""
+"""The report's sections on what was found: shares, regressions, documents and topics."""
 
 from annotator.analysis.findings import (
     charts,
+    documents,
     law_charts,
     law_check,
     laws,
@@ -11,10 +12,16 @@ from annotator.analysis.findings import (
     topics,
     wording,
 )
-from annotator.analysis.findings.evidence import VariableEvidence
+from annotator.analysis.findings.evidence import Source, VariableEvidence
 from annotator.analysis.findings.grouping import Grouping
 from annotator.analysis.findings.shares import CORRECTED, METHODS
 from annotator.analysis.findings.topics import SeenTopics, TopicChoice
+from annotator.analysis.regression import specification
+from annotator.analysis.regression import wording as regression_wording
+from annotator.analysis.regression.charts import coefficients
+from annotator.analysis.regression.regress import METHODS as REGRESSION_METHODS
+from annotator.analysis.regression.regress import Regression, regress
+from annotator.analysis.report import regression_tables
 from annotator.analysis.report.blocks import Blocks, Figure, SectionHeading, Table, Text, without_empty
 from annotator.charts.colours import colours
 from annotator.common.errors import UserError
@@ -26,19 +33,23 @@ FIGURES = ["share", "low", "high", "items", "labels", "note"]
 
 
 def shares_section(study: Study, variables_known: list[VariableEvidence], grouping: Grouping) -> Blocks:
-    yield SectionHeading("Findings")
+    yield SectionHeading("Shares")
     yield Text("\n".join(f"{method}: {meaning}" for method, meaning in METHODS.items()))
     for known in variables_known:
         variable, rows = known.variable, shares.shares(study, known)
-        yield SectionHeading(variable.name, 3)
-        if sampled := wording.rests_on(study, known):
-            yield Text(sampled)
-        yield from (Text(caution, "caution") for caution in wording.cautions(known))
+        sampled = wording.rests_on(study, known)
+        if variable.full is variable:
+            yield SectionHeading(variable.name, 3)
+            yield Text(" ".join([sampled, *wording.remarks(known)]))
+            yield from (Text(caution, "caution") for caution in wording.cautions(known))
+        else:
+            yield SectionHeading(f"{variable.name} at depth {variable.depth}", 3)
         chart = charts.dot_and_whisker(rows, variable, "category", "Share of the corpus")
-        yield Figure(f"Shares of {variable.name} in the corpus. {wording.whiskers(rows)}", chart)
+        caption = f"Shares of {variable.name} in the corpus. {wording.whiskers(rows)}"
+        yield Figure(f"{caption} {charts.categories_left_out(rows)}".strip(), chart)
         shown = without_empty(rows[["category", "method", *FIGURES]], "note")
         yield Table(f"Shares of {variable.name} in the corpus, with 95% intervals.", shown, rows)
-        if grouping.column and sampled:
+        if grouping.column and sampled and variable.depth == 1:
             yield from _by_group(study, known, grouping)
 
 
@@ -52,13 +63,63 @@ def _by_group(study: Study, known: VariableEvidence, grouping: Grouping) -> Bloc
     yield Table(f"Corrected shares by {grouping} of {known.variable.name}, with 95% intervals.", shown, rows)
 
 
-def laws_section(
+def saved_regressions(study: Study, source: Source) -> list[Regression | str]:
+    """Each one, or why it cannot be estimated today."""
+    found: list[Regression | str] = []
+    for each in specification.saved(study):
+        try:
+            found.append(regress(study, each, source))
+        except UserError as error:
+            found.append(f"The {each} could not be estimated. {error}")
+    return found
+
+
+def regressions_section(regressions: list[Regression | str]) -> Blocks:
+    if regressions:
+        yield SectionHeading("Regressions")
+        yield Text("\n".join(f"{method}: {meaning}" for method, meaning in REGRESSION_METHODS.items()))
+    for each in regressions:
+        if isinstance(each, str):
+            yield Text(each, "caution")
+            continue
+        yield SectionHeading(each.frame.specification.outcome, 3)
+        yield Text(" ".join(regression_wording.notes(each)))
+        yield regression_tables.table(each)
+        yield Figure(
+            f"Coefficients of the {each.frame.specification}, with 95% intervals.", coefficients(each)
+        )
+
+
+def documents_section(
     study: Study, progress: Progress, known: VariableEvidence, column: str, category: str
 ) -> Blocks:
-    yield SectionHeading("Laws")
+    called, ink = documents.nouns(study, column), colours(known.variable)[category]
+    rows = documents.shares(study, known, category, column)
+    yield SectionHeading(f"{called.whole.capitalize()}s")
+    yield Text(documents.headline(rows, called))
+    yield Text(documents.rests_on(known, called), "caution")
+    caption = f"Share of {category} by {column}, with 95% intervals."
+    yield Figure(f"{caption} {law_charts.left_out(rows, called)}".strip(), law_charts.shares(rows, ink))
+    yield Table(caption, rows.drop(columns=["variable", "category"]), rows)
+    if called == documents.LAWS:
+        yield from _delegation_ratios(study, known, column, category)
+    try:
+        check = law_check.check_laws(study, known.variable.name, column, progress=progress)
+    except UserError as error:
+        yield Text(f"Predicted ratios could not be checked against coded ones. {error}")
+        return
+    yield Text(check.sentence(category))
+    if len(points := check.points(category)):
+        yield Figure(
+            f"Predicted against coded ratios of {category}, with whole {called.whole}s held out.",
+            law_charts.against_coded(points, category, ink),
+        )
+
+
+def _delegation_ratios(study: Study, known: VariableEvidence, column: str, category: str) -> Blocks:
     table, ink = laws.law_ratios(study, known, category, column), colours(known.variable)[category]
-    yield Text(wording.MODEL_BASED, "caution")
-    yield Text("\n".join(f"{name.replace('_', ' ')}: {meaning}" for name, meaning in laws.MEANINGS.items()))
+    meanings = (f"{laws.HEADS[name]}: {meaning}" for name, meaning in laws.MEANINGS.items())
+    yield Text("\n".join([laws.WHICH_TO_REPORT, *meanings]))
     longest = f" The {law_charts.MOST_LAWS} longest are shown." * (len(table) > law_charts.MOST_LAWS)
     yield Figure(
         f"PDR and predicted ratio of {category} by {column}.{longest}", law_charts.ratios(table, ink)
@@ -74,17 +135,6 @@ def laws_section(
     yield Figure(
         f"Laws by their PDR of {category}.", law_charts.histogram(pdr, f"PDR of {category}", "Laws", ink)
     )
-    try:
-        check = law_check.check_laws(study, known.variable.name, column, progress)
-    except UserError as error:
-        yield Text(f"Predicted ratios could not be checked against coded ones. {error}")
-        return
-    yield Text(check.sentence(category))
-    if len(points := check.points(category)):
-        yield Figure(
-            f"Predicted against coded ratios of {category}, whole laws held out.",
-            law_charts.against_coded(points, category, ink),
-        )
 
 
 def topics_section(study: Study, progress: Progress, choice: TopicChoice, grouping: Grouping) -> Blocks:

@@ -174,6 +174,8 @@ def test_items_that_a_question_does_not_apply_to_are_not_open(statutes):
     found = corrected(shares.shares(made.study, known), "state").loc["all"]
     assert (found["labels"], found["open"]) == (90, 0)
     assert found["share"] == pytest.approx(truth(made)[1], abs=0.03)
+    within = corrected(shares.shares(made.study, known, applicable=True), "state").loc["all"]
+    assert within["low"] < within["share"] == pytest.approx(1, abs=0.02)
 
 
 def test_the_regression_export_reproduces_the_corrected_share(statutes, estimate, tmp_path):
@@ -233,3 +235,108 @@ def test_a_group_named_like_a_formula_is_guarded_unless_asked_for_verbatim(new_s
         for style in ("csv", "verbatim-csv")
     )
     assert (safe, exact) == ({"all", "'@EPA"}, {"all", "@EPA"})
+
+
+def test_a_plan_by_period_draws_by_period_and_can_be_taken_back(statutes, estimate):
+    made = statutes(1200).sampled(40)
+    plan = estimate(made, "--by", "date", "--period", "quarter", "--margin", 0.08, "--draw")
+    assert plan["group"].tolist() == [f"2020-Q{n}" for n in (1, 2, 3, 4)] and plan["more"].min() > 0
+    assert len(sample.members(made.study)) == 40 + plan["more"].sum() < 400
+    assert corrected(estimate(made, "--take-back")).loc["all", ["labels", "open"]].tolist() == [40, 0]
+
+
+def test_a_first_sample_is_still_offered_after_a_few_items(statutes):
+    made = statutes(1500).sampled(8)
+    assert planning.catch_up(made.study, latest_evidence(made.study, made.variable)) == 192
+
+
+def test_a_set_number_of_items_is_drawn_exactly(statutes, estimate):
+    made = statutes(1200).sampled(60)
+    assert estimate(made, "--more", 75, "--draw")["more"].item() == 75 == len(sample.members(made.study)) - 60
+    chances = sample.inclusion_probabilities(made.study)
+    assert chances.nunique() > 1 and (1 / chances[sample.members(made.study)]).sum() == pytest.approx(1200)
+
+
+def test_a_sample_coded_for_one_variable_does_not_widen_one_added_later(statutes):
+    made = statutes(1200)
+    sample.declare(made.study, range(1, 1201, 6))
+    made.code()
+    earlier, book = sample.members(made.study), codebook.current(made.study)
+    later = Variable("later", categories=(Category("may"), Category("must")))
+    codebook.save(made.study, codebook.Codebook("", (*book.variables, later)))
+    later = codebook.variable(made.study, "later")
+
+    def after_coding(chosen):
+        rows = items.table(made.study, chosen)
+        imported(made.study, [(row.id, "Ann", "expert", row.truth) for row in rows.itertuples()], "later")
+        known = latest_evidence(made.study, later)
+        return known, corrected(shares.shares(made.study, known)).loc["all"]
+
+    assert planning.catch_up(made.study, latest_evidence(made.study, later)) == 200
+    known, found = after_coding(sample.members(made.study).difference(earlier))
+    assert (found["labels"], found["open"]) == (200, 0) and found["high"] - found["low"] < 0.13
+    assert known.evidence.inclusion == pytest.approx(200 / 1200)
+    assert after_coding(earlier)[1]["labels"] == 400
+
+
+def test_a_tree_has_shares_and_regressions_at_each_depth(statutes, estimate, cli):
+    tree = (
+        Category("may", id=-1),
+        Category("permit", parent=-1),
+        Category("waive", parent=-1),
+        Category("must"),
+    )
+    made = statutes(variables=(Variable("kind", categories=tree),))
+    sample.draw(made.study, 150)
+    rows = items.table(made.study, sample.members(made.study))
+    code = [
+        row.truth if row.truth == "must" else ("permit", "waive")[row.Index % 2] for row in rows.itertuples()
+    ]
+    imported(made.study, [(id, "Ann", "expert", each) for id, each in zip(rows["id"], code, strict=True)])
+    found = estimate(made).query("method == 'corrected'")
+    assert found["depth"].tolist() == [2, 2, 2, 2, 1, 1]
+    full, top = (part.set_index("category")["share"] for _, part in found.groupby("depth", sort=False))
+    assert top["may"] == pytest.approx(full[["may", "permit", "waive"]].sum(), abs=0.01)
+    assert top["may"] == pytest.approx(truth(made)[1], abs=0.03)
+    printed = cli(
+        "regress", made.path, "--outcome", "kind=may", "--predictor", "law=law 5", "--format", "json"
+    )
+    assert json.loads(printed.stdout)[1]["estimate"] == pytest.approx(0.3, abs=0.06)
+
+
+def test_items_without_texts_gain_from_a_machine_only_if_it_answered_them_all(tmp_path, cli):
+    def labels(name, coder, role, count):
+        rows = "".join(f"{n},{coder},{role},{'xy'[n % 3 == 0]}\n" for n in range(count))
+        (tmp_path / name).write_text(f"item_id,coder,role,label\n{rows}")
+        return tmp_path / name
+
+    path = tmp_path / "s.db"
+    cli(
+        "import-codings",
+        path,
+        labels("all.csv", "whole", "model", 600),
+        labels("some.csv", "part", "model", 90),
+    )
+    cli("import-codings", path, labels("people.csv", "Ann", "expert", 90), "--random-sample")
+    result = cli("estimate", path, "--format", "csv")
+    assert corrected(pd.read_csv(io.StringIO(result.stdout)), "x")["extra_codings"].item() > 200
+    assert "the answers of whole." in result.stderr
+
+
+def test_shares_by_document_come_with_the_documents_own_columns(statutes, cli):
+    made = statutes().sampled(60)
+    rows = pd.read_csv(io.StringIO(cli("documents", made.path, "--by", "date", "--format", "csv").stdout))
+    assert list(rows.columns) == [
+        "variable",
+        "category",
+        "document",
+        "items",
+        "coded",
+        "share",
+        "low",
+        "high",
+        "law",
+    ]
+    assert rows.groupby("document")["share"].sum().tolist() == pytest.approx([1] * 12)
+    may = rows.query("category == 'may'").groupby("law")["share"].mean()
+    assert may.tolist() == pytest.approx(truth(made)[0].tolist(), abs=0.06)

@@ -1,4 +1,6 @@
-"""Findings, Laws, Topics and Report in Chromium, as one lead's sitting."""
+"""Shares, Documents, Regression, Topics and Report in Chromium, as one lead's sitting."""
+
+import re
 
 from playwright.sync_api import expect
 
@@ -12,15 +14,17 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     made = statutes(law=lambda n: f"**law** <b>{n % 6}</b>").code(range(1, 61))
     page = visitor(server.owner_link(made.study))
 
-    open_page(page, "Findings")
+    open_page(page, "Shares")
     expect(page.get_by_text("There is no random sample")).to_be_visible()
     click(page, "Draw 200 items at random")
-    expect(page.get_by_text("Drew 200 items")).to_be_visible()
-    assert len(sample.members(made.study)) == 200
+    click(page, "Take back 200 items")
+    assert sample.members(made.study).empty
+    click(page, "Draw 200 items at random")
+    expect(page.get_by_text("The last draw added 200 items")).to_be_visible()
     made.code()
     caught_up(made.study)
 
-    open_page(page, "Laws")
+    open_page(page, "Documents")
     tab(page, "Read a law")
     expect(page.get_by_test_id("provision")).to_have_count(60)
     expect(page.get_by_test_id("provision").first).to_contain_text("coded: yes")
@@ -28,9 +32,17 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     expect(page.get_by_test_id("provision").first).to_contain_text("coded: no")
     assert made.variable.category_of_interest.name == "must"
 
-    open_page(page, "Findings")
-    expect(page.get_by_text("Corrected shares rest on 200 labels")).to_be_visible()
-    expect(page.get_by_text("Difference between two groups")).to_be_visible()
+    open_page(page, "Shares")
+    expect(page.get_by_text("shares rest on 200 labels")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"About 6[45]\.\d% of the 360 items are “must”"))).to_be_visible()
+    tab(page, "By group")
+    expect(page.get_by_text(re.compile(r"points higher in \*\*law\*\* <b>0</b> than"))).to_be_visible()
+
+    open_page(page, "Regression")
+    choose(page, "Predictors", "law")
+    expect(page.get_by_test_id("regression")).to_contain_text("law=**law** <b>5</b>−0.")
+    page.keyboard.press("Escape")
+    click(page, "Add to the report")
 
     open_page(page, "Topics")
     click(page, "Find topics")
@@ -46,3 +58,4 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     html = download.value.path().read_text("utf-8")
     assert "Duties *of* firms" in html and "**law** &lt;b&gt;0&lt;/b&gt;" in html
     assert "Ratios of must by law" in html
+    assert "Linear regression of kind=must on law" in html

@@ -26,7 +26,7 @@ def test_ratios_for_each_law(statutes, cli):
         0.1,
         0.1,
     ]
-    assert "rest on the model" in result.stderr
+    assert "rest on the classifier" in result.stderr
 
 
 def test_the_report_gives_the_ratios_of_the_category_of_interest_however_common(statutes, cli, tmp_path):
@@ -86,6 +86,6 @@ def test_the_reading_view_keeps_order_and_marks_only_peoples_labels(statutes):
     rows = laws.provisions(
         made.study, fitted_evidence(made.study, made.variable), "may", "law", "law 0", slice(0, 3)
     )
-    assert rows["id"].tolist() == ["p0", "p6", "p12"] and rows["coded"].tolist() == [True, False, None]
+    assert rows["place"].tolist() == ["p0", "p6", "p12"] and rows["coded"].tolist() == [True, False, None]
     html = law_text.shaded(rows.assign(text="<img src=x>"), "#0072B2")
     assert "<img" not in html and html.count("coded: ") == 2

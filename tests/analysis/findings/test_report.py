@@ -29,8 +29,8 @@ def test_the_report_is_whole_and_has_the_commands_numbers(sample, cli, tmp_path)
     packed = zipfile.ZipFile(tmp_path / "report.zip")
     html = packed.read("report.html").decode()
     assert headings(html) == [
-        *("Methods paragraph", "Codebook", "Sampling design", "Coders", "Agreement", "Model quality"),
-        *("Findings", "Laws", "Topics", "Versions and seed"),
+        *("Methods paragraph", "Codebook", "Sampling design", "Coders", "Agreement", "Classifier"),
+        *("Shares", "Documents", "Topics", "Versions and seed"),
     ]
     page = lxml.html.fromstring(html)
     assert all(address.startswith(("data:", "#")) for address in page.xpath("//@src | //@href"))
@@ -138,4 +138,4 @@ def test_latex_defines_signs_that_pdflatex_lacks_and_wraps_what_is_too_wide():
 def test_the_smallest_studies_have_a_report(statutes, count, names):
     made = statutes(count, (Variable("kind", "ordinal", tuple(map(Category, names))),)).sampled(3)
     options = ReportOptions(Grouping("date", "month"), "law")
-    assert "Findings" in headings(build_report(made.study, options).html)
+    assert "Shares" in headings(build_report(made.study, options).html)

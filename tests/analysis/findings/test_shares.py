@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import expit, logit
 
+from learner.estimates.conditional import where_applicable
 from learner.estimates.difference import difference
 from learner.estimates.evidence import Evidence
 from learner.estimates.groups import Groups
-from learner.estimates.planner import sample_sizes
+from learner.estimates.planner import for_difference, for_shares
 from learner.estimates.shares import classify_and_count, corrected, extra_codings, labels_only
 
 
@@ -141,17 +142,75 @@ def test_the_interval_of_a_difference_covers():
     assert np.mean([run[0] for run in runs]) == pytest.approx(gap, abs=0.015)
 
 
-def test_a_planned_sample_reaches_its_margin():
+def drawn(rng, known, allocation):
+    """The evidence's sample with the planned items added, and each item's chance."""
+    sampled, strata = known.sampled.copy(), allocation.strata
+    for stratum, more in enumerate(allocation.more):
+        sampled[rng.choice(np.flatnonzero((strata.codes == stratum) & ~sampled), more, replace=False)] = True
+    return sampled, strata.means(sampled)[strata.codes, 0]
+
+
+@pytest.mark.parametrize("aimed", [False, True])
+def test_a_planned_sample_reaches_its_margin(aimed):
     rng = np.random.default_rng(3)
     truth, p = population(9030)
     groups = Groups(np.repeat([0, 1, 2], [8000, 1000, 30]), 3)
-    sizes = sample_sizes(evidence(truth, p, rng.random(9030) < 0.03), groups, 0.05)[:, 0]
-    assert sizes[0] > sizes[1] > 30 >= sizes[2]
-    runs = [corrected(evidence(truth, p, *stratified(rng, groups, sizes)), groups) for _ in range(30)]
+    first = evidence(truth, p, rng.random(9030) < 0.03)
+    plan = for_shares(first, groups, 0.03, None, aimed)
+    runs = [corrected(evidence(truth, p, *drawn(rng, first, plan)), groups) for _ in range(30)]
     margins = np.mean([(run.high - run.low)[:, 0] / 2 for run in runs], axis=0)
-    assert margins[:2] == pytest.approx(0.05, abs=0.006)
+    assert margins[:2] == pytest.approx(0.03, abs=0.004) and plan.aimed == aimed
+
+
+def test_an_aimed_draw_needs_fewer_items_and_stays_unbiased_even_if_the_model_is_wrongly_sure():
+    rng = np.random.default_rng(4)
+    truth, p = population(6000, centre=-3)
+    whole = Groups.whole(6000)
+    first = evidence(truth, p, rng.random(6000) < 0.015)
+    even, aimed = (for_shares(first, whole, 0.025, None, each) for each in (False, True))
+    assert aimed.total < 0.9 * even.total
+    truth = truth | ((p < 0.005) & (np.arange(6000) % 8 == 0)[:, None])
+    runs = []
+    for _ in range(200):
+        first = evidence(truth, p, rng.random(6000) < 0.015)
+        runs.append(corrected(evidence(truth, p, *drawn(rng, first, aimed)), whole))
+    assert np.mean([run.share for run in runs]) == pytest.approx(truth.mean(), abs=0.004)
+    assert np.mean([run.low <= truth.mean() <= run.high for run in runs]) >= 0.92
+
+
+def test_a_plan_for_a_difference_draws_from_its_two_groups_alone():
+    rng = np.random.default_rng(5)
+    truth, p = population(6000)
+    groups, first = Groups(np.arange(6000) % 3, 3), evidence(truth, p, rng.random(6000) < 0.04)
+    plan = for_difference(first, groups, (0, 2), 0.06, 0, aimed=True)
+    assert plan.more[plan.group == 1].sum() == 0 < plan.total
+    runs = [
+        difference(corrected(evidence(truth, p, *drawn(rng, first, plan)), groups), 0, 2) for _ in range(30)
+    ]
+    assert np.mean([(high - low) / 2 for _, low, high in runs]) == pytest.approx(0.06, abs=0.01)
 
 
 def test_with_nothing_known_the_planner_assumes_the_worst():
     nothing = evidence(np.zeros((10**5, 1), bool), np.zeros((10**5, 1)), np.zeros(10**5, bool))
-    assert sample_sizes(nothing, Groups.whole(10**5), 0.05).item() == pytest.approx(384, abs=8)
+    assert for_shares(nothing, Groups.whole(10**5), 0.05, None, False).total == pytest.approx(384, abs=8)
+
+
+def test_a_rare_category_is_not_inflated_in_groups_with_two_or_three_labels():
+    rng = np.random.default_rng(6)
+    truth, p = population(4000, centre=-4)
+    p, groups = expit(logit(p) + 1.2), Groups(np.arange(4000) % 40, 40)
+    runs = [corrected(evidence(truth, p, rng.random(4000) < 0.025), groups).share for _ in range(200)]
+    assert np.nanmin(runs) >= 0 and np.nanmean(runs - groups.means(truth)) == pytest.approx(0, abs=0.005)
+
+
+def test_shares_of_the_items_that_a_variable_applies_to_are_unbiased_and_covered():
+    rng = np.random.default_rng(7)
+    (applies, chance), (chosen, p) = population(3000, 1, centre=-0.5), population(3000, 2, centre=0)
+    truth, whole, runs = applies & chosen, Groups.whole(3000), []
+    for _ in range(200):
+        sampled = rng.random(3000) < 0.08
+        known = evidence(truth, p * chance, sampled)
+        runs.append(where_applicable(corrected, known, applies[:, 0] & sampled, chance[:, 0], whole))
+    share = truth.sum() / applies.sum()
+    assert np.mean([run.share for run in runs]) == pytest.approx(share, abs=0.01)
+    assert 0.92 <= np.mean([run.low <= share <= run.high for run in runs]) < 0.995

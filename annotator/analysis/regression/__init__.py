@@ -1,0 +1,1 @@
+"""Regressions in which a coded category is the outcome or a predictor."""

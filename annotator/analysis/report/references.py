@@ -1,0 +1,28 @@
+"""The works that the methods paragraph cites."""
+
+from collections.abc import Iterable
+
+REFERENCES = {
+    "Agresti and Coull 1998": "Agresti, A., and B. A. Coull. 1998. Approximate is better than “exact” for interval "
+    "estimation of binomial proportions. The American Statistician 52(2): 119–126.",
+    "Angelopoulos et al. 2023": "Angelopoulos, A. N., S. Bates, C. Fannjiang, M. I. Jordan, and T. Zrnic. 2023. "
+    "Prediction-powered inference. Science 382(6671): 669–674. doi:10.1126/science.adi6000.",
+    "Angelopoulos, Duchi and Zrnic 2023": "Angelopoulos, A. N., J. C. Duchi, and T. Zrnic. 2023. PPI++: Efficient "
+    "prediction-powered inference. arXiv:2311.01453.",
+    "Calderon, Reichart and Dror 2025": "Calderon, N., R. Reichart, and R. Dror. 2025. The alternative annotator "
+    "test for LLM-as-a-judge: How to statistically justify replacing human annotators with LLMs. arXiv:2501.10970.",
+    "Dawid and Skene 1979": "Dawid, A. P., and A. M. Skene. 1979. Maximum likelihood estimation of observer "
+    "error-rates using the EM algorithm. Applied Statistics 28(1): 20–28.",
+    "Egami et al. 2024": "Egami, N., M. Hinck, B. M. Stewart, and H. Wei. 2024. Using large language model "
+    "annotations for the social sciences: A general framework of using predicted variables in downstream "
+    "analyses. Working paper.",
+    "Krippendorff 2004": "Krippendorff, K. 2004. Content Analysis: An Introduction to Its Methodology. 2nd ed. "
+    "Thousand Oaks, CA: Sage.",
+    "Zrnic and Candès 2024": "Zrnic, T., and E. J. Candès. 2024. Cross-prediction-powered inference. Proceedings of "
+    "the National Academy of Sciences 121(15). doi:10.1073/pnas.2322083121.",
+}
+
+
+def cited_in(paragraphs: Iterable[str]) -> list[str]:
+    text = " ".join(paragraphs)
+    return [reference for citation, reference in REFERENCES.items() if citation in text]

@@ -1,0 +1,1 @@
+"""Linear and logit regressions on variables that only a random sample has labels for."""
