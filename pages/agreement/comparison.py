@@ -27,11 +27,9 @@ ALLOWANCES = {
 @lead_page
 def show(study: Study) -> None:
     st.title("Compare coders")
+    if (variable := widgets.choose_variable(study, any_kind=True)) is None:
+        return
     with st.container(horizontal=True):
-        with st.container(width="content"):
-            variable = widgets.choose_variable(study, any_kind=True)
-        if variable is None:
-            return
         draw = parts.choose_draw(study, variable, comparison.default_draw(study, variable))
         within, epsilon = with_machines(study, variable, draw), None
         if within.names(MODEL):

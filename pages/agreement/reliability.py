@@ -31,10 +31,7 @@ def show(study: Study) -> None:
         if view == VIEWS[0]:
             _all_variables(study)
             return
-    controls = st.container(horizontal=True)
-    with controls, st.container(width="content"):
-        variable = widgets.choose_variable(study, any_kind=True)
-    if variable is None:
+    if (variable := widgets.choose_variable(study, any_kind=True)) is None:
         return
     if scope(study, variable).rows.empty:
         frame.first(
@@ -43,7 +40,7 @@ def show(study: Study) -> None:
             "Invite coders",
         )
         return
-    with controls:
+    with st.container(horizontal=True):
         within, coders, level = _choices(study, variable)
     st.markdown(f"**{plain(verdict.judgement(study, variable, coders, within.draw, level))}**")
     parts.offer_merges(study, within, within.names(coders))

@@ -57,6 +57,9 @@ def show(study: Study) -> None:
     if llm_runs.follow(study, chosen):
         return
     titles = ["1. Read the prompt", "2. Try it", "3. Run it", "Versions", "Connection"]
+    # Streamlit forgets the open tab while a run's progress stands in its place.
+    st.session_state.setdefault("llm tab", st.session_state.get("last llm tab", titles[0]))
+    st.session_state["last llm tab"] = st.session_state["llm tab"]
     tabs = st.tabs(titles, key="llm tab", on_change="rerun")
     draws = (_prompt, llm_runs.trial, llm_runs.full_run, _versions, _connection)
     for tab, draw in zip(tabs, draws, strict=True):

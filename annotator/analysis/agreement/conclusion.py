@@ -74,7 +74,7 @@ def of_pooling(curve: pd.DataFrame) -> str:
             f"With {figure}. Whether another expert would do better cannot be told until two experts code the "
             "same items."
         )
-    expert = f"one expert's {curve['value'].iloc[0]:.0%} agreement with the other experts"
+    expert = f"one expert, who agrees with the other experts {curve['value'].iloc[0]:.0%} of the time"
     # A pool is close only if every larger one of its method is too.
     close = pools[(pools["gap_low"] > -MARGIN)[::-1].groupby(pools["method"]).cummin()[::-1]]
     close = close.sort_values(["workers", "value"], ascending=[True, False])
@@ -83,7 +83,7 @@ def of_pooling(curve: pd.DataFrame) -> str:
         return f"On {first['items']:,} items, it takes {_pool(first)} to match {expert} ({_gap(first)})."
     if len(close):
         return (
-            f"On {best['items']:,} items the crowd comes close to {expert} but stays just behind, "
+            f"On {best['items']:,} items the crowd comes close to {expert}, but stays just behind, "
             f"even with {_pool(best)} ({_gap(best)})."
         )
     if (largest["gap_high"] < 0).all():

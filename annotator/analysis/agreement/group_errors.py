@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from annotator.analysis.agreement.comparison import POOLS, WORKER, obstacle
+from annotator.analysis.agreement.machine_tests import machine_tests
 from annotator.analysis.agreement.scope import with_machines
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.common.errors import UserError
 from annotator.core import items
 from annotator.core.codebook import Variable
-from annotator.core.coders import MODEL
 from annotator.core.study import Study, cached_per_revision
 from learner.agreement.answers import pooled
 from learner.agreement.by_group import FEWEST_ITEMS, errors_by_group
@@ -31,7 +31,10 @@ def by_group(study: Study, variable: Variable, draw: str, column: str) -> pd.Dat
         raise UserError(
             f"{column} has {count:,} values among the coded items; choose one with {MOST_GROUPS} or fewer."
         )
-    sources = {name: within.ratings.by([name]) for name in within.names(MODEL)}
+    sources = {
+        name: within.ratings.by([name])
+        for name in (test.coder for test in machine_tests(study, variable, draw))
+    }
     sources[POOLS["majority"] if within.of("crowd").per_item().max() > 1 else WORKER] = within.of("crowd")
     tables = []
     for name, ratings in sources.items():

@@ -64,7 +64,7 @@ class MachineTest:
             )
         figures = (
             f"it holds its own against {self.people['won'].sum():,} of {len(self.people):,} {SEVERAL[self.group]} "
-            f"in the alternative annotator test on {self.items:,} items"
+            f"in the alternative annotator test ({self.items:,} items, allowance {self.epsilon:g})"
         )
         if self.passes:
             return f"{self.coder} can replace {ONE[self.group]}: {figures}."
@@ -117,10 +117,11 @@ def headline(tests: list[MachineTest]) -> str:
         return tests[0].verdict
     if passed:
         return (
-            f"Of {len(tests)} machines, {len(passed)} can replace {ONE[tests[0].group]}: {', '.join(passed)}."
+            f"Of {len(tests)} LLMs, {len(passed)} can replace {ONE[tests[0].group]} by the alternative annotator test, "
+            f"with an allowance of {tests[0].epsilon:g} for being cheaper: {', '.join(passed)}."
         )
     return (
-        f"None of the {len(tests)} machines has shown that it can replace {ONE[tests[0].group]}; "
+        f"None of the {len(tests)} LLMs has shown that it can replace {ONE[tests[0].group]}; "
         f"{tests[0].coder} comes closest."
     )
 
@@ -156,7 +157,7 @@ def side_by_side(tests: list[MachineTest]) -> pd.DataFrame:
     """A row for each machine, under headings in words."""
     return pd.DataFrame(
         {
-            "machine": test.coder,
+            "LLM": test.coder,
             "can replace a coder": "cannot be told"
             if test.people.empty or test.objection
             else "yes"

@@ -12,7 +12,7 @@ from typing import Any
 import openai
 
 from annotator.coding.llm.endpoints import Endpoint
-from annotator.coding.llm.replies import CUT_OFF, REFUSED, REJECTED, TOO_LONG, Reply
+from annotator.coding.llm.replies import CUT_OFF, LONGEST_REASON, REFUSED, REJECTED, TOO_LONG, Reply
 from annotator.common.errors import UserError
 from annotator.core.machines import Prompt
 
@@ -50,9 +50,17 @@ class Client:
     answered: bool = False  # Once it is, the settings stay as they are.
 
     def __post_init__(self) -> None:
-        schema = {"name": "coding", "strict": True, "schema": self.prompt.schema}
+        # Small models can repeat themselves in the reason until the reply is cut off, so its length is limited.
+        *answers, (reason, kind) = self.prompt.schema["properties"].items()
+        limited = self.prompt.schema | {
+            "properties": dict(answers) | {reason: kind | {"maxLength": LONGEST_REASON}}
+        }
+        self._formats = [
+            *(_held_to(schema) for schema in (limited, self.prompt.schema)),
+            {"type": "json_object"},
+        ]
         self.settings = {
-            "response_format": {"type": "json_schema", "json_schema": schema},
+            "response_format": self._formats.pop(0),
             "temperature": self.prompt.temperature,
             "seed": self.seed,
             "max_tokens": self.prompt.max_tokens,
@@ -164,14 +172,19 @@ class Client:
         ]:
             del settings[named[0]]
         elif "response_format" in settings and re.search(
-            r"response_format|schema|json_object|json mode", said
+            r"response_format|schema|maxlength|json_object|json mode", said
         ):
-            if settings.pop("response_format")["type"] == "json_schema":
-                settings["response_format"] = {"type": "json_object"}
+            del settings["response_format"]
+            if self._formats:
+                settings["response_format"] = self._formats.pop(0)
         else:
             return False
         self.settings = settings
         return True
+
+
+def _held_to(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "json_schema", "json_schema": {"name": "coding", "strict": True, "schema": schema}}
 
 
 def _reply(completion: dict[str, Any]) -> Reply:

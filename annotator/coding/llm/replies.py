@@ -16,7 +16,7 @@ TOO_LONG = "The text is too long for the model."
 REJECTED = "The endpoint rejected this text."
 MALFORMED = "The reply was not in the form that was asked for."
 NOT_ALLOWED = "The answer is not one that the codebook allows."
-LONGEST_REASON = 500
+LONGEST_REASON = 300
 
 
 @dataclass(frozen=True)

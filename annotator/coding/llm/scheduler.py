@@ -17,8 +17,10 @@ ATTEMPTS = {"rate limit": 12, "unavailable": 7, "rejected": 2}
 MOST_TIMEOUTS = 3
 FIRST_BACKOFF, LONGEST_BACKOFF, LONGEST_RETRY_AFTER = 0.5, 60, 900  # seconds
 OUTAGE = 3  # so many failures in a row are the endpoint's and no text's, and every request waits
-FIRST_PATIENCE = 300  # seconds, in which a local server may have to load its model
-LEAST_PATIENCE, PATIENCE_FACTOR = 5, 5  # later on: seconds, and times the slowest recent reply
+# Seconds before a request is taken for lost: until the first reply, for which a local server may have to load its
+# model; while no later request has been answered either; and once one has.
+FIRST_PATIENCE, STALLED_PATIENCE, LEAST_PATIENCE = 300, 60, 3
+PATIENCE_FACTOR = 5  # and at least so many times as long as the slowest recent reply took
 SECONDS_TO_WIDEN = 3  # until the first reply, one more request may go out after each of these
 DRAIN_SECONDS = 20
 TICK = 0.1
@@ -30,6 +32,7 @@ class Request:
     message: str
     attempts: int = 0
     timeouts: int = 0
+    overtaken: bool = False
     due: float = 0.0
     sent: float = 0.0
     waiting_since: float = (
@@ -103,6 +106,7 @@ class Scheduler:
                 return bool(self._in_flight)
             self._waiting.remove(request)
             request.sent = request.waiting_since = time.perf_counter()
+            request.overtaken = False
             self._in_flight[portal.start_task_soon(self.client.ask, request.message)] = request
         return True
 
@@ -136,13 +140,16 @@ class Scheduler:
             # A local server answers one request at a time, so a long wait may only be a long line.
             if other.sent > request.sent:
                 other.waiting_since = now
+            else:
+                other.overtaken = True
 
     def _patience(self, request: Request) -> float:
         """How long to wait before taking a request for lost. Each time that it was, three times as long."""
         if not self._recent:
             return FIRST_PATIENCE
         slowest, longest = map(max, zip(*self._recent, strict=True))
-        patience = max(LEAST_PATIENCE, PATIENCE_FACTOR * slowest) * max(1, len(request.message) / longest)
+        least = LEAST_PATIENCE if request.overtaken else STALLED_PATIENCE
+        patience = max(least, PATIENCE_FACTOR * slowest) * max(1, len(request.message) / longest)
         return float(patience * 3**request.timeouts)
 
     def _retry(self, request: Request, failure: Failure, now: float) -> None:

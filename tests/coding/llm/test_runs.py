@@ -3,6 +3,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pandas as pd
@@ -75,7 +76,6 @@ def test_what_is_no_answer_is_recorded_with_its_cause(study, endpoint, connect):
 
 def test_failures_and_hangs_are_sent_again_after_retry_after(study, endpoint, connect, monkeypatch):
     monkeypatch.setattr(scheduler, "LEAST_PATIENCE", 0.5)
-    connect(study).llm_run("gpt", limit=1)
     first = [error(429, "Slow down.", retry_after=1), error(500, "Oops."), HANG, Response(200, "<html>")]
     failed = {}
 
@@ -90,6 +90,16 @@ def test_failures_and_hangs_are_sent_again_after_retry_after(study, endpoint, co
     [limited] = [text for text, response in failed.items() if getattr(response, "status", 0) == 429]
     times = [request.time for request in endpoint.received if request.text == limited]
     assert times[1] - times[0] >= 1
+
+
+def test_a_server_that_answers_one_request_at_a_time_is_not_asked_twice(
+    study, endpoint, connect, monkeypatch
+):
+    monkeypatch.setattr(scheduler, "LEAST_PATIENCE", 0.2)
+    line = ThreadPoolExecutor(1)
+    endpoint.respond = lambda request: line.submit(time.sleep, 0.1).result() or by_the_words(request)
+    connect(study).llm_run("gpt", limit=15)
+    assert len(endpoint.received) == 15
 
 
 @pytest.mark.parametrize(
