@@ -82,6 +82,22 @@ def alpha_alone(per_item: int, categories: int) -> None:
         )
 
 
+def alpha_of_sets(items: int) -> None:
+    rng = np.random.default_rng(0)
+    chosen = (rng.random((items, 1, 20)) < 0.2) ^ (rng.random((items, 2, 20)) < 0.05)
+    labels = [tuple(np.flatnonzero(row).tolist()) for row in chosen.reshape(-1, 20)]
+    table = pd.DataFrame(
+        {"item": np.arange(items).repeat(2), "coder": np.tile([0, 1], items), "label": labels}
+    )
+    ratings = encode(table, multi=True)
+    masi, nominal = (
+        seconds(lambda name=name: estimate(ratings, [name])) for name in ("alpha_masi", "alpha_nominal")
+    )
+    print(
+        f"{len(ratings.member):,} distinct sets: MASI {masi:.2f} s ({masi / nominal:.1f}x), nominal {nominal:.2f} s"
+    )
+
+
 def alpha_from_file(path: Path) -> None:
     def run() -> None:
         with Study.open(path) as study:
@@ -108,7 +124,7 @@ def pages(folder: Path, studies: list[Study]) -> None:
             page.goto(server.owner_link(study))
             settle(page)
             page.evaluate(STOPWATCH)
-            for title, visit in product(("Reliability", "Experts and crowd"), VISITS):
+            for title, visit in product(("Reliability", "Compare coders"), VISITS):
                 baseline = drawn(page, "Codebook")
                 if visit == "after a change":
                     with study.write():
@@ -137,6 +153,8 @@ def commands(study: Study) -> None:
 def main() -> None:
     alpha_alone(3, 5)
     alpha_alone(10, 10)
+    alpha_of_sets(1100)
+    alpha_of_sets(15_000)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
         table = made_up(3, 5).astype({"item": str}).rename(columns={"item": "item_id"})

@@ -51,11 +51,11 @@ class AgreementMethods(StudyBase):
         also trains a `learner` on each coder's labels to recognise one `category`, with `repeats` runs of
         5-fold cross-validation.
         """
-        from annotator.analysis.agreement.comparison_rows import ComparisonOptions, comparison_table
+        from annotator.analysis.agreement.comparison_rows import CompareOptions, comparison_table
         from annotator.analysis.agreement.experiment import ExperimentOptions
 
         wanted = train or category or learner
         experiment = ExperimentOptions(category, learner or "default", repeats) if wanted else None
-        options = ComparisonOptions(variable, draw, by, epsilon, level, (expert_rate, crowd_rate), experiment)
+        options = CompareOptions(variable, draw, by, epsilon, level, (expert_rate, crowd_rate), experiment)
         table, notes = comparison_table(self._study, options, self._progress)
         return with_notes(table, *notes)

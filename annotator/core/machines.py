@@ -40,7 +40,7 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Version:
+class PromptVersion:
     """One version of an LLM coder. `id` is 0 until it is stored."""
 
     name: str
@@ -60,7 +60,7 @@ class Machine:
     set_aside: bool
     answered: int  # items
     unanswered: int  # items that it was asked about, and on which an answer is missing
-    version: Version | None = None
+    version: PromptVersion | None = None
     tokens_in: int = 0
     tokens_out: int = 0
     first_date: date | None = None
@@ -94,10 +94,10 @@ def reasons(study: Study, variable: Variable, of: Iterable[int]) -> pd.DataFrame
     return rows[["item", "coder", "reason"]].astype({"reason": "str"})
 
 
-def versions(study: Study, name: str | None = None) -> list[Version]:
+def versions(study: Study, name: str | None = None) -> list[PromptVersion]:
     """Of one LLM coder or of all, trials included. Of one name, the version in use comes last."""
     return [
-        Version(
+        PromptVersion(
             row["name"],
             row["version"],
             Prompt(**json.loads(row["document"])),

@@ -7,7 +7,7 @@ import streamlit as st
 
 from annotator.coding.llm import plans, runs, trials, versions
 from annotator.coding.llm.plans import RunOptions, RunPlan
-from annotator.core.machines import Version
+from annotator.core.machines import PromptVersion
 from annotator.core.study import Study
 from annotator.runtime import jobs
 from pages.common import frame, widgets
@@ -19,7 +19,7 @@ WHICH = ("All texts", "Some, taken at random", "Those that people have coded")
 def follow(study: Study, name: str) -> bool:
     """Draw a run's progress and return True, or say how the last one ended if it did not finish."""
 
-    def look() -> tuple[runs.Run | None, bool]:
+    def look() -> tuple[runs.LlmRun | None, bool]:
         last, job = next(reversed(runs.history(study, name)), None), jobs.status(study, f"llm {name}")
         return last, bool(last and last.active) or bool(job and job.state == "running")
 
@@ -48,7 +48,7 @@ def follow(study: Study, name: str) -> bool:
     return busy
 
 
-def trial(study: Study, version: Version) -> None:
+def trial(study: Study, version: PromptVersion) -> None:
     result = trials.result(study, version.name)
     if len(result.misses) or version.number in result.scores["version"].tolist():
         st.markdown(plain(result.summary))
@@ -85,7 +85,7 @@ def trial(study: Study, version: Version) -> None:
         widgets.table(misses, "trial misses", row_height=84, column_config=columns, column_order=shown)
 
 
-def full_run(study: Study, version: Version) -> None:
+def full_run(study: Study, version: PromptVersion) -> None:
     past = [run for run in runs.history(study, version.name) if not run.trial]
     last = past[-1] if past and past[-1].can_continue else None
     if last and last.version != version.number:
@@ -128,7 +128,7 @@ def full_run(study: Study, version: Version) -> None:
         st.markdown(plain(plan.summary))
 
 
-def _prices(study: Study, version: Version) -> dict[str, Any]:
+def _prices(study: Study, version: PromptVersion) -> dict[str, Any]:
     """Both prices, or neither while only one has been typed."""
     prices = [
         st.number_input(
@@ -146,7 +146,9 @@ def _prices(study: Study, version: Version) -> dict[str, Any]:
     return {} if None in prices else {"input_price": prices[0], "output_price": prices[1]}
 
 
-def _offer(study: Study, plan: RunPlan, label: str, function: Callable[..., runs.Run], **more: Any) -> None:
+def _offer(
+    study: Study, plan: RunPlan, label: str, function: Callable[..., runs.LlmRun], **more: Any
+) -> None:
     st.markdown(plain(plan.summary))
     # If the plan has changed since the button was drawn, it is another button and the click sends nothing.
     if st.button(label, type="primary", icon=":material/send:", key=f"send {plan.summary}"):

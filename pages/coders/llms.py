@@ -4,7 +4,7 @@ import streamlit as st
 
 from annotator.coding.llm import endpoints, overview, prompts, versions
 from annotator.core import codebook
-from annotator.core.machines import Version
+from annotator.core.machines import PromptVersion
 from annotator.core.study import Study
 from pages.coders import llm_runs
 from pages.common import frame, widgets
@@ -68,7 +68,7 @@ def show(study: Study) -> None:
                 draw(study, version)
 
 
-def _connection(study: Study, version: Version | None) -> None:
+def _connection(study: Study, version: PromptVersion | None) -> None:
     if not frame.visitor().owner:
         st.info("Only the owner of this workspace can choose where texts are sent, and with which key.")
         return
@@ -127,7 +127,7 @@ def _connection(study: Study, version: Version | None) -> None:
         st.rerun()
 
 
-def _prompt(study: Study, version: Version) -> None:
+def _prompt(study: Study, version: PromptVersion) -> None:
     prompt = version.prompt
     if versions.lags_behind(study, version):
         st.warning(
@@ -152,7 +152,7 @@ def _prompt(study: Study, version: Version) -> None:
         st.code(prompts.message("…", dict.fromkeys(prompt.columns, "…")), language=None)
 
 
-def _versions(study: Study, version: Version) -> None:
+def _versions(study: Study, version: PromptVersion) -> None:
     st.caption(
         "A change of prompt, model or settings makes a new version. Each version that you run is a coder of its own, "
         "so their answers never mix."

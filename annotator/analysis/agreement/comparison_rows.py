@@ -33,7 +33,7 @@ COLUMNS = [
 
 
 @dataclass(frozen=True)
-class ComparisonOptions:
+class CompareOptions:
     variable: str | None = None
     draw: str | None = None
     by: str | None = None  # a column of the items
@@ -47,7 +47,7 @@ class ComparisonOptions:
 
 
 def comparison_table(
-    study: Study, options: ComparisonOptions, progress: Progress = quiet
+    study: Study, options: CompareOptions, progress: Progress = quiet
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table and its conclusions.
 

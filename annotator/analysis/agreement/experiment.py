@@ -55,7 +55,7 @@ class Experiment:
 
 
 @dataclass(frozen=True)
-class Source:
+class LabelSource:
     """A coder or a pooled group whose labels train a classifier."""
 
     role: str
@@ -135,14 +135,14 @@ def side_by_side(terms: pd.DataFrame) -> pd.DataFrame:
     return signed.pivot(index="rank", columns="source", values="term")[terms["source"].unique()].fillna("")
 
 
-def _sources(within: Scope, shared: np.ndarray) -> tuple[dict[str, Source], dict[str, str]]:
+def _sources(within: Scope, shared: np.ndarray) -> tuple[dict[str, LabelSource], dict[str, str]]:
     """The pooled experts, the pooled crowd and single coders; and why each other coder is left out."""
     ratings, crowd = within.ratings, within.of("crowd")
-    sources = {EXPERTS: Source("expert", pooled(within.of("expert")))}
+    sources = {EXPERTS: LabelSource("expert", pooled(within.of("expert")))}
     if len(within.names("crowd")) > 1 and np.isin(shared, crowd.item).sum() >= ENOUGH:
         for method, name in POOLS.items():
             if method == "majority" or crowd.per_item().max() > 1:
-                sources[name] = Source("crowd", pooled(crowd, method))
+                sources[name] = LabelSource("crowd", pooled(crowd, method))
     singles = within.roles
     if len(within.names("expert")) == 1:  # The pooled experts are that one expert.
         singles = singles[singles != "expert"]
@@ -153,7 +153,7 @@ def _sources(within: Scope, shared: np.ndarray) -> tuple[dict[str, Source], dict
     chosen, left_out = turns.index[:MOST_CODERS], {}
     for name, role in singles.items():
         if name in chosen:
-            source = Source(role, pooled(ratings.by([name])))
+            source = LabelSource(role, pooled(ratings.by([name])))
             sources[f"{name} (coder)" if name in sources else str(name)] = source
         elif name in turns.index:
             left_out[str(name)] = f"Only the {MOST_CODERS} most active coders get a classifier of their own."

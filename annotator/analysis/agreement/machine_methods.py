@@ -6,7 +6,7 @@ from annotator.analysis.agreement.scope import scope
 from annotator.common.plurals import counted
 from annotator.core import machines
 from annotator.core.codebook import Variable
-from annotator.core.machines import Machine, Version
+from annotator.core.machines import Machine, PromptVersion
 from annotator.core.study import Study
 
 FORMATS = {"json_schema": "held to a JSON schema", "json_object": "held to JSON", "text": "asked for as JSON"}
@@ -36,7 +36,7 @@ def _imported(machine: Machine) -> str:
     )
 
 
-def _run(study: Study, machine: Machine, version: Version) -> str:
+def _run(study: Study, machine: Machine, version: PromptVersion) -> str:
     prompt, accepted = version.prompt, version.accepted
     reported = (
         ""

@@ -12,7 +12,7 @@ from typing import Any
 import openai
 
 from annotator.coding.llm.endpoints import Endpoint
-from annotator.coding.llm.replies import CUT_OFF, LONGEST_REASON, REFUSED, REJECTED, TOO_LONG, Reply
+from annotator.coding.llm.replies import CUT_OFF, LONGEST_REASON, REFUSED, REJECTED, TOO_LONG, LlmReply
 from annotator.common.errors import UserError
 from annotator.core.machines import Prompt
 
@@ -90,7 +90,7 @@ class Client:
     async def close(self) -> None:
         await self._api.close()
 
-    async def ask(self, message: str) -> Reply | Failure:
+    async def ask(self, message: str) -> LlmReply | Failure:
         """Raises `UserError` where no other text would fare better."""
         settings = self.settings
         messages = [{"role": "system", "content": self.prompt.text}, {"role": "user", "content": message}]
@@ -98,7 +98,10 @@ class Client:
         try:  # As text, because many endpoints depart from the package's types.
             text = await self._api.post("/chat/completions", body=body, cast_to=str)
         except openai.APIStatusError as error:
-            return self._explain(error.status_code, error.response.text, error.response.headers, settings)
+            try:
+                return self._explain(error.status_code, error.response.text, error.response.headers, settings)
+            except UserError as fatal:
+                raise fatal from None  # A traceback would show the endpoint's own words, which may quote the key.
         except openai.APIConnectionError as error:
             if not self.answered and type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
                 raise UserError(
@@ -126,7 +129,7 @@ class Client:
 
     def _explain(
         self, status: int, body: str, headers: Mapping[str, str], settings: dict[str, Any]
-    ) -> Reply | Failure:
+    ) -> LlmReply | Failure:
         host, said = self.endpoint.host, self._without_key(body)
         if status == 402 or re.search(SAYS_NO_CREDIT, said, re.I):
             raise UserError(f"The account at {host} has no credit left; add some, and run again to continue.")
@@ -135,7 +138,7 @@ class Client:
                 "rate limit", "it keeps saying that there are too many requests", _retry_after(headers)
             )
         if status == 413 or (status != 401 and re.search(SAYS_TOO_LONG, said, re.I)):
-            return Reply(cause=TOO_LONG)
+            return LlmReply(cause=TOO_LONG)
         if status >= 500 or status in (408, 409):
             return Failure("unavailable", f"it reported error {status}", _retry_after(headers))
         if status < 400:
@@ -143,7 +146,7 @@ class Client:
                 f"{host} redirects to another address, and no text was sent there; check the address."
             )
         if status != 401 and re.search(SAYS_REFUSED, said, re.I):
-            return Reply(cause=REFUSED)
+            return LlmReply(cause=REFUSED)
         if status != 401 and (settings is not self.settings or self._adapt(said)):
             return Failure("settings")
         if status != 401 and re.search(SAYS_WRONG_MODEL, said, re.I):
@@ -157,8 +160,9 @@ class Client:
                 "name and the address, which usually ends in /v1."
             )
         if self.answered:
-            return Reply(cause=REJECTED)
-        return Failure("rejected", f"it rejected the request ({_error_message(said)})")
+            return LlmReply(cause=REJECTED)
+        hidden = said.replace(self.endpoint.key, "[key]") if self.endpoint.key else said
+        return Failure("rejected", f"it rejected the request ({_error_message(hidden)})")
 
     def _adapt(self, said: str) -> bool:
         """Give up one setting that the error names, and say whether there was one."""
@@ -187,12 +191,12 @@ def _held_to(schema: dict[str, Any]) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": {"name": "coding", "strict": True, "schema": schema}}
 
 
-def _reply(completion: dict[str, Any]) -> Reply:
+def _reply(completion: dict[str, Any]) -> LlmReply:
     choice, usage = completion["choices"][0], completion.get("usage") or {}
     message, finish = choice["message"], choice.get("finish_reason")
     refused = message.get("refusal") or finish in ("content_filter", "refusal")
     tokens = (choice.get("logprobs") or {}).get("content") or ()
-    return Reply(
+    return LlmReply(
         content=message["content"] if isinstance(message.get("content"), str) else "",
         cause=REFUSED if refused else CUT_OFF if finish == "length" else "",
         model=str(completion.get("model") or ""),

@@ -12,7 +12,7 @@ from annotator.coding.llm.endpoints import Endpoint
 from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from annotator.core import cache, items
-from annotator.core.machines import Version
+from annotator.core.machines import PromptVersion
 from annotator.core.study import Study
 from db import machines as stored
 
@@ -58,7 +58,7 @@ class RunOptions:
 class RunPlan:
     """`rows` has item, digest, tokens, quoted and paid (its reply is stored), in the order of sending."""
 
-    version: Version
+    version: PromptVersion
     endpoint: Endpoint
     options: RunOptions
     rows: pd.DataFrame
@@ -105,7 +105,7 @@ def plan(study: Study, name: str, options: RunOptions, number: int | None = None
     return plan_for(study, version, options, shuffled(study, wanted)[: options.limit].tolist())
 
 
-def plan_for(study: Study, version: Version, options: RunOptions, chosen: list[int]) -> RunPlan:
+def plan_for(study: Study, version: PromptVersion, options: RunOptions, chosen: list[int]) -> RunPlan:
     prompt = version.prompt
     endpoint = endpoints.endpoint(study, version.name, prompt.host)
     # A page plans again whenever a price is typed, and a large corpus takes seconds to read.
@@ -123,7 +123,7 @@ def plan_for(study: Study, version: Version, options: RunOptions, chosen: list[i
     return RunPlan(version, endpoint, options, rows, len(unpaid), int(tokens_in), int(len(unpaid) * each_out))
 
 
-def digests(study: Study, version: Version, chosen: Iterable[int]) -> pd.DataFrame:
+def digests(study: Study, version: PromptVersion, chosen: Iterable[int]) -> pd.DataFrame:
     """Columns item, digest, tokens and quoted for those of these items that have a text, in the order given."""
     chosen, prompt = pd.Index(chosen, dtype=int), version.prompt
     rows = np.fromiter(

@@ -8,8 +8,8 @@ import pandas as pd
 
 from annotator.coding.llm import prompts, replies, versions
 from annotator.coding.llm.plans import RunPlan
-from annotator.coding.llm.replies import Answer, Reply
-from annotator.coding.llm.scheduler import Request
+from annotator.coding.llm.replies import LlmAnswer, LlmReply
+from annotator.coding.llm.scheduler import LlmRequest
 from annotator.common.errors import UserError
 from annotator.core import codebook, rounds
 from annotator.core.study import Study
@@ -33,7 +33,7 @@ class Recorder:
             self.version = plan.version if plan.version.id else versions.use(study, plan.version)
             self.run_id = stored.add_run(db, self.version.id, trial, asdict(plan.options), len(plan.rows))
 
-    def requests(self) -> Iterator[Request]:
+    def requests(self) -> Iterator[LlmRequest]:
         unpaid = self.plan.rows[~self.plan.rows["paid"]].drop_duplicates("digest")
         for start in range(0, len(unpaid), CHUNK):
             part = unpaid[start : start + CHUNK]
@@ -41,9 +41,9 @@ class Recorder:
             messages = {item: message for item, _, message in found}
             for item, digest in zip(part["item"].tolist(), part["digest"].tolist(), strict=True):
                 if item in messages:
-                    yield Request(digest, messages[item])
+                    yield LlmRequest(digest, messages[item])
 
-    def can_afford(self, unsettled: list[Request]) -> bool:
+    def can_afford(self, unsettled: list[LlmRequest]) -> bool:
         """Each request is taken to cost the most that it can: twice the tokens expected, and the longest reply."""
         options, prompt = self.plan.options, self.version.prompt
         if options.cap is None:
@@ -60,7 +60,7 @@ class Recorder:
                 found = stored.replies(db, self.version.id, paid[start : start + CHUNK])
                 self._answer({digest: replies.from_json(answers) for digest, answers in found.items()})
 
-    def store(self, batch: list[tuple[Request, Reply]], accepted: dict[str, object]) -> None:
+    def store(self, batch: list[tuple[LlmRequest, LlmReply]], accepted: dict[str, object]) -> None:
         if not batch:
             return
         with self.study.write() as db:
@@ -103,7 +103,7 @@ class Recorder:
             )
         return False
 
-    def _note_outcome(self, answers: dict[int, Answer]) -> None:
+    def _note_outcome(self, answers: dict[int, LlmAnswer]) -> None:
         self.replies += 1
         self.usable += any(answer.state == "coded" for answer in answers.values())
         if self.replies == HOPELESS and not self.usable and not self.plan.options.retry:
@@ -112,7 +112,7 @@ class Recorder:
                 f"The run stopped because none of the first {HOPELESS} replies held an answer. {cause}"
             )
 
-    def _answer(self, found: dict[int, dict[int, Answer]]) -> None:
+    def _answer(self, found: dict[int, dict[int, LlmAnswer]]) -> None:
         """Call it inside a transaction."""
         rows: pd.DataFrame = self.by_digest.loc[list(found)]
         self.done += len(rows)

@@ -20,7 +20,7 @@ LONGEST_REASON = 300
 
 
 @dataclass(frozen=True)
-class Reply:
+class LlmReply:
     """`cause` says why it holds no answer, where the endpoint said so. Tokens are 0 where it did not count them."""
 
     content: str = ""
@@ -31,7 +31,7 @@ class Reply:
     logprobs: Sequence[tuple[bytes, float]] = ()
 
 
-class Answer(NamedTuple):
+class LlmAnswer(NamedTuple):
     """As a coding stores it: `state` is coded, inapplicable or, with the cause as `note`, skipped."""
 
     state: str
@@ -40,38 +40,40 @@ class Answer(NamedTuple):
     note: str = ""
 
 
-def answers(book: Codebook, reply: Reply, sent: str) -> dict[int, Answer]:
+def answers(book: Codebook, reply: LlmReply, sent: str) -> dict[int, LlmAnswer]:
     """By variable id. `sent` is the prompt and the message together."""
     fields = _json_object(reply.content)
     cause = reply.cause or (TOO_LONG if _was_shortened(reply, sent) else MALFORMED if fields is None else "")
     if cause or fields is None:
-        return {variable.id: Answer("skipped", note=cause) for variable in book.asked}
+        return {variable.id: LlmAnswer("skipped", note=cause) for variable in book.asked}
     reason = fields.get(prompts.reason_field(book))
     reason = questions.storable(reason)[:LONGEST_REASON] if isinstance(reason, str) else ""
-    found: dict[int, Answer] = {}
+    found: dict[int, LlmAnswer] = {}
     for variable in book.asked:
         if condition := book.condition(variable):
             parent = condition.parent
-            above = found.get(parent.id, Answer("inapplicable"))
+            above = found.get(parent.id, LlmAnswer("inapplicable"))
             if above.state == "skipped":
                 found[variable.id] = above
                 continue
             if not set(condition.columns) & set(parent.columns(parent.category_ids(above.value))):
-                found[variable.id] = Answer("inapplicable")
+                found[variable.id] = LlmAnswer("inapplicable")
                 continue
         if (value := questions.stored_value(variable, fields.get(variable.name))) is None:
-            found[variable.id] = Answer("skipped", note=NOT_ALLOWED if variable.name in fields else MALFORMED)
+            found[variable.id] = LlmAnswer(
+                "skipped", note=NOT_ALLOWED if variable.name in fields else MALFORMED
+            )
         else:
-            found[variable.id] = Answer("coded", value, _probability(reply, variable.name), reason)
+            found[variable.id] = LlmAnswer("coded", value, _probability(reply, variable.name), reason)
     return found
 
 
-def to_json(found: dict[int, Answer]) -> str:
+def to_json(found: dict[int, LlmAnswer]) -> str:
     return json.dumps(found, ensure_ascii=False, separators=(",", ":"))
 
 
-def from_json(stored: str) -> dict[int, Answer]:
-    return {int(id): Answer(*answer) for id, answer in json.loads(stored).items()}
+def from_json(stored: str) -> dict[int, LlmAnswer]:
+    return {int(id): LlmAnswer(*answer) for id, answer in json.loads(stored).items()}
 
 
 def _json_object(content: str) -> dict[str, Any] | None:
@@ -85,12 +87,12 @@ def _json_object(content: str) -> dict[str, Any] | None:
     return fields if isinstance(fields, dict) else None
 
 
-def _was_shortened(reply: Reply, sent: str) -> bool:
+def _was_shortened(reply: LlmReply, sent: str) -> bool:
     """Ollama drops what exceeds its context and reports no error, but a word is never less than a token."""
     return 1000 <= reply.tokens_in < 0.85 * len(sent.split())
 
 
-def _probability(reply: Reply, field: str) -> float | None:
+def _probability(reply: LlmReply, field: str) -> float | None:
     """The product of the probabilities of the tokens that spell this field's value."""
     spelt = b"".join(token for token, _ in reply.logprobs)
     value = rb'(?:"((?:[^"\\]|\\.)*)"|(\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\])|([-+.\deE]+))'

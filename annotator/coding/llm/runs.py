@@ -24,7 +24,7 @@ CAPPED = "The run stopped because one more text could have cost more than the sp
 
 
 @dataclass(frozen=True)
-class Run:
+class LlmRun:
     """`state` is running, pausing, interrupted (by a crash or a restart), stopped or finished."""
 
     id: int
@@ -62,11 +62,11 @@ class Run:
         )
 
 
-def history(study: Study, name: str) -> list[Run]:
+def history(study: Study, name: str) -> list[LlmRun]:
     """Its trials and runs, oldest first."""
     rows = stored.runs(study.db, name)
     found = [
-        Run(
+        LlmRun(
             row["id"],
             row["version"],
             bool(row["trial"]),
@@ -111,7 +111,7 @@ def run(
     options: RunOptions,
     number: int | None = None,
     progress: Progress = quiet,
-) -> Run:
+) -> LlmRun:
     """Ask about the items that are still to do, and store the answers as codings."""
     with exclusive(study, name):
         return carry_out(study, plans.plan(study, name, options, number), False, progress)
@@ -134,7 +134,7 @@ def exclusive(study: Study, name: str) -> Iterator[None]:
         lock.release()
 
 
-def carry_out(study: Study, plan: RunPlan, trial: bool, progress: Progress) -> Run:
+def carry_out(study: Study, plan: RunPlan, trial: bool, progress: Progress) -> LlmRun:
     """A trial keeps its replies for a later run, and makes no codings. Call it inside `exclusive`."""
     from annotator.coding.llm.client import Client
 
@@ -171,12 +171,12 @@ def carry_out(study: Study, plan: RunPlan, trial: bool, progress: Progress) -> R
     return replace(_status(recorder), state=state, message=message)
 
 
-def _status(recorder: Recorder) -> Run:
+def _status(recorder: Recorder) -> LlmRun:
     state = (
         stored.run_state(recorder.study.db, recorder.run_id) or "pausing"
     )  # A restore may have taken its row.
     plan, figures = recorder.plan, (recorder.done, recorder.cost)
-    return Run(
+    return LlmRun(
         recorder.run_id,
         plan.version.number,
         recorder.trial,

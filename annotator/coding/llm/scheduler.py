@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from annotator.coding.llm.client import Client, Failure
-from annotator.coding.llm.replies import Reply
+from annotator.coding.llm.replies import LlmReply
 from annotator.common.errors import UserError
 
 ATTEMPTS = {"rate limit": 12, "unavailable": 7, "rejected": 2}
@@ -27,7 +27,7 @@ TICK = 0.1
 
 
 @dataclass
-class Request:
+class LlmRequest:
     digest: int
     message: str
     attempts: int = 0
@@ -46,18 +46,20 @@ class Scheduler:
     def __init__(
         self,
         client: Client,
-        requests: Iterator[Request],
+        requests: Iterator[LlmRequest],
         concurrency: int,
-        may_send: Callable[[list[Request]], bool],
+        may_send: Callable[[list[LlmRequest]], bool],
     ) -> None:
         self.client, self.concurrency, self.may_send = client, concurrency, may_send
         self.given_up: list[str] = []  # the reason for each text that got no reply
-        self.abandoned: list[Request] = []  # once for each timeout, since the endpoint may charge for those
+        self.abandoned: list[
+            LlmRequest
+        ] = []  # once for each timeout, since the endpoint may charge for those
         self.error: UserError | None = None
         self.finished = False  # whether every request has had its turn
         self._fresh = requests
-        self._waiting: list[Request] = []
-        self._in_flight: dict[Future[Reply | Failure], Request] = {}
+        self._waiting: list[LlmRequest] = []
+        self._in_flight: dict[Future[LlmReply | Failure], LlmRequest] = {}
         self._recent: deque[tuple[float, int]] = deque(maxlen=200)  # the seconds and length of each request
         self._failures_in_a_row = self._given_up_in_a_row = 0
         self._held_until = 0.0
@@ -68,7 +70,7 @@ class Scheduler:
         """Send nothing more, and wait a little for what is on its way, since that is paid for."""
         self._stop_by = self._stop_by or time.perf_counter() + DRAIN_SECONDS
 
-    def replies(self) -> Iterator[list[tuple[Request, Reply]]]:
+    def replies(self) -> Iterator[list[tuple[LlmRequest, LlmReply]]]:
         """What has come in, at least every `TICK`.
 
         No request takes an answered one's place until the caller has dealt with its reply. So at most
@@ -110,7 +112,7 @@ class Scheduler:
             self._in_flight[portal.start_task_soon(self.client.ask, request.message)] = request
         return True
 
-    def _collect(self) -> list[tuple[Request, Reply]]:
+    def _collect(self) -> list[tuple[LlmRequest, LlmReply]]:
         now, replies = time.perf_counter(), []
         for future in [future for future in self._in_flight if future.done()]:
             request = self._in_flight.pop(future)
@@ -132,7 +134,7 @@ class Scheduler:
                 self._retry(request, Failure("unavailable", "it did not answer in time"), now)
         return replies
 
-    def _note_reply(self, request: Request, reply: Reply, now: float) -> None:
+    def _note_reply(self, request: LlmRequest, reply: LlmReply, now: float) -> None:
         self._failures_in_a_row = self._given_up_in_a_row = 0
         if reply.content or reply.tokens_out:  # A refusal at the door says nothing about the model's speed.
             self._recent.append((now - request.waiting_since, len(request.message)))
@@ -143,7 +145,7 @@ class Scheduler:
             else:
                 other.overtaken = True
 
-    def _patience(self, request: Request) -> float:
+    def _patience(self, request: LlmRequest) -> float:
         """How long to wait before taking a request for lost. Each time that it was, three times as long."""
         if not self._recent:
             return FIRST_PATIENCE
@@ -152,7 +154,7 @@ class Scheduler:
         patience = max(least, PATIENCE_FACTOR * slowest) * max(1, len(request.message) / longest)
         return float(patience * 3**request.timeouts)
 
-    def _retry(self, request: Request, failure: Failure, now: float) -> None:
+    def _retry(self, request: LlmRequest, failure: Failure, now: float) -> None:
         host = self.client.endpoint.host
         if failure.kind == "settings":
             self._waiting.append(request)

@@ -9,13 +9,13 @@ import pandas as pd
 
 from annotator.coding.llm import plans, prompts, replies, runs, versions
 from annotator.coding.llm.plans import RunOptions, RunPlan
-from annotator.coding.llm.replies import Answer
+from annotator.coding.llm.replies import LlmAnswer
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import codebook, coders, codings, items, labels, machines, sample
 from annotator.core.codebook import Variable
 from annotator.core.codebook.model import Label, label_text, normalised_name
-from annotator.core.machines import Version
+from annotator.core.machines import PromptVersion
 from annotator.core.study import Study, cached_per_revision
 from db import machines as stored
 from learner.intervals import wilson
@@ -37,7 +37,7 @@ class Trial:
     variable, id, text, label (the people's), answer, same, confidence and reason.
     """
 
-    version: Version
+    version: PromptVersion
     scores: pd.DataFrame
     answers: pd.DataFrame
 
@@ -79,7 +79,7 @@ def plan(study: Study, name: str, options: RunOptions) -> RunPlan:
     return plans.plan_for(study, version, options, found[: options.limit].tolist())
 
 
-def run(study: Study, name: str, options: RunOptions, progress: Progress = quiet) -> runs.Run:
+def run(study: Study, name: str, options: RunOptions, progress: Progress = quiet) -> runs.LlmRun:
     with runs.exclusive(study, name):
         return runs.carry_out(study, plan(study, name, options), True, progress)
 
@@ -128,7 +128,9 @@ def result(study: Study, name: str) -> Trial:
     return Trial(version, scores.assign(low=low, high=high)[columns], answers)
 
 
-def _compared(variable: Variable, label: Label, answer: Answer) -> tuple[str, str, bool, float | None, str]:
+def _compared(
+    variable: Variable, label: Label, answer: LlmAnswer
+) -> tuple[str, str, bool, float | None, str]:
     if answer.state != "coded":
         return (
             label_text(label),
@@ -156,7 +158,7 @@ def _reference(study: Study, variable: Variable) -> pd.Series:
     return both[~both.index.duplicated()]
 
 
-def _replies(study: Study, version: Version, of: pd.Index) -> dict[int, dict[int, Answer]]:
+def _replies(study: Study, version: PromptVersion, of: pd.Index) -> dict[int, dict[int, LlmAnswer]]:
     """By item, the answers that this version has given."""
     rows = plans.digests(study, version, of)
     found = stored.replies(study.db, version.id, rows["digest"].tolist())

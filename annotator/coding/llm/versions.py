@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from annotator.coding.llm import endpoints, prompts
 from annotator.common.errors import UserError
 from annotator.core import codebook, coders, items, machines
-from annotator.core.machines import Prompt, Version
+from annotator.core.machines import Prompt, PromptVersion
 from annotator.core.study import Study
 from db import machines as stored
 
@@ -16,7 +16,7 @@ def names(study: Study) -> list[str]:
     return list(dict.fromkeys(version.name for version in machines.versions(study)))
 
 
-def of(study: Study, name: str) -> list[Version]:
+def of(study: Study, name: str) -> list[PromptVersion]:
     """The stored versions, with the one in use last."""
     if found := machines.versions(study, name):
         return found
@@ -24,7 +24,7 @@ def of(study: Study, name: str) -> list[Version]:
     raise UserError(f"The study has no LLM coder {name}; {others}.")
 
 
-def current(study: Study, name: str, number: int | None = None) -> Version:
+def current(study: Study, name: str, number: int | None = None) -> PromptVersion:
     """The version of that number, or else the one in use, brought up to date with the codebook."""
     known = of(study, name)
     if number is None:
@@ -45,7 +45,7 @@ def add(
     key_variable: str = "",
     temperature: float | None = None,
     max_tokens: int | None = None,
-) -> Version:
+) -> PromptVersion:
     """Add an LLM coder, or give one another address or model. Naming the address confirms it. Nothing is sent."""
     name, model, host = name.strip(), model.strip(), endpoints.Endpoint(endpoints.checked_url(url)).host
     if not name or not model:
@@ -71,7 +71,7 @@ def add(
     return version
 
 
-def change(study: Study, name: str, instructions: str) -> Version:
+def change(study: Study, name: str, instructions: str) -> PromptVersion:
     """Empty `instructions` are written from the codebook again, and follow it from then on."""
     with study.write():
         text = instructions.replace("\r\n", "\n").strip()
@@ -80,7 +80,7 @@ def change(study: Study, name: str, instructions: str) -> Version:
         return use(study, _version(study, name, _from_codebook(study, prompt)))
 
 
-def lags_behind(study: Study, version: Version) -> bool:
+def lags_behind(study: Study, version: PromptVersion) -> bool:
     """Whether the codebook has changed since a lead edited these instructions."""
     first = next(
         each
@@ -91,7 +91,7 @@ def lags_behind(study: Study, version: Version) -> bool:
     return version.prompt.edited and prompts.instructions(then) != prompts.instructions(now)
 
 
-def use(study: Study, version: Version) -> Version:
+def use(study: Study, version: PromptVersion) -> PromptVersion:
     """Make it the version in use, storing it if it is new."""
     with study.write() as db:
         id = version.id or stored.add_prompt(db, version.name, version.number, asdict(version.prompt))
@@ -99,12 +99,12 @@ def use(study: Study, version: Version) -> Version:
     return replace(version, id=id)
 
 
-def successor(study: Study, version: Version) -> Version:
+def successor(study: Study, version: PromptVersion) -> PromptVersion:
     """A new version with the same prompt, for when the endpoint has another model behind the same name."""
-    return use(study, Version(version.name, len(of(study, version.name)) + 1, version.prompt))
+    return use(study, PromptVersion(version.name, len(of(study, version.name)) + 1, version.prompt))
 
 
-def coder_id(study: Study, version: Version) -> int:
+def coder_id(study: Study, version: PromptVersion) -> int:
     """The coder as whom this version answers. The first version that is run takes the plain name."""
     if version.coder_id is not None:
         return version.coder_id
@@ -133,8 +133,8 @@ def _from_codebook(study: Study, prompt: Prompt) -> Prompt:
     )
 
 
-def _version(study: Study, name: str, prompt: Prompt) -> Version:
+def _version(study: Study, name: str, prompt: Prompt) -> PromptVersion:
     """The stored version with this prompt, whose replies are paid for, or else a new one."""
     known = machines.versions(study, name)
     same = [version for version in known if version.prompt == prompt]
-    return same[-1] if same else Version(name, len(known) + 1, prompt)
+    return same[-1] if same else PromptVersion(name, len(known) + 1, prompt)

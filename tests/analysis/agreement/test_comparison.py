@@ -16,7 +16,7 @@ from annotator.analysis.agreement import (
     reliability,
     verdict,
 )
-from annotator.analysis.agreement.comparison_rows import ComparisonOptions, comparison_table
+from annotator.analysis.agreement.comparison_rows import CompareOptions, comparison_table
 from annotator.analysis.agreement.scope import scope
 from annotator.core import codebook
 from annotator.core.codebook import Category, Variable
@@ -220,7 +220,7 @@ def test_any_small_team_gets_numbers_or_reasons(new_study, code, seed):
     draw = scope(study, variable).draw
     for rows in (
         reliability.report(study, [variable]),
-        comparison_table(study, ComparisonOptions(rates=(1, 1)))[0],
+        comparison_table(study, CompareOptions(rates=(1, 1)))[0],
     ):
         assert (np.isfinite(rows["value"].astype(float)) == (rows["reason"] == "")).all()
         bounded = rows.dropna(subset="low")

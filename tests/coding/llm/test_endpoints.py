@@ -1,6 +1,7 @@
 """Texts go only where the owner has confirmed, and a key goes only to its own address."""
 
 import os
+import traceback
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,10 @@ def test_the_key_is_in_no_study_cache_export_or_error(study, endpoint, connect, 
     endpoint.respond = lambda request: error(400, f"Bad request with {request.headers['authorization']}")
     said = cli("llm", "run", study.path, "gpt", fails=True).output
     assert "Bad request with Bearer [key]" in said
+    endpoint.respond = lambda request: error(401, f"Incorrect API key provided: {KEY}")
+    with pytest.raises(UserError, match="did not accept the key") as refusal:
+        opened.llm_run("gpt")
+    assert KEY not in "".join(traceback.format_exception(refusal.value))
     endpoint.respond = lambda request: completion({"tone": "good", "reason": KEY}, model=KEY)
     opened.llm_run("gpt", limit=3)
     assert endpoint.received[-1].headers["authorization"] == f"Bearer {KEY}"

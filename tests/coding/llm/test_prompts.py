@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from annotator.coding.llm import disputes, prompts, replies, trials
-from annotator.coding.llm.replies import Reply
+from annotator.coding.llm.replies import LlmReply
 from annotator.common.errors import UserError
 from annotator.core import codebook, codings, items, machines, sample
 from annotator.core.codebook import Category, Codebook, Variable
@@ -36,7 +36,7 @@ FULL = {"relevant": "1", "topic": "301 Insurance", "frames": ["cost"], "people":
 
 
 def read(fields):
-    found = replies.answers(BOOK, Reply(json.dumps(fields)), "")
+    found = replies.answers(BOOK, LlmReply(json.dumps(fields)), "")
     return [answer.value if answer.state == "coded" else answer.state for answer in found.values()]
 
 
@@ -74,12 +74,12 @@ def test_no_reply_breaks_the_reader():
     for _ in range(300):
         content = json.dumps({name: rng.choice(odd) for name in [*FULL, "reason_for_answers"]})
         content = content[: rng.choice([len(content), rng.randrange(len(content))])]
-        found = replies.answers(BOOK, Reply(content, logprobs=[(content.encode(), -1.0)]), "")
+        found = replies.answers(BOOK, LlmReply(content, logprobs=[(content.encode(), -1.0)]), "")
         assert replies.from_json(replies.to_json(found).encode().decode()) == found
 
 
 def test_a_text_that_the_server_shortened_in_silence_has_no_answer():
-    reply = Reply(json.dumps(FULL), tokens_in=2050)
+    reply = LlmReply(json.dumps(FULL), tokens_in=2050)
     assert replies.answers(BOOK, reply, "word " * 3300)[1].note == replies.TOO_LONG
     assert replies.answers(BOOK, reply, "word " * 1600)[1].state == "coded"
 
