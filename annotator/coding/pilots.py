@@ -9,7 +9,7 @@ from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from annotator.core import codebook, codebook_edits, coders, codings, items, plan, rounds
 from annotator.core.codebook import Category, Variable, drafts
-from annotator.core.codebook.model import label_text
+from annotator.core.codebook.model import label_text, normalised_name
 from annotator.core.coders import Coder
 from annotator.core.rounds import Round
 from annotator.core.study import Study, cached_per_revision
@@ -96,6 +96,8 @@ def to_review(study: Study, pilot: Round, variable: Variable) -> pd.DataFrame:
     said = pd.Series(
         [label_text(label) or "(none apply)" for label in rows["label"]], rows.index, dtype="str"
     )
+    if variable.kind == "text":  # Texts that differ only in case or spacing are one answer.
+        said = said.groupby(said.map(normalised_name)).transform("first")
     rows = rows.assign(answer=said.where(coded, rows["state"].map(PASSES)))
     rows = rows.assign(votes=coded.groupby([rows["item"], rows["answer"]]).transform("sum"))
     by_item = rows.groupby("item")

@@ -10,34 +10,27 @@ USUAL = 40
 
 
 def _make(study: Study, have: int) -> None:
-    if not have and question_candidates.agreed(study, 1).empty:
-        frame.first(
-            "Test questions come from experts' answers, so have an expert code about 40 items first.",
-            "code",
-            "Start coding",
-        )
+    experts = question_candidates.most_experts_agreeing(study)
+    if not (have or experts):
+        advice = "Test questions come from experts' answers, so have an expert code about 40 items first."
+        frame.first(advice, "code", "Start coding")
         return
     st.caption(
         "A test question is an item on which your experts agree. Workers practise on some and are tested on others."
     )
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    alone = st.checkbox(
-        "Also use items that a single expert coded",
-        value=question_candidates.agreed(study).empty,
-    )
-    least = 1 if alone else 2
-    available = len(question_candidates.candidates(study, least))
-    if not available:
-        return
-    count = row.number_input(
-        f"Number of questions (up to {available:,})", 1, available, min(USUAL, available), width=260
-    )
-    if row.button(
-        "Make more test questions" if have else "Make test questions", type="secondary" if have else "primary"
-    ):
-        with frame.errors():
-            question_candidates.make_questions(study, count, least)
+    with st.form(f"make questions {have}", border=False):
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        count = row.number_input("Number of questions", 1, 10_000, USUAL, width=200)
+        label = "Make more test questions" if have else "Make test questions"
+        making = row.form_submit_button(label, type="secondary" if have else "primary")
+        alone = st.checkbox("Also use items that a single expert coded", value=experts < 2)
+    with st.container(), frame.errors():
+        if making:
+            made = question_candidates.make_questions(study, count, 1 if alone else 2)
+            st.session_state["too few questions"] = made < count
             st.rerun()
+        if st.session_state.pop("too few questions", False):
+            st.info("Every suitable item is now a question. For more, have experts code more items.")
 
 
 def draw(study: Study) -> None:
