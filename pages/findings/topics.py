@@ -23,7 +23,7 @@ def show(study: Study) -> None:
         frame.first("Topics need texts first.", "imports", "Import items")
         return
     st.caption(
-        "What are the texts about? A topic is a set of words that tend to occur together. It needs no coding."
+        "A topic is a set of words that tend to occur together. Topics show what the texts are about, without coding."
     )
     choice = _choose(study)
     inputs = topics.inputs_fingerprint(study, choice)
@@ -50,19 +50,26 @@ def _choose(study: Study) -> TopicChoice:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         place = list(categories).index(last.category) if last.category and last.category in categories else 0
         category = st.selectbox(
-            "Items", list(categories), place, categories.__getitem__, key="topic items", width=300
+            "Find topics in", list(categories), place, categories.__getitem__, key="topic items", width=300
         )
-        count = st.number_input("Topics", 2, MOST_TOPICS, last.topics or 10, key="topic count", width=140)
-        predicted = not category or st.checkbox("Predicted items too", last.predicted, key="topic predicted")
+        count = st.number_input(
+            "Number of topics", 2, MOST_TOPICS, last.topics or 10, key="topic count", width=140
+        )
+        predicted = not category or st.checkbox(
+            "Include items that are only predicted to be in it", last.predicted, key="topic predicted"
+        )
     return TopicChoice(count, category or None, predicted)
 
 
 def _overview(study: Study, found: Topics) -> None:
     rows = topic_tables.overview(study, found)
+    largest = rows.iloc[0]
+    said = f"The largest topic is “{largest['name']}”, with a share of {largest['share']:.0%}."
+    st.markdown(f"**{plain(said)}**")
     st.caption(
         plain(
-            f"Fitted on {len(found.weights):,} {found.choice.describe(study)}. A topic's share is the items' mean "
-            "weight on it: a description by the model, with no interval."
+            f"The topics were found in {len(found.weights):,} {found.choice.describe(study)}. Each item is a mix of "
+            "topics, and a topic's share is its average part in that mix. It is a description and has no interval."
         )
     )
     widgets.chart(topic_charts.shares(rows), "topic shares", rows)
@@ -109,7 +116,7 @@ def _by_group(study: Study, found: Topics) -> None:
         )
         grouping = None if variable else choose_grouping(study, "topics by")
     if variable:
-        st.caption("An item counts for its label, or else for the model's prediction.")
+        st.caption("An item is counted under its label, or under its predicted label if nobody has coded it.")
         results.follow_classifier(study, variables[variable])
         rows = topic_tables.by_category(study, found, latest_evidence(study, variables[variable]))
     elif grouping and grouping.column:
@@ -123,8 +130,8 @@ def _by_group(study: Study, found: Topics) -> None:
 
 def _perplexity(study: Study, choice: TopicChoice) -> None:
     st.caption(
-        "Perplexity is the model's surprise at words that it did not see; lower is better. Look for where the "
-        "curve flattens, then prefer topics that you can name."
+        "Perplexity measures how badly the topics predict words that were held back, so lower is better. Look for "
+        "where the curve flattens, and then prefer a number whose topics you can name."
     )
     usual = results.last_options(study, "perplexity").get("counts", USUAL_RANGE)
     counts = st.multiselect("Numbers to try", range(2, MOST_TOPICS + 1), usual, width=560)

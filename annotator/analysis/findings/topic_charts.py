@@ -14,7 +14,7 @@ _SHARE = alt.Tooltip("share:Q", format=".1%")
 def shares(overview: pd.DataFrame) -> alt.Chart:
     bars = alt.Chart(overview).mark_bar(color=PALETTE[0])
     return bars.encode(
-        x=alt.X("share:Q", title="Mean weight", axis=alt.Axis(format="%", tickCount=8)),
+        x=alt.X("share:Q", title="Share", axis=alt.Axis(format="%", tickCount=8)),
         y=alt.Y("name:N", sort="-x", title=None, axis=alt.Axis(labelLimit=300)),
         tooltip=["name", _SHARE, "words"],
     ).properties(width=WIDTH, height=alt.Step(24))
