@@ -29,6 +29,8 @@ from tests.support.steps import code_by
 UV = (sys.executable, "-m", "uv", "--quiet", "pip", "install", "--python-platform", "windows")
 # Rust's libraries call a function that Wine has only from version 9. An older one does the same.
 PROCESS_PRNG = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+# Wine's Python does not start with a plain file as its output.
+THROUGH_PIPES = ("bash", "-c", 'exec "$@" < <(:) > >(cat) 2>&1', "bash")
 SHARING = """
 import pathlib, sys, threading
 from annotator.core import cache
@@ -100,7 +102,7 @@ def code_together(windows: Windows, server: Server, study: str) -> int:
 
 
 def serve(windows: Windows, study: str) -> int:
-    server = Server(Path(study), command=windows.intercoder, cwd=windows.folder)
+    server = Server(Path(study), command=[*THROUGH_PIPES, *windows.intercoder], cwd=windows.folder)
     with server, chromium() as browser:
         try:
             answers = code_together(windows, server, study)
