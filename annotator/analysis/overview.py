@@ -89,12 +89,12 @@ def stages(study: Study, variable: Variable | None) -> list[Stage]:
     now = standing(study, variable) if variable else None
     piloted = any(not pilot.open for pilot in pilots.every(study))
     return [
-        Stage("Import texts", "imports", bool(items.count(study))),
-        Stage("Write the codebook", "codebook", bool(codebook.current(study).asked)),
-        Stage("Run a pilot (optional)", "pilots", piloted),
-        Stage("Add an LLM (optional)", "llms", bool(machines.described(study))),
-        Stage("Code a random sample", "code", now is not None and now.sample_is_enough),
-        Stage("Have a second coder", "team", now is not None and now.agreement_is_measurable),
+        Stage("Texts", "imports", bool(items.count(study))),
+        Stage("Codebook", "codebook", bool(codebook.current(study).asked)),
+        Stage("Pilot (optional)", "pilots", piloted),
+        Stage("LLM (optional)", "llms", bool(machines.described(study))),
+        Stage("Random sample coded", "code", now is not None and now.sample_is_enough),
+        Stage("Second coder", "team", now is not None and now.agreement_is_measurable),
     ]
 
 
