@@ -19,15 +19,21 @@ TABLES = ("scores", "confusion", "calibration", "curve", "contest", "words", "te
 
 class ClassifierMethods(StudyBase):
     @study_method
-    def train(self) -> "pd.DataFrame":
+    def train(self, *, context: Names = (), column: Names = (), encoder: str | None = None) -> "pd.DataFrame":
         """Fit the classifier, predict every item and rank what to code next.
 
         Returns `variable, labels, predicted`. Other methods fit it by themselves when they need it.
+        The options are saved in the study: `context` names columns of neighbouring text for the classifier to
+        read, and `column` columns of other facts; "" means none. `encoder` is a model's name or folder.
         """
         import pandas as pd
 
+        from annotator.model import choice
         from annotator.model.training import training
 
+        chosen = {"context": _names(context), "columns": _names(column)}
+        changes: dict[str, Any] = {name: list(filter(None, names)) for name, names in chosen.items() if names}
+        choice.change(self._study, **changes, **({} if encoder is None else {"encoder": encoder}))
         found = training.train(self._study, self._progress)
         rows = [(name, each.labels, len(each.probabilities)) for name, each in found.items()]
         notes = dict.fromkeys(each.no_encoder for each in found.values())
@@ -183,22 +189,32 @@ class ClassifierMethods(StudyBase):
         *,
         model: str = "default",
         base_rate: float | None = None,
+        chamber: str | None = None,
+        requires: str | None = None,
         passages: bool = False,
         seed: int | None = None,
     ) -> "pd.DataFrame":
         """The chance that the bill in each file passes, or with `passages` how much each passage moved it.
 
-        `base_rate` is the share of such votes that pass, by default that of the study's votes.
+        `base_rate` is the share of such votes that pass, by default that of the study's votes. `chamber` and
+        `requires` (such as "2/3") describe the coming vote, and default to what most of the study's votes have.
         """
         from annotator.rollcall.tasks import score_bills
 
         named = {str(path): path for path in _paths(bills)}
         found = score_bills(
-            self._study, named, model, self._study.seed if seed is None else seed, self._progress
+            self._study,
+            named,
+            model,
+            self._study.seed if seed is None else seed,
+            {"chamber": chamber, "requires": requires},
+            self._progress,
         )
         if passages:
             return with_notes(found.passages(), *found.warnings)
-        return with_notes(found.rows(base_rate), *found.strongest_passages(), *found.warnings)
+        return with_notes(
+            found.rows(base_rate), found.assumption, *found.strongest_passages(), *found.warnings
+        )
 
 
 def simulate(
@@ -213,27 +229,37 @@ def simulate(
     label: str | None = None,
     separator: str | None = None,
     encoder: str = "",
+    machine: Names = (),
+    context: Names = (),
+    column: Names = (),
+    target: float | None = None,
 ) -> "pd.DataFrame":
     """Replay a labelled file to see how many labels a learner needs. It needs no study.
 
     Returns `learner, seed, labels, macro_f1, accuracy`, with a row every 20 labels. The scores are on the
-    `test` file, or on 30% of the texts that are held out.
+    `test` file, or on 30% of the texts that are held out. `machine` names columns of machines' labels,
+    `context` columns of neighbouring text, and `column` columns of other facts. With a `target` macro-F1, the
+    notes say how many labels it takes.
     """
     from annotator.analysis.simulation import curves, labelled
 
     _check_counts(budget=budget, seeds=seeds)
+    if not 0 <= random_share <= 1:
+        raise UserError("A share must lie between 0 and 1.", "random_share")
     options = curves.SimulationOptions(_names(learner), budget, seeds, random_share, encoder)
     options.recipes()
+    paths = _paths(file)[0], _paths(test)[0] if test else None
     source = labelled.LabelledFile(
-        _paths(file)[0], _paths(test)[0] if test else None, text, label, separator or None
+        *paths, text, label, separator or None, *map(_names, (machine, context, column))
     )
     with user_errors(), ProgressBar() as progress:
         found = curves.simulate(labelled.of_file(source), options, progress)
-    return with_notes(found.rows, found.description, *found.notes, *found.final_scores())
+    needed = "" if target is None else curves.answer(found.rows, "macro_f1", "macro-F1", target)
+    return with_notes(found.rows, found.description, *found.notes, *found.final_scores(), needed)
 
 
 def _names(given: Names) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+    return tuple(dict.fromkeys([given] if isinstance(given, str) else given))
 
 
 def _paths(given: Any) -> list[Path]:

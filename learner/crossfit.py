@@ -1,7 +1,8 @@
-"""Cross-fitting: no text is scored by a model, or a calibration, that saw its label."""
+"""Cross-fitting: no text is scored by a model, or a calibration, that saw its label or a neighbour's."""
 
 import hashlib
 from collections.abc import Callable, Sequence, Set
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -13,11 +14,14 @@ from scipy.sparse.csgraph import connected_components
 from learner.calibration import Calibration, calibrate
 from learner.evaluation.metrics import expected_shares
 from learner.features.corpus import Corpus
+from learner.machines import with_machines
 from learner.model import Model
 from learner.scorer import Scorer, train
 from learner.task import Recipe, Target
+from learner.threads import one_thread
 
 FOLDS = 5
+LONGEST_RUN = 20  # neighbouring texts that share a fold
 UNSEEN = -1  # the fold of a text that has no label
 
 
@@ -65,14 +69,34 @@ class Fits:
     """Models of one target that each leave out a fold, sharing the fits that calibrate them."""
 
     def __init__(self, corpus: Corpus, target: Target, recipe: Recipe, seed: int, groups: Any = None) -> None:
-        self.corpus, self.target, self.recipe, self.seed = corpus, target, recipe, seed
+        # The sample's errors must stand for the corpus's, so a machine may not know more about one than the other.
+        machines = target.machines if recipe.classifier == "default" else ()
+        self.teachers = tuple(
+            m.name for m in machines if not m.covers_evenly(target.rows, target.sample_weights)
+        )
+        machines = tuple(m.as_teacher() if m.name in self.teachers else m for m in machines)
+        self.corpus, self.target = with_machines(corpus, machines), replace(target, machines=machines)
+        self.recipe, self.seed = recipe, seed
+        _, places, links = corpus[target.rows].with_neighbours()
+        self._adjacent = links[:, places] + links[:, places].T  # among the labelled rows
         # Boilerplate would chain all laws into one fold, so groups fold alone and `_kept` drops the twins.
-        units = corpus[target.rows].texts if groups is None else np.asarray(groups, dtype=object)[target.rows]
+        units = self._runs() if groups is None else np.asarray(groups, dtype=object)[target.rows]
         self.fold = folds([str(unit) for unit in units], seed)
         self._numbers = np.unique(self.fold).tolist() or [0]
         self._scores: dict[frozenset[int], np.ndarray] = {}
         self._members: dict[int, tuple[Scorer, Calibration]] = {}
 
+    def _runs(self) -> np.ndarray:
+        """For each labelled row, the first text of the run of labelled neighbours that it shares a fold with."""
+        order = np.argsort(self.target.rows)
+        passage = pd.Series(connected_components(self._adjacent, directed=False)[1][order])
+        texts = pd.Series(self.corpus[self.target.rows[order]].texts, dtype=object)
+        first = texts.groupby(
+            [passage, passage.groupby(passage).cumcount() // min(LONGEST_RUN, 1 + len(order) // 10)]
+        ).transform("first")
+        return first.to_numpy()[np.argsort(order)]
+
+    @one_thread
     def probabilities(
         self, rows: np.ndarray | None = None, progress: Callable[[float, str], None] | None = None
     ) -> np.ndarray:
@@ -117,8 +141,9 @@ class Fits:
         return self._members[fold]
 
     def _kept(self, without: Set[int]) -> np.ndarray:
-        ids = self.corpus.text_ids[self.target.rows]
-        return ~np.isin(ids, ids[np.isin(self.fold, list(without))])
+        """The labelled rows outside these folds that are neither a twin nor a neighbour of a row in them."""
+        ids, held = self.corpus.text_ids[self.target.rows], np.isin(self.fold, list(without))
+        return ~np.isin(ids, ids[held]) & (self._adjacent @ held == 0)
 
     def _held_out(self, without: frozenset[int]) -> np.ndarray:
         """The scores that a fit without these folds gives their rows."""

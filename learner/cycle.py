@@ -7,9 +7,10 @@ import numpy as np
 from learner.crossfit import Fits
 from learner.features.corpus import Corpus
 from learner.model import Model
-from learner.scorer import train
+from learner.scorer import scored
 from learner.selection.strategies import order
 from learner.task import Recipe, Target
+from learner.threads import one_thread
 
 __all__ = ["Model", "Recipe", "Target", "fit", "rank"]
 
@@ -23,6 +24,7 @@ def fit(corpus: Corpus, target: Target, recipe: Recipe, seed: int) -> Model:
     return Fits(corpus, target, recipe, seed).model()
 
 
+@one_thread
 def rank(
     corpus: Corpus, targets: Sequence[Target], candidates: np.ndarray, recipe: Recipe, seed: int
 ) -> np.ndarray:
@@ -39,7 +41,7 @@ def rank(
     if recipe.strategy == "random" or not len(rows):
         return rows[:RANKED]
     rows, targets = rows[:CONSIDERED], [_thinned(target, chance) for target in targets]
-    scores = [train(corpus, target, recipe, seed).scores(corpus[rows]) for target in targets]
+    scores = [scored(corpus, target, rows, recipe, seed) for target in targets]
     return order(corpus, rows, targets, scores, recipe.strategy)[:RANKED]
 
 

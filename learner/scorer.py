@@ -9,7 +9,9 @@ from scipy.special import expit
 from learner.classifiers.presets import make_classifier
 from learner.evaluation.metrics import decide
 from learner.features.corpus import Corpus
+from learner.machines import with_machines
 from learner.task import Recipe, Target
+from learner.threads import one_thread
 
 FLOOR = 1e-4  # Forests and naive Bayes give probabilities of exactly 0.
 
@@ -19,6 +21,7 @@ class Scorer(Protocol):
         """Texts x categories, on the scale of log probabilities (log odds for a multi-label variable)."""
 
 
+@one_thread
 def train(corpus: Corpus, target: Target, recipe: Recipe, seed: int) -> Scorer:
     def make() -> Any:
         return make_classifier(recipe.classifier, recipe.options, seed)
@@ -36,9 +39,14 @@ def train(corpus: Corpus, target: Target, recipe: Recipe, seed: int) -> Scorer:
     return one_of(target.y)
 
 
+def scored(corpus: Corpus, target: Target, rows: np.ndarray, recipe: Recipe, seed: int) -> np.ndarray:
+    """The scores that one fit to all the labels gives these rows."""
+    return train(corpus, target, recipe, seed).scores(with_machines(corpus, target.machines)[rows])
+
+
 def predicted(corpus: Corpus, target: Target, rows: np.ndarray, recipe: Recipe, seed: int) -> np.ndarray:
     """The classifier's own answers for some rows, as rows x categories: one fit, with no calibration."""
-    scores = train(corpus, target, recipe, seed).scores(corpus[rows])
+    scores = scored(corpus, target, rows, recipe, seed)
     return decide(expit(scores) if target.multi else scores, target.multi)
 
 

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from learner.classifiers.presets import PRESETS
-from learner.crossfit import folds
+from learner.crossfit import Fits, folds
 from learner.cycle import Recipe, Target, rank
-from learner.evaluation.metrics import accuracy, macro_f1
+from learner.evaluation.metrics import accuracy, decide, macro_f1
 from learner.features.corpus import Corpus
-from learner.scorer import predicted
 from learner.selection.strategies import STRATEGIES
 
 BATCH = 20
@@ -69,8 +68,9 @@ def replay(
 
 
 def tested(corpus: Corpus, target: Target, test: Target, recipe: Recipe, seed: int) -> dict[str, float]:
-    """`labels, macro_f1, accuracy` of the classifier fitted to the target."""
-    guess = predicted(corpus, target, test.rows, recipe, seed)
+    """`labels, macro_f1, accuracy` of the predictions that a study with these labels would export."""
+    fits = Fits(corpus, target, recipe, seed)
+    guess = decide(fits.probabilities(test.rows), target.multi, fits.shares)
     return {
         "labels": len(target.rows),
         "macro_f1": macro_f1(test.y, guess),

@@ -60,7 +60,7 @@ def forecast(corpus: Corpus, target: Target, recipe: Recipe, seed: int) -> Forec
     if not len(now):
         return Forecast("stop", "Every text has a label.", scarce=scarce)
     if (now == now[0]).all():
-        return Forecast("too early", "The model still gives every text the same answer.", scarce=scarce)
+        return Forecast("too early", "The classifier still gives every text the same answer.", scarce=scarce)
     return replace(forecast_from(macro_f1(now, earlier), count), scarce=scarce)
 
 
@@ -81,7 +81,7 @@ def learning_curve(
     weights: np.ndarray | None = None,
     progress: Callable[[float, str], None] | None = None,
 ) -> pd.DataFrame:
-    """How the model did with only the first labels: `labels, macro_f1, low, high, accuracy, items, stability`.
+    """How the classifier did with only the first labels: `labels, macro_f1, low, high, accuracy, items, stability`.
 
     The target's rows must be in the order in which they were coded. Every point is scored out of fold on
     the same `items` random rows (NaN if there are none), with `weights` if they have one for each row.
@@ -92,7 +92,7 @@ def learning_curve(
     rows = []
     for done, size in enumerate(sizes):
         if progress:
-            progress(done / len(sizes), f"Fitting the model to the first {size:,} labels")
+            progress(done / len(sizes), f"Fitting the classifier to the first {size:,} labels")
         scores = (np.nan,) * 4
         if len(truth):
             fits = Fits(corpus, target.subset(slice(size)), recipe, seed)

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from learner.machines import Machine
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -27,6 +29,8 @@ class Target:
     description_encodings: `Encoder.encode(descriptions)`, where the corpus has encodings.
     ordered: whether the categories are the steps of a scale.
     weights: for each random row, its inverse inclusion probability on any scale; None where all are equal.
+    machines: from `machines.machines_of` on the same corpus. Only the default classifier uses them.
+    parents: in a tree, the position of each category's parent, or -1 for a top code.
     """
 
     rows: np.ndarray
@@ -37,6 +41,8 @@ class Target:
     description_encodings: np.ndarray | None = None
     ordered: bool = False
     weights: np.ndarray | None = None
+    machines: Sequence[Machine] = ()
+    parents: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", np.asarray(self.rows, dtype=np.intp))

@@ -1,9 +1,12 @@
-"""Choosing the study's model."""
+"""Choosing the study's classifier."""
 
 from dataclasses import asdict, fields, replace
+from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 from annotator.common.errors import UserError
+from annotator.core import items
 from annotator.core.study import Study
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.classifiers.presets import PAPERS, PRESETS
@@ -29,6 +32,14 @@ def check_classifier(name: str) -> None:
         raise UserError(f"The classifier {name} needs PyTorch; install Intercoder with its `deep` extra.")
     if name not in PRESETS:
         raise UserError(f"There is no classifier {name}; choose one of {', '.join(classifiers())}.")
+    if name == "xgboost":
+        try:
+            import_module("xgboost")
+        except (ImportError, OSError, ValueError) as error:  # Its own error is a ValueError.
+            raise UserError(
+                "XGBoost needs the OpenMP library. On a Mac, install it with `brew install libomp`, "
+                "or choose another classifier."
+            ) from error
 
 
 def check_encoder(name: str) -> None:
@@ -53,26 +64,22 @@ def options(reading: Preprocessing) -> dict[str, object]:
     return {name: value for name, value in asdict(reading).items() if value != getattr(Preprocessing, name)}
 
 
-def adopt(
-    study: Study,
-    classifier: str,
-    reading: Preprocessing | None = None,
-    strategy: str | None = None,
-    encoder: str | None = None,
-) -> None:
-    """Make this classifier the model of every variable. What is not given stays as it is."""
-    check_classifier(classifier)
-    if strategy is not None and strategy not in STRATEGIES:
-        raise UserError(f"There is no strategy {strategy}; choose one of {', '.join(STRATEGIES)}.")
-    if encoder is not None:
-        check_encoder(encoder.strip())
+def adopt(study: Study, classifier: str, reading: Preprocessing | None = None) -> None:
+    """Make this the classifier of every variable."""
+    change(study, classifier=classifier, options=options(reading or preprocessing(study)))
+
+
+def change(study: Study, **changes: Any) -> None:
+    """Check and save some fields of `ClassifierSettings`. The others stay as they are."""
     now = study.load(ClassifierSettings)
-    study.save(
-        replace(
-            now,
-            classifier=classifier,
-            options=options(reading or preprocessing(study)),
-            strategy=strategy or now.strategy,
-            encoder=now.encoder if encoder is None else encoder.strip(),
-        )
-    )
+    new = replace(now, **changes)
+    if "classifier" in changes:
+        check_classifier(new.classifier)
+    if new.strategy not in STRATEGIES:
+        raise UserError(f"There is no strategy {new.strategy}; choose one of {', '.join(STRATEGIES)}.")
+    for name in (*changes.get("context", ()), *changes.get("columns", ())):
+        items.position(study, name)
+    if "encoder" in changes:
+        check_encoder(new.encoder)
+    if new != now:
+        study.save(new)

@@ -1,4 +1,4 @@
-"""Does the model hold on a later import? Checked on a random sample of it, beside the earlier items."""
+"""Does the classifier hold on a later import? Checked on a random sample of it, beside the earlier items."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ from learner.crossfit import Fits
 from learner.intervals import newcombe
 
 EARLIER = "Earlier items"
-NEW = "New items, by the model of the earlier ones"
+NEW = "New items, by the classifier of the earlier ones"
 FED_BACK = "New items, with their labels fed back"
 
 
@@ -45,7 +45,9 @@ def validate(study: Study, variable: Variable, batch: ItemImport, progress: Prog
     if not on.random or not len(new.items):
         raise UserError("No randomly drawn item of this import has a label yet; draw a sample and code it.")
     if before.empty:
-        raise UserError("No item from before this import has a label, so there is no earlier model to check.")
+        raise UserError(
+            "No item from before this import has a label, so there is no earlier classifier to check."
+        )
     old = on.among(before.index)
     notes = []
     if not len(old.items):
@@ -97,7 +99,7 @@ def _verdict(old: pd.Series, new: pd.Series) -> str:
         else "No difference shows; more coded items would narrow the interval."
     )
     return (
-        f"The earlier model gets {new['accuracy']:.0%} of the new items right, against {old['accuracy']:.0%} of "
+        f"The earlier classifier gets {new['accuracy']:.0%} of the new items right, against {old['accuracy']:.0%} of "
         f"the earlier ones: {100 * gap:+.0f} points (95% interval {100 * low:+.0f} to {100 * high:+.0f}). {reading}"
     )
 

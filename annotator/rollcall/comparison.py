@@ -1,5 +1,6 @@
 """Several models cross-validated on the same votes and folds."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -9,13 +10,14 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.files import names
+from annotator.model.training.encodings import EncodingCache
 from annotator.model.training.settings import WORDS_ALONE
-from annotator.model.training.training_corpus import featurize_texts
+from annotator.model.training.training_corpus import encoded, encoder_for
 from annotator.rollcall import choices
 from annotator.rollcall.choices import ComparisonOptions
 from annotator.rollcall.outcomes import PASS
+from learner.features.corpus import Corpus, featurize
 from learner.rollcall import evaluation
-from learner.rollcall.context import with_context
 from learner.rollcall.evaluation import summarise
 from learner.rollcall.giveaways import giveaways
 from learner.rollcall.sampling import undersample
@@ -23,8 +25,8 @@ from learner.rollcall.splits import Split, later_splits, random_splits
 
 FEWEST = 2  # of each outcome among a fold's training votes: one to learn from and one to stop early on
 # Rough shares of the time, for the progress bar.
-EFFORT = {"encoder": 6, "ptcn": 24, "ptcn-paper": 48, "default": 3, "xgboost": 3, "majority": 0.1}
-MOST_WITH_CONTEXT = 6000  # votes; that model holds a few square matrices of this size
+EFFORT = {"encoder": 6, "ptcn": 24, "ptcn-paper": 48, "majority": 0.1}
+USUAL_EFFORT = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,31 +49,33 @@ def compare(votes: pd.DataFrame, design: ComparisonOptions, progress: Progress =
     choices.check_models(models)
     if design.balance:
         votes = votes.iloc[undersample(passes(votes), design.seed)]
-    passed, texts, splits = passes(votes), votes["text"].tolist(), splits_of(votes, design)
-    contexts = _contexts(votes, design)
-    setting = design.encoder if "default" in models or contexts else WORDS_ALONE
-    efforts = [
-        EFFORT["encoder"] * (setting != WORDS_ALONE),
-        *(EFFORT[name] for name in models),
-        bool(contexts),
-    ]
+    passed, splits, known = passes(votes), splits_of(votes, design), circumstances(votes)
+    if not design.models and not known:
+        models.remove("text")
+    # For each row of the result: the classifier, and the columns that it reads.
+    rows = {
+        name: ("default", []) if name == "text" else (name, known * (name == "default")) for name in models
+    }
+    rows |= {"+".join(["text", *columns]): ("default", columns) for columns in _contexts(votes, design)}
+    reads = any(classifier == "default" for classifier, _ in rows.values())
+    efforts = [EFFORT["encoder"] * reads, *(EFFORT.get(name, USUAL_EFFORT) for name in rows)]
 
     def step(number: int) -> Progress:
         return lambda done, what: progress(
             (sum(efforts[:number]) + done * efforts[number]) / sum(efforts), what
         )
 
-    corpus, _, no_encoder = featurize_texts(texts, setting, step(0))
+    encodings, no_encoder = encoder_for(corpus_of(votes, [], None), design.encoder if reads else WORDS_ALONE)
+    corpus_of(votes, [], encodings).read(step(0))
     runs = [
-        evaluation.cross_validate(name, corpus, passed, splits, design.seed, step(number))
-        for number, name in enumerate(models, start=1)
+        evaluation.cross_validate(
+            classifier, corpus_of(votes, columns, encodings), passed, splits, design.seed, step(number)
+        )
+        for number, (classifier, columns) in enumerate(rows.values(), start=1)
     ]
-    folds = [run.folds for run in runs]
-    for done, columns in enumerate(contexts):
-        step(len(efforts) - 1)(done / len(contexts), name := "+".join(["text", *columns]))
-        probabilities = with_context(corpus, votes[columns], passed, splits)
-        folds.append(evaluation.fold_scores(name, passed, probabilities, splits))
-    scores = pd.concat(folds, ignore_index=True)
+    scores = pd.concat(
+        [run.folds.assign(model=name) for name, run in zip(rows, runs, strict=True)], ignore_index=True
+    )
     sample = "A balanced sample of " if design.balance else "All "
     scheme = (
         "each fold a Congress, tested after the earlier ones"
@@ -79,12 +83,27 @@ def compare(votes: pd.DataFrame, design: ComparisonOptions, progress: Progress =
         else f"in {len(splits)} folds"
     )
     notes = [f"{sample}{len(votes):,} votes ({passed.sum():,} passed, {(~passed).sum():,} failed), {scheme}."]
+    if known and "default" in rows:
+        notes.append(f"The default classifier reads each vote's {in_words(known)} as well as its text.")
     if scores["auc"].isna().any():
         notes.append("A fold whose votes all passed, or all failed, has no balanced accuracy or AUC.")
     if not design.models and not choices.has_torch():
         notes.append(choices.INSTALL)
     curves = pd.concat([run.curves for run in runs], ignore_index=True)
     return Comparison(scores, curves, tuple(notes), warnings(votes, no_encoder))
+
+
+def circumstances(votes: pd.DataFrame) -> list[str]:
+    """Those of `choices.CIRCUMSTANCES` in which the votes differ."""
+    return [name for name in choices.CIRCUMSTANCES if name in votes and votes[name].nunique() > 1]
+
+
+def in_words(columns: Iterable[str]) -> str:
+    return " and ".join("required majority" if name == "requires" else name for name in columns)
+
+
+def corpus_of(votes: pd.DataFrame, columns: list[str], encodings: EncodingCache | None) -> Corpus:
+    return encoded(featurize(votes["text"].tolist(), None, votes[columns]), encodings)
 
 
 def passes(votes: pd.DataFrame) -> np.ndarray:
@@ -145,8 +164,4 @@ def _contexts(votes: pd.DataFrame, design: ComparisonOptions) -> list[list[str]]
     columns = list(
         dict.fromkeys(names.named(known_before, name, "The votes' context") for name in design.context)
     )
-    if columns and len(votes) > MOST_WITH_CONTEXT:
-        raise UserError(
-            f"Context can be added for up to {MOST_WITH_CONTEXT:,} votes; use the balanced sample."
-        )
     return [[name] for name in columns] + ([columns] if len(columns) > 1 else [])

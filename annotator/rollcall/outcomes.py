@@ -15,6 +15,21 @@ _PASSED = re.compile(
     r"(?:[a-z ]+ )?(?:pass(?:ed|es)?|agreed(?: to)?|adopted|approved|accepted|carried|confirmed|invoked"
     r"|overridden|sustained|well taken)|yes|y|true|1(?:\.0+)?"
 )
+_OTHER_CATEGORIES = (
+    *("amendment", "cloture", "conviction", "leadership", "nomination", "procedural", "quorum"),
+    *("recommit", "treaty", "veto-override", "unknown"),
+)
+# The chambers' questions. A motion to concur in the other chamber's amendment passes the bill.
+_ON_PASSAGE = re.compile(
+    r"(?:On )?(?:Final )?Passage(?!.*(?:objection|veto))"
+    r"|On (?:Agreeing to )?the (?:(?:Joint |Concurrent )?Resolution(?! of Rat)|Conference Report)"
+    r"|(?:On (?:the )?Motion to )?(?:Suspend (?:the )?Rules and (?:Agree|Pass|Concur)|Concur)",
+    re.IGNORECASE,
+)
+_OTHER_QUESTION = re.compile(
+    r"^On |motion|amendment|cloture|previous question|table|recommit|proceed|nomination|quorum|veto|objection|adjourn",
+    re.IGNORECASE,
+)
 _MAJORITIES = {"1/2": Fraction(1, 2), "3/5": Fraction(3, 5), "2/3": Fraction(2, 3)}
 
 
@@ -38,3 +53,14 @@ def counted(yeas: int, nays: int, requires: str, chamber: str) -> str | None:
 
 def chamber_name(text: str) -> str:
     return {"h": "House", "house": "House", "s": "Senate", "senate": "Senate"}.get(text.strip().lower(), text)
+
+
+def on_passage(category: str, question: str) -> bool:
+    """Whether a vote decides on the measure itself, as far as its category and its question tell."""
+    if category in _OTHER_CATEGORIES:
+        return False
+    return (
+        category.startswith("passage")
+        or not _OTHER_QUESTION.search(question)
+        or bool(_ON_PASSAGE.match(question))
+    )

@@ -14,7 +14,8 @@ from annotator.laws import EXTENSIONS, is_law
 from annotator.laws.reading import source_text
 from annotator.laws.sources import Source, find_sources
 from annotator.rollcall import bills
-from annotator.rollcall.vote_files import OTHER_CATEGORIES, read_vote
+from annotator.rollcall.outcomes import on_passage
+from annotator.rollcall.vote_files import read_vote
 from annotator.rollcall.vote_tables import VoteColumns, standardise
 from annotator.rollcall.wording import wording
 
@@ -143,7 +144,7 @@ def _joined(found: _Found, all_votes: bool, progress: Progress) -> Reading:
     votes = _each_once(found.votes)
     for done, vote in enumerate(votes):
         bill = vote.get("bill_id", "")
-        if not all_votes and vote.get("category") in OTHER_CATEGORIES:
+        if not all_votes and not on_passage(vote.get("category", ""), vote.get("vote_type", "")):
             found.leave_out(vote["id"], "a vote that is not on passage", **_facts(vote))
             continue
         if not vote["outcome"]:

@@ -40,11 +40,16 @@ def compare_models(study: Study, options: ComparisonOptions, progress: Progress 
 
 
 def score_bills(
-    study: Study, bills: Mapping[str, str | Path], model: str, seed: int, progress: Progress = quiet
+    study: Study,
+    bills: Mapping[str, str | Path],
+    model: str,
+    seed: int,
+    given: Mapping[str, str | None],
+    progress: Progress = quiet,
 ) -> Scoring:
     """`bills` holds texts or files by name."""
     texts = {name: law_text(bill) if isinstance(bill, Path) else bill for name, bill in bills.items()}
-    return score(_votes(study), texts, model, seed, study.load(ClassifierSettings).encoder, progress)
+    return score(_votes(study), texts, model, seed, study.load(ClassifierSettings).encoder, given, progress)
 
 
 def _votes(study: Study) -> pd.DataFrame:

@@ -12,18 +12,7 @@ from annotator.laws.passages import Unreadable
 from annotator.laws.readers.markup import parse_xml
 from annotator.laws.sources import Source
 from annotator.rollcall.bills import GOVTRACK, bill_id
-from annotator.rollcall.outcomes import chamber_name, counted, official
-
-OTHER_CATEGORIES = (
-    *("amendment", "cloture", "conviction", "leadership", "nomination", "procedural", "quorum"),
-    *("recommit", "treaty", "veto-override", "unknown"),
-)
-# For GovTrack's older files, which have no category.
-_ON_PASSAGE = re.compile(
-    r"On Passage|On (?:Agreeing to )?the (?:(?:Joint |Concurrent )?Resolution(?! of Rat)|Conference Report)"
-    r"|(?:On Motion to )?Suspend (?:the )?Rules and (?:Agree|Pass)",
-    re.IGNORECASE,
-)
+from annotator.rollcall.outcomes import chamber_name, counted, official, on_passage
 
 
 @dataclass(frozen=True)
@@ -94,6 +83,6 @@ def _vote(
 ) -> Vote:
     result, requires, kind = words["result"], words["requires"], words["type"]
     outcome = official(result) if result else counted(yeas, nays, requires, chamber) if yeas + nays else None
-    category = words["category"] or ("passage" if _ON_PASSAGE.match(kind) else "unknown")
+    category = words["category"] or ("passage" if kind and on_passage("", kind) else "unknown")
     counts = str(yeas), str(nays)
     return Vote(id, outcome or "", bill, congress, chamber, date[:10], *counts, requires, category, kind)

@@ -14,15 +14,15 @@ from annotator.transfer.importing.vocabulary import plain
 USUAL = {
     "id": ("voteid", "id", "rollcallid"),
     "text": ("text", "billtext", *names.TEXT),
-    "outcome": ("outcome", "label", "result", "passed", "pass", "status", "class"),
+    "outcome": ("outcome", "label", "result", "voteresult", "passed", "pass", "status", "class"),
     "bill_id": ("billid", "bill", "billnumber", "measure"),
     "congress": ("congress",),
     "chamber": ("chamber",),
     "requires": ("requires", "required", "requiredmajority"),
-    "yeas": ("yeas", "ayes", "yea", "aye"),
-    "nays": ("nays", "noes", "nay"),
+    "yeas": ("yeas", "ayes", "yea", "aye", "yeacount"),
+    "nays": ("nays", "noes", "nay", "naycount"),
     "category": ("category",),
-    "vote_type": ("votetype",),
+    "vote_type": ("votetype", "votequestion", "question"),
     "text_version": ("textversion", "version"),
 }
 

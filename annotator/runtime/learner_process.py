@@ -41,6 +41,10 @@ def run(path: str) -> None:
     worker.repeat(worker.rank)
 
 
+class Outdated(Exception):
+    """The items or their features changed while the encoder was reading."""
+
+
 class LearnerLoop:
     """Separate loops, so that neither encoding nor cross-fitting holds up a ranking or a lead's search."""
 
@@ -48,7 +52,10 @@ class LearnerLoop:
         self.study = study
         self.folder = cache.folder(study)
         self.status = status.LearnerStatus()
-        self.held: tuple[str, TrainingCorpus] | None = None  # with the mark of the items that it holds
+        self.layout: tuple[object, ...] = ()  # of the corpora below
+        # While the encoder reads, rankings pick among the texts read so far, and predictions use words alone.
+        self.ranked_on: TrainingCorpus | None = None
+        self.predicted_on: TrainingCorpus | None = None
         self.changed_at = self.predicted_at = 0.0
         self._lock = threading.Lock()
 
@@ -56,16 +63,17 @@ class LearnerLoop:
         """Run a step whenever the study or its features have changed, or the cache has gone."""
         done = None
         while True:
-            state = self.study.revision, self.held and id(self.held[1])
+            state = self.study.revision, id(self.ranked_on), id(self.predicted_on)
             if state == done and (self.folder / "status").exists():
                 time.sleep(POLL_SECONDS)
                 continue
             done = state
             try:
-                step()
+                with contextlib.suppress(Outdated):
+                    step()
                 self.report()
             except Exception as error:
-                logging.getLogger(__name__).exception("The model of %s failed", self.study.name)
+                logging.getLogger(__name__).exception("The classifier of %s failed", self.study.name)
                 self.report(failure=jobs.failure_message(error))
             time.sleep(POLL_SECONDS)
 
@@ -74,53 +82,72 @@ class LearnerLoop:
             self.status = replace(self.status, **news)
             status.publish(self.study, self.status)
 
+    def is_up_to_date(self) -> bool:
+        from annotator.model.training import training_corpus
+
+        return self.layout == training_corpus.layout(self.study)
+
     def rank(self) -> None:
-        from annotator.model.training import training, training_corpus
+        from annotator.model.training import training
 
         self.changed_at = time.monotonic()
-        mark = items.items_fingerprint(self.study)
-        if self.held is None or self.held[0] != mark:
-            plain = replace(training_corpus.words_alone(self.study), problem=STILL_READING)
-            with self._lock:
-                if self.held is None or self.held[0] != mark:
-                    self.held = mark, plain
-        ranked, labelled = training.rank(self.study, self.held[1])
-        ranking.publish(self.study, ranked)
-        self.report(labels=labelled)
+        if self.is_up_to_date() and (held := self.ranked_on):
+            ranked, labelled = training.rank(self.study, held)
+            ranking.publish(self.study, ranked)
+            self.report(labels=labelled)
 
     def find_similar(self, requests: BinaryIO) -> None:
         for item in map(int, requests):
-            if self.held and self.held[0] == items.items_fingerprint(self.study):
-                similar.answer(self.study, item, self.held[1])
+            if self.is_up_to_date() and (held := self.predicted_on):
+                similar.answer(self.study, item, held)
 
     def read(self) -> None:
-        from annotator.model.training import training_corpus
+        from annotator.model.training.training_corpus import layout, with_encoder, with_machines, words_alone
+
+        def meanwhile(encoding: "TrainingCorpus | None" = None) -> None:
+            words = replace(with_machines(self.study, plain, imitate=False), problem=STILL_READING)
+            if (
+                self.predicted_on is None
+                or words.machines_fingerprint != self.predicted_on.machines_fingerprint
+            ):
+                self.predicted_on = words
+            partly_read = encoding and encoding.corpus.is_read.any()
+            self.ranked_on = replace(encoding, machines=words.machines) if encoding and partly_read else words
 
         def progress(fraction: float, _: str) -> None:
-            if not self.held or self.held[1].problem == STILL_READING:
+            if not self.is_up_to_date():
+                raise Outdated
+            if is_new:
+                meanwhile(full)
                 self.report(read=fraction)
 
-        mark = items.items_fingerprint(self.study)
+        now, plain = layout(self.study), words_alone(self.study)
+        if is_new := now != self.layout:
+            self.ranked_on = self.predicted_on = None
+            self.layout = now
+            meanwhile()
         if pool.is_pooled(self.study):  # The pages then find these in the cache.
             items.random_numbers(self.study)
             for name in items.columns(self.study)[:CACHED_COLUMNS]:
                 items.column(self.study, name)
-        full = training_corpus.training_corpus(self.study, progress)
-        if self.held is None or self.held[1] is not full:
-            full.corpus.space  # noqa: B018  (made here, while rankings go on with the old features)
-            with self._lock:
-                self.held = mark, full
+        full = with_encoder(self.study, plain)
+        if not full.corpus.is_read.all():
+            full.corpus.read(progress)
+        started = time.monotonic()
+        self.ranked_on = self.predicted_on = with_machines(self.study, full)
         self.report(read=1.0, no_encoder=full.problem)
-        if pool.is_pooled(self.study):
-            time.sleep(POOL_SECONDS)
+        # Answers from an LLM arrive all the time, and learning from them may take a quarter of it.
+        rest = POOL_SECONDS if pool.is_pooled(self.study) else 3 * (time.monotonic() - started)
+        while time.monotonic() < started + rest and self.is_up_to_date():
+            time.sleep(POLL_SECONDS)
 
     def predict(self) -> None:
         while time.monotonic() < min(self.changed_at + QUIET_SECONDS, self.predicted_at + LONGEST_WAIT):
             time.sleep(POLL_SECONDS)
-        for variable in codebook.current(self.study).asked:
-            if self.held is None or self.held[0] != items.items_fingerprint(self.study):
+        for variable in codebook.current(self.study).categorical:
+            if not (self.is_up_to_date() and (held := self.predicted_on)):
                 return
-            held, latest = self.held[1], predictions.latest(self.study, variable)
+            latest = predictions.latest(self.study, variable)
             # Predictions that the encoder had a part in are not given up for ones from words alone.
             improves = latest is not None and bool(latest.no_encoder) and latest.no_encoder != held.problem
             keeps = latest is not None and not latest.no_encoder and held.problem == STILL_READING

@@ -3,7 +3,7 @@
 import numpy as np
 
 from learner.features.corpus import Corpus
-from learner.features.space import MEANING
+from learner.features.space import MEANING, STEP, Space
 from learner.task import Target
 
 WORTH = 0.5  # the score for a cosine of 1 with a category's description
@@ -11,21 +11,21 @@ ROUNDS = 2
 NEAREST, FEWEST = 0.25, 10  # of a category's even share of the texts
 
 
-def prior(sample: Corpus, target: Target) -> np.ndarray:
+def prior(space: Space, sample: Corpus, target: Target) -> np.ndarray:
     """Weights on the sentence embedding, by category, that say which description a text is nearest to.
 
     A description is worded unlike the texts, so it is moved half way to those of the `sample` that it
     scores highest (Rocchio's feedback).
     """
-    space, count = sample.space, target.y.shape[1]
+    count = target.y.shape[1]
     if target.description_encodings is None or not len(space.mean) or not len(sample):
         return np.zeros((space.meaning.stop, count), dtype=np.float32)
-    described = space.place(target.descriptions, target.description_encodings).meaning(space)
+    described = space.steps(target.description_encodings)[:, space.meaning] * np.float32(STEP)
     start = weights = WORTH / MEANING * (described - described.mean(axis=0))
-    texts = sample.vectors().meaning(space)
-    nearest = max(FEWEST, round(NEAREST * len(texts) / count))
+    texts = sample.meaning()
+    nearest = min(len(texts), max(FEWEST, round(NEAREST * len(texts) / count)))
     for _ in range(ROUNDS):
-        centres = texts[np.argsort(-(weights @ texts.T), kind="stable")[:, :nearest]].mean(axis=1)
+        centres = texts[np.argpartition(-(weights @ texts.T), nearest - 1)[:, :nearest]].mean(axis=1)
         centres -= centres.mean(axis=0)
         weights = start + centres * _lengths(start) / _lengths(centres)
         weights *= (texts @ start.T).std() / ((texts @ weights.T).std() + 1e-9)

@@ -17,7 +17,7 @@ class Preset:
 
 
 PRESETS = {
-    "default": Preset("Default learner", "classifiers.default:DefaultClassifier"),
+    "default": Preset("Default classifier", "classifiers.default:DefaultClassifier"),
     "xgboost": Preset("XGBoost", "classifiers.boosting:XGBoostClassifier"),
     "horseshoe": Preset("Bayesian horseshoe", "classifiers.bayesian:BayesianClassifier"),
     "bayesian-lasso": Preset("Bayesian lasso", "classifiers.bayesian:BayesianClassifier", {"prior": "lasso"}),

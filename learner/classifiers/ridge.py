@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, cholesky
+from scipy.linalg.lapack import strtri
 
 from learner.features.space import Vectors
 
@@ -40,6 +41,11 @@ class Linear:
             scores[start : start + CACHED] += (steps[:, None] @ weights)[:, 0]
         return scores
 
+    def outputs(self, kept: slice) -> "Linear":
+        return Linear(
+            self.ngrams[:, kept].copy(), self.dense[:, kept].copy(), self.intercept[kept], self.places
+        )
+
     def of_ngrams(self, ngrams: sparse.csr_array) -> np.ndarray:
         if self.places is not None:
             ngrams = _renumbered(ngrams, self.places, len(self.ngrams))
@@ -48,15 +54,34 @@ class Linear:
 
 def ridge(vectors: Vectors, wanted: np.ndarray, noise: np.ndarray) -> Linear:
     """The weights whose dual solves (kernel + 1 + diag(noise)) dual = wanted. Unseen n-grams have place 0."""
-    used = np.zeros(vectors.ngrams.shape[1], dtype=bool)
-    used[vectors.ngrams.indices] = True
-    places = np.cumsum(used, dtype=np.int32) * used
-    compact = replace(vectors, ngrams=_renumbered(vectors.ngrams, places, used.sum() + 1))
+    compact, places = _compacted(vectors)
     if len(vectors) <= EXACT_UP_TO:
         dual = cho_solve(cho_factor(compact.kernel() + 1 + np.diag(noise)), wanted)
     else:
         dual = _conjugate_gradients(compact, wanted, noise)
     return replace(_primal(compact, dual), places=places)
+
+
+def leave_one_out(vectors: Vectors, wanted: np.ndarray, noise: float) -> tuple[Linear, np.ndarray]:
+    """The exact weights, and each text's fitted value had it been left out. It holds one square matrix."""
+    compact, places = _compacted(vectors)
+    matrix = compact.kernel(compact).T  # LAPACK works in place on columns.
+    matrix += 1
+    matrix[np.diag_indices(len(vectors))] += noise
+    inverse_root = strtri(
+        cholesky(matrix, lower=True, overwrite_a=True, check_finite=False), 1, overwrite_c=1
+    )[0]
+    dual = inverse_root.T @ (inverse_root @ wanted.astype(np.float32))
+    left_out = wanted - dual / np.einsum("ij,ij->j", inverse_root, inverse_root)[:, None]
+    return replace(_primal(compact, dual), places=places), left_out
+
+
+def _compacted(vectors: Vectors) -> tuple[Vectors, np.ndarray]:
+    """Without the sparse columns that none of the texts has, and each column's new place."""
+    used = np.zeros(vectors.ngrams.shape[1], dtype=bool)
+    used[vectors.ngrams.indices] = True
+    places = np.cumsum(used, dtype=np.int32) * used
+    return replace(vectors, ngrams=_renumbered(vectors.ngrams, places, used.sum() + 1)), places
 
 
 def _renumbered(ngrams: sparse.csr_array, places: np.ndarray, width: int) -> sparse.csr_array:

@@ -1,6 +1,7 @@
 """The interval of macro-F1, by the Bayesian bootstrap over items."""
 
 import numpy as np
+from scipy import sparse
 
 from learner.evaluation.bootstrap import resample
 
@@ -18,7 +19,7 @@ def macro_interval(
     present = (truth | guess).any(axis=0)
     hit, miss = (truth & guess)[:, present], (truth ^ guess)[:, present]
     first, drawn = resample(np.hstack([hit, miss]), weights)
-    hits, misses = drawn[1:] @ hit[first], drawn[1:] @ miss[first]
+    hits, misses = (drawn[1:] @ sparse.csr_array(outcome[first]) for outcome in (hit, miss))
     extra = np.random.default_rng(1).gamma(1 / np.sqrt(present.sum()), 1, hits.shape)
     low = (2 * hits / (2 * hits + misses + extra)).mean(axis=1)
     high = (2 * (hits + extra) / (2 * (hits + extra) + misses)).mean(axis=1)

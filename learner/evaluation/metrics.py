@@ -17,6 +17,7 @@ from learner.evaluation.ranking import auc_interval
 from learner.intervals import effective_size, weighted_share
 
 OVERALL = ""
+MOST_IN_FULL = 30  # categories; a larger confusion matrix leaves out its empty cells
 LEAN, RAREST = 0.3, 0.002
 COLUMNS = ["category", "statistic", "value", "low", "high", "items", "reason"]
 Estimate = tuple[float, float, float]
@@ -130,7 +131,7 @@ def confusion(
         (category, label, predicted, int(g[t].sum()), *weighted_share(g[t], w[t]))
         for category, names, truths, guesses in blocks
         for label, t in zip(names, truths.T, strict=True)
-        for predicted, g in zip(names, guesses.T, strict=True)
+        for predicted, g in _predicted_for(t, names, guesses)
     ]
     return pd.DataFrame(rows, columns=["category", "label", "predicted", "items", "share", "low", "high"])
 
@@ -163,6 +164,11 @@ def calibration_error(
     return float(np.mean([t["weight"] @ (t["observed"] - t["predicted"]).abs() for t in tables]))
 
 
+def _predicted_for(label: np.ndarray, names: list[str], guesses: np.ndarray) -> list[tuple[str, np.ndarray]]:
+    kept = range(len(names)) if len(names) <= MOST_IN_FULL else np.flatnonzero(guesses[label].any(axis=0))
+    return [(names[column], guesses[:, column]) for column in kept]
+
+
 def _against_the_rest(
     truth: np.ndarray, guess: np.ndarray, probability: np.ndarray, w: np.ndarray
 ) -> list[tuple[str, Estimate, int, str]]:
@@ -173,7 +179,7 @@ def _against_the_rest(
     (j, low, high), either = among(truth & guess, truth | guess)
     f1 = (2 * j / (1 + j), 2 * low / (1 + low), 2 * high / (1 + high))
     return [
-        ("precision", *among(truth, guess), "The model never predicts this category."),
+        ("precision", *among(truth, guess), "The classifier never predicts this category."),
         ("recall", *among(guess, truth), "No item is labelled with this category."),
         ("specificity", *among(~guess, ~truth), "Every item is labelled with this category."),
         ("f1", f1, either, "This category is neither labelled nor predicted."),

@@ -9,9 +9,7 @@ import numpy as np
 import pandas as pd
 
 from learner.classifiers.bayesian import BayesianClassifier
-from learner.classifiers.boosting import XGBoostClassifier
 from learner.classifiers.presets import make_classifier
-from learner.explanation.trees import tree_nodes
 from learner.explanation.words import speller
 from learner.features.corpus import Corpus
 from learner.features.counts import words
@@ -48,7 +46,9 @@ def fitted_terms(
     terms = Terms(model.measure, _largest_first(table.assign(term=table["term"].map(spell))))
     if model.learned_ and isinstance(model, BayesianClassifier):
         return replace(terms, global_r_hat=model.global_r_hat())
-    if model.learned_ and isinstance(model, XGBoostClassifier):
+    if model.learned_ and name == "xgboost":
+        from learner.explanation.trees import tree_nodes
+
         rounds = pd.DataFrame(model.history_, columns=["train_error", "test_error", "test_loss"])
         rounds.insert(0, "round", rounds.index + 1)
         names = [spell(term) for term in model.counts_.terms_]

@@ -20,32 +20,35 @@ class HubFile:
     name: str
     sha256: str
 
-    def read(self) -> bytes:
-        """The local copy's bytes. It is downloaded only if it is missing or damaged."""
+    def local_copy(self) -> str:
+        """The path of the file on this computer. It is downloaded only if it is missing or damaged."""
         import huggingface_hub
 
         cached = huggingface_hub.try_to_load_from_cache(self.repository, self.name, revision=self.revision)
-        if isinstance(cached, str) and (content := self._intact(cached)):
-            return content
+        if isinstance(cached, str) and self._is_intact(cached):
+            return cached
         require_hub(self.repository, self.name, self.revision, token=False)
         try:
             if isinstance(cached, str):
                 Path(cached).unlink()  # The client would keep a link to the damaged content.
             # A public file needs no token, and the user's own would tell the hub who they are.
             path = huggingface_hub.hf_hub_download(
-                self.repository, self.name, revision=self.revision, token=False, force_download=True
+                self.repository, self.name, revision=self.revision, token=False, force_download=bool(cached)
             )
+            if not self._is_intact(path):
+                for damaged in {Path(path), Path(path).resolve()}:
+                    damaged.unlink()
         except Exception as error:
             raise _unavailable(self.repository) from error
-        if not (content := self._intact(path)):
+        if not Path(path).exists():
             raise EncoderUnavailable(
                 f"The encoder {self.repository} arrived damaged; a proxy or a full disk may be the cause."
             )
-        return content
+        return path
 
-    def _intact(self, path: str) -> bytes | None:
-        content = Path(path).read_bytes()
-        return content if hashlib.sha256(content).hexdigest() == self.sha256 else None
+    def _is_intact(self, path: str) -> bool:
+        with Path(path).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
 
 
 def is_local(model: str, file: str) -> bool:

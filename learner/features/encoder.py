@@ -2,17 +2,16 @@
 
 import unicodedata
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import Protocol, TypeVar
 
 import numpy as np
 
+from learner.features.checkpoints import CHECKPOINTS, ENGLISH, MULTILINGUAL
 from learner.features.download import EncoderUnavailable
 
 __all__ = ["DEFAULT_ENCODER", "Encoder", "EncoderUnavailable", "choose_encoder", "load_encoder", "windows"]
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_ENCODER = ENGLISH.name
 MAX_WINDOWS = 4
 
 Token = TypeVar("Token")
@@ -21,35 +20,36 @@ Token = TypeVar("Token")
 class Encoder(Protocol):
     name: str
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
+    def encode(self, texts: Sequence[str], threads: int = 1) -> np.ndarray:
         """One float16 row a text, which never depends on the other texts."""
 
 
 def choose_encoder(texts: Sequence[str]) -> str:
-    """The name of the encoder that suits these texts.
+    """The multilingual encoder for another script or a known language other than English; else the English one."""
+    from learner.features.counts import guess_language
 
-    On German the English encoder is nearly as good as the multilingual one, and far quicker. So only
-    other scripts, of which it knows little but single letters, get the multilingual one.
-    """
     sample = "".join(text[:200] for text in texts[:: 1 + len(texts) // 500])
     latin = [unicodedata.name(letter, "").startswith("LATIN") for letter in sample if letter.isalpha()]
-    if sum(latin) < len(latin) / 2 and find_spec("sentence_transformers"):
-        return MULTILINGUAL_ENCODER
-    return DEFAULT_ENCODER
+    foreign = sum(latin) < len(latin) / 2 or guess_language(texts) not in ("english", "none")
+    return MULTILINGUAL.name if foreign else ENGLISH.name
 
 
 def load_encoder(name: str = DEFAULT_ENCODER, download: bool = True) -> Encoder:
-    """The default encoder, or a sentence-transformers model by name or folder.
+    """One of the `CHECKPOINTS`, or a sentence-transformers model by name or folder.
 
-    Without `download`, any encoder but the project's own must be on this computer already.
+    Without `download`, such a model must be on this computer already.
     """
-    if name == DEFAULT_ENCODER:
-        from learner.features.minilm import MiniLM
+    if name not in CHECKPOINTS:
+        from learner.features.sentence_model import SentenceModel
 
-        return MiniLM()
-    from learner.features.sentence_model import SentenceModel
-
-    return SentenceModel(name, download or name == MULTILINGUAL_ENCODER)
+        return SentenceModel(name, download)
+    try:
+        from learner.features.bert import Bert
+    except ImportError as error:
+        raise EncoderUnavailable(
+            f"The encoder needs ONNX Runtime, which does not run here ({error})."
+        ) from error
+    return Bert(CHECKPOINTS[name])
 
 
 def windows(tokens: Sequence[Token], size: int) -> list[Sequence[Token]]:

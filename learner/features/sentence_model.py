@@ -37,7 +37,8 @@ class SentenceModel:
         except Exception as error:
             raise EncoderUnavailable(f"{name} is not a sentence-transformers model.") from error
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
+    def encode(self, texts: Sequence[str], threads: int = 1) -> np.ndarray:
+        """PyTorch chooses its own number of threads."""
         encodings = np.empty((len(texts), self._model.get_embedding_dimension()), dtype=np.float16)
         for row, text in enumerate(texts):
             # One text a run, since padding to a batch's longest text changes the last digits.

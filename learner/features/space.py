@@ -1,21 +1,25 @@
 """The default learner's feature space: what a corpus teaches without labels, and texts placed in it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from learner.features import columns
+from learner.features.checkpoints import WIDTH
 from learner.features.ngrams import BUCKETS, count_ngrams
 
 # The squared length that each view has in a text's vector.
-WORDS, CHARACTERS, MEANING, FORM = 0.3, 0.3, 0.25, 0.3
+WORDS, CHARACTERS, MEANING, FORM = 0.3, 0.3, 0.3, 0.4
 WORD_IDF_POWER = 0.75  # Below 1, since words as common as "may" and "not" often decide a label.
 SMALL_CORPUS = 1000  # texts; a larger one drops the n-grams that only one text has
-STEP = 1 / 1024  # Encodings are held as 8-bit multiples of this, a quarter of the memory of floats.
+STEP = 1 / 768  # Encodings are held as 8-bit multiples of this, a quarter of the memory of floats.
 CHUNK = 1024  # rows
-LAYERED, EMBEDDING = 2304, 384  # The default encoder's width, and the part that is its sentence embedding.
+LAYERED = 3 * WIDTH  # Encodings of this width are a sentence embedding followed by two inner layers.
 
 
 class Encodings(Protocol):
@@ -24,12 +28,12 @@ class Encodings(Protocol):
     @property
     def shape(self) -> tuple[int, ...]: ...
 
-    def __getitem__(self, rows: slice | np.ndarray, /) -> np.ndarray: ...
+    def __getitem__(self, rows: np.ndarray, /) -> np.ndarray: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """Texts in a space: TF-IDF of their n-grams beside their standardised encodings."""
+    """Texts in a space: TF-IDF of their n-grams, then the features of the user's columns, beside their encodings."""
 
     ngrams: sparse.csr_array
     steps: np.ndarray
@@ -77,15 +81,17 @@ class Vectors:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """The hash buckets in use with their inverse document frequencies, and the encodings' moments."""
+    """The hash buckets in use with their inverse document frequencies, the columns, and the encodings' moments."""
 
     buckets: np.ndarray
     idf: np.ndarray
+    codings: tuple[columns.Coding, ...]
     mean: np.ndarray
     deviation: np.ndarray
 
     @classmethod
-    def of(cls, texts: Sequence[str], encodings: Encodings) -> tuple["Space", Vectors]:
+    def of(cls, texts: Sequence[str], table: pd.DataFrame) -> tuple["Space", sparse.csr_array]:
+        """A space without encodings, and the texts' n-grams in it."""
         counts = list(count_ngrams(texts))
         frequency = np.zeros(2 * BUCKETS, dtype=np.int64)
         for run in counts:
@@ -93,54 +99,77 @@ class Space:
         buckets = np.flatnonzero(frequency > (len(texts) > SMALL_CORPUS))
         idf = 1 + np.log((1 + len(texts)) / (1 + frequency[buckets]))
         idf[buckets < BUCKETS] **= WORD_IDF_POWER
-        sample = encodings[:: 1 + len(texts) // 4000].astype(np.float32)
-        if not len(sample):
-            sample = np.zeros((1, encodings.shape[1]), dtype=np.float32)
+        none = np.zeros(0, dtype=np.float32)
+        space = cls(buckets, idf.astype(np.float32), columns.codings(table), none, none)
+        return space, space._weighted(counts)
+
+    def with_moments(self, encodings: np.ndarray) -> "Space":
+        sample = (
+            encodings.astype(np.float32) if len(encodings) else np.zeros((1, encodings.shape[1]), np.float32)
+        )
         deviation = sample.std(axis=0)
         # The floor keeps the rounding noise of an encoder's dead units from being magnified.
         deviation += 0.02 * deviation.sum() / max(len(deviation), 1) + 1e-6
-        space = cls(buckets, idf.astype(np.float32), sample.mean(axis=0), deviation)
-        return space, space._place(counts, encodings)
+        return replace(self, mean=sample.mean(axis=0), deviation=deviation)
 
     @property
     def meaning(self) -> slice:
         """The columns of the encodings that are a sentence embedding; the others carry form."""
-        return slice(EMBEDDING if len(self.mean) == LAYERED else len(self.mean))
+        return slice(WIDTH if len(self.mean) == LAYERED else len(self.mean))
 
     @property
     def words(self) -> int:
         """The number of n-gram columns that are words; the others are characters."""
         return int(np.searchsorted(self.buckets, BUCKETS))
 
+    def view_edges(self, vectors: Vectors) -> tuple[list[int], list[int]]:
+        """Where each view starts and ends: words, characters, columns and their crossings; then meaning and form."""
+        sparse_edges = [0, self.words, len(self.buckets)]
+        if self.codings:
+            sparse_edges += [
+                len(self.buckets) + sum(max(each.size, 1) for each in self.codings),
+                vectors.ngrams.shape[1],
+            ]
+        return sparse_edges, [0, self.meaning.stop, len(self.mean)]
+
     def views(self, vectors: Vectors) -> list[Vectors]:
-        """Words, characters, meaning and form, each alone."""
-        ngrams, steps, meaning = vectors.ngrams, vectors.steps, self.meaning.stop
+        """Each view alone."""
+        ngrams, steps = vectors.ngrams, vectors.steps
+        sparse_edges, dense_edges = self.view_edges(vectors)
         return [
-            *(Vectors(part, steps[:, :0]) for part in (ngrams[:, : self.words], ngrams[:, self.words :])),
-            *(Vectors(ngrams[:, :0], part) for part in np.hsplit(steps, [meaning])),
+            *(Vectors(ngrams[:, start:end], steps[:, :0]) for start, end in pairwise(sparse_edges)),
+            *(Vectors(ngrams[:, :0], steps[:, start:end]) for start, end in pairwise(dense_edges)),
         ]
 
-    def by_column(self, weights: np.ndarray) -> list[np.ndarray]:
-        """A number for each view, spread over the n-gram columns and over the dense ones."""
-        widths = np.diff([0, self.words, len(self.buckets)]), np.diff([0, self.meaning.stop, len(self.mean)])
-        return [np.repeat(pair, width) for pair, width in zip(weights.reshape(2, 2), widths, strict=True)]
+    def by_column(self, weights: np.ndarray, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+        """A number for each view, spread over the sparse columns and over the dense ones."""
+        sparse_edges, dense_edges = self.view_edges(vectors)
+        return np.repeat(weights[:-2], np.diff(sparse_edges)), np.repeat(weights[-2:], np.diff(dense_edges))
 
-    def place(self, texts: Sequence[str], encodings: Encodings) -> Vectors:
-        if not len(self.mean):
-            encodings = np.empty((len(texts), 0))
-        if encodings.shape[1] != len(self.mean):
-            raise ValueError("The texts must be encoded with the encoder that the model was fitted with.")
-        return self._place(list(count_ngrams(texts)), encodings)
+    def codes(self, table: pd.DataFrame) -> np.ndarray:
+        """Texts x `codings`."""
+        return (
+            np.array([each.codes(table) for each in self.codings], dtype=np.int32)
+            .reshape(len(self.codings), len(table))
+            .T
+        )
 
-    def _place(self, counts: list[sparse.csr_array], encodings: Encodings) -> Vectors:
+    def with_columns(self, vectors: Vectors, codes: np.ndarray) -> Vectors:
+        if not self.codings:
+            return vectors
+        crossed = columns.crossings(
+            self.codings, codes, vectors.ngrams[:, : self.words], vectors.meaning(self)
+        )
+        blocks = [vectors.ngrams, *columns.indicators(self.codings, codes), *crossed]
+        return replace(vectors, ngrams=sparse.hstack(blocks, "csr"))
+
+    def ngrams(self, texts: Sequence[str]) -> sparse.csr_array:
+        return self._weighted(list(count_ngrams(texts)))
+
+    def _weighted(self, counts: list[sparse.csr_array]) -> sparse.csr_array:
         for number, run in enumerate(counts):
             counts[number] = self._tfidf(run[:, self.buckets])
-        ngrams = sparse.vstack(counts, format="csr")
-        counts.clear()
-        steps = np.empty(encodings.shape, dtype=np.int8)
-        for start in range(0, len(steps), CHUNK):
-            steps[start : start + CHUNK] = self._steps(encodings[start : start + CHUNK])
-        return Vectors(ngrams, steps)
+        return sparse.vstack(counts, format="csr")
 
     def _tfidf(self, counts: sparse.csr_array) -> sparse.csr_array:
         values = (1 + np.log(counts.data)) * self.idf[counts.indices]
@@ -150,7 +179,8 @@ class Space:
         counts.data = values / np.sqrt(squares / (WORDS, CHARACTERS)).astype(np.float32).ravel()[view]
         return counts
 
-    def _steps(self, encodings: np.ndarray) -> np.ndarray:
+    def steps(self, encodings: np.ndarray) -> np.ndarray:
+        """Standardised, each view of its own length, in multiples of STEP."""
         dense = (encodings.astype(np.float32) - self.mean) / self.deviation
         meaning, form = np.hsplit(dense, [self.meaning.stop])
         for view, share in ((meaning, MEANING if form.size else MEANING + FORM / 2), (form, FORM)):

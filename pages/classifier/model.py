@@ -20,7 +20,8 @@ TABS = {
 @lead_page
 def show(study: Study) -> None:
     st.title("Classifier")
-    if (variable := widgets.choose_variable(study)) is None:
+    depths = st.session_state.get("tab", "Scores") == "Scores"  # The classifier learns a tree's full codes.
+    if (variable := widgets.choose_variable(study, depths=depths)) is None:
         return
     *tabs, last = st.tabs([*TABS, "Settings"], key="tab", on_change="rerun", bind="query-params")
     for tab, draw in zip(tabs, TABS.values(), strict=True):
@@ -32,7 +33,7 @@ def show(study: Study) -> None:
                     "The classifier learns from labels, and there are none yet.", "code", "Start coding"
                 )
             else:
-                draw(study, variable)
+                draw(study, variable if draw is scores.draw else variable.full)
     if last.open:
         with last:
             settings.draw(study)

@@ -1,4 +1,4 @@
-"""Apply the model to new files, and check it on a random sample of them."""
+"""Apply the classifier to new files, and check it on a random sample of them."""
 
 import streamlit as st
 
@@ -7,6 +7,7 @@ from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files.writing import FORMATS
 from annotator.model import validation
+from annotator.model.evaluation.wording import CLOSE_CALLS
 from annotator.model.training import predictions
 from annotator.transfer.importing.receipt import Receipt
 from annotator.transfer.importing.uploads import Importer, Uploads
@@ -54,8 +55,8 @@ def _predictions(found: uploads.PredictedUpload, variable: Variable) -> None:
     st.write(
         f"Predictions for {found.texts:,} texts. They are the classifier's answers, not people's labels."
     )
-    if found.no_encoder:
-        st.warning(plain(found.no_encoder))
+    for warning in found.warnings:
+        st.warning(plain(warning))
     st.dataframe(
         found.head[found.head["variable"] == variable.name],
         hide_index=True,
@@ -68,6 +69,7 @@ def _predictions(found: uploads.PredictedUpload, variable: Variable) -> None:
             "probability": st.column_config.NumberColumn(format="%.2f"),
         },
     )
+    st.caption(CLOSE_CALLS)
     widgets.download("Download the predictions", found.file.name, lambda: found.file, type="primary")
 
 
@@ -100,22 +102,22 @@ def _validate(study: Study, variable: Variable) -> None:
         st.markdown(f"**{plain(found.verdict)}**")
         widgets.table(found.table, "validation")
         st.caption(
-            "No item is scored by a model that saw its label. The study's model already learns from the new labels."
+            "No item is scored by a classifier that saw its label. The study's classifier already learns from the new labels."
         )
 
 
 @lead_page
 def show(study: Study) -> None:
     st.title("New texts")
-    if (variable := widgets.choose_variable(study)) is None:
+    if (variable := widgets.choose_variable(study, depths=False)) is None:
         return
     if labels.settled(study, variable).empty:
-        message = "Once items are coded, the model can be applied here to later laws, tweets or bills."
+        message = "Once items are coded, the classifier can be applied here to later laws, tweets or bills."
         frame.first(message, "code", "Start coding")
         return
     upload.show_receipts()
-    st.subheader("Apply the model")
-    st.write("Upload later laws, tweets or bills, and download the model's answer for each.")
+    st.subheader("Apply the classifier")
+    st.write("Upload later laws, tweets or bills, and download the classifier's answer for each.")
     with frame.errors():
         if files := upload.uploaded():
             _upload(study, files)

@@ -44,12 +44,12 @@ def show(study: Study) -> None:
 
 
 def _own_labels(study: Study) -> Variable | None:
-    if (variable := widgets.choose_variable(study)) is None:
+    if (variable := widgets.choose_variable(study, depths=False)) is None:
         return None
     if labels.settled(study, variable).empty:
         frame.first("The study has no labels to replay yet.", "code", "Start coding")
         return None
-    st.caption("Items that the model chose are harder than most, so scores on them run low.")
+    st.caption("Items that the classifier chose are harder than most, so scores on them run low.")
     return variable
 
 
@@ -75,7 +75,12 @@ def _file(last: LabelledFile | None) -> LabelledFile | None:
             for title, name in (("Text column", proposed.text), ("Label column", proposed.label))
         )
         separator = st.text_input("Separator", help="Only if a cell can hold several categories.", width=120)
-    return LabelledFile(uploads.paths[0], uploads.paths[1] if test else None, text, label, separator or None)
+    others = [name for name in names if name not in (text, label)]
+    with st.container(horizontal=True):
+        titles = ("Columns of an LLM's labels", "Columns of neighbouring text", "Columns of other facts")
+        read = [tuple(st.multiselect(title, others, width=300)) for title in titles] if others else []
+    paths = uploads.paths[0], uploads.paths[1] if test else None
+    return LabelledFile(*paths, text, label, separator or None, *read)
 
 
 def _options(last: curves.SimulationOptions) -> curves.SimulationOptions:
@@ -83,7 +88,8 @@ def _options(last: curves.SimulationOptions) -> curves.SimulationOptions:
         "Learners",
         curves.LEARNERS,
         last.learners,
-        help="paper is XGBoost on word counts of random items. The others are classifier:strategy.",
+        help="“default” is what a study uses. “paper” is XGBoost on word counts of random items. The others name a "
+        "classifier and then its way of picking the next texts.",
         key="simulated learners",
     )
     with st.container(horizontal=True):
@@ -104,10 +110,15 @@ def _options(last: curves.SimulationOptions) -> curves.SimulationOptions:
 
 
 def _results(found: curves.Simulation) -> None:
+    answer = st.container()
+    with st.container(horizontal=True, gap="large"):
+        title = st.radio("Score", list(SCORES), horizontal=True)
+        wanted = st.number_input("The score that you need", 0.0, 1.0, 0.7, 0.05, width=200)
+    named = title[0].lower() + title[1:]
+    answer.markdown(f"**{plain(curves.answer(found.rows, SCORES[title], named, wanted))}**")
     st.subheader("Learning curves")
     for note in found.notes:
         st.info(plain(note))
-    title = st.radio("Score", list(SCORES), horizontal=True, label_visibility="collapsed")
     bands = curves.bands(found.rows, SCORES[title])
     widgets.chart(charts.learning_curves(bands, title), "learning-curves", found.rows)
     st.caption(

@@ -9,7 +9,7 @@ import streamlit as st
 from annotator.core.study import About, Study
 from annotator.rollcall import charts, choices, store, tasks
 from annotator.rollcall.choices import TITLES
-from annotator.rollcall.comparison import Comparison, later_congresses, passes
+from annotator.rollcall.comparison import Comparison, circumstances, in_words, later_congresses, passes
 from annotator.rollcall.reading import VoteColumns
 from annotator.rollcall.scoring import Scoring
 from annotator.transfer.importing.uploads import Uploads
@@ -178,9 +178,16 @@ def _score(study: Study, votes: pd.DataFrame) -> None:
     file = right.file_uploader("Or upload one (XML, HTML, PDF, Word or text)")
     text = left.text_area("Paste a bill", height=180, disabled=bool(file))
     model = right.selectbox("Model", choices.installed(choices.FORECASTERS), format_func=TITLES.__getitem__)
+    with st.container(horizontal=True):
+        given = {
+            name: st.selectbox(
+                in_words([name]).capitalize(), votes[name][votes[name] != ""].value_counts().index, width=200
+            )
+            for name in (circumstances(votes) if model == "default" else ())
+        }
     bill = {file.name: _on_disk([file], "bill file")[0]} if file else {"The pasted text": text}
     run = results.Computation(
-        study, SCORE, tasks.score_bills, {"bills": bill, "model": model, "seed": study.seed}
+        study, SCORE, tasks.score_bills, {"bills": bill, "model": model, "seed": study.seed, "given": given}
     )
     if found := results.kept(run, "Score this bill"):
         _forecast(found)
@@ -207,7 +214,7 @@ def _forecast(found: Scoring) -> None:
     st.caption(
         f"The chance holds for a bill that reaches a roll call, where {percent:.1f}% pass. The accuracy is that of "
         f"*{TITLES[row['model']]}* in cross-validation on {row['votes']:,} votes (AUC {row['auc']:.2f}); "
-        "50% is chance."
+        f"50% is chance. {plain(found.assumption)}"
     )
     strongest = found.passages(strongest=6)
     if strongest.empty:

@@ -41,3 +41,15 @@ def test_a_simulation_needs_no_study(tmp_path):
     rows = [(f"{TONES[n % 3]} {n}", TONES[n % 3]) for n in range(90)]
     pd.DataFrame(rows, columns=["text", "label"]).to_csv(tmp_path / "coded.csv", index=False)
     assert simulate(tmp_path / "coded.csv", budget=40, seeds=1)["macro_f1"].tolist() == [1, 1]
+
+
+def test_a_simulation_uses_a_machines_column_and_refuses_ids_as_labels(tmp_path):
+    labels = np.random.default_rng(0).choice(TONES, 150)
+    table = pd.DataFrame({"id": range(150), "text": [f"text {n}" for n in range(150)], "label": labels})
+    table.assign(gpt=["?", *np.char.upper(labels[1:])]).to_csv(path := tmp_path / "coded.csv", index=False)
+    rows = simulate(path, budget=40, seeds=1, machine="gpt", target=0.9)
+    assert rows["macro_f1"].min() > 0.9 > simulate(path, budget=20, seeds=1)["macro_f1"].max()
+    assert "at most 20 labels" in rows.attrs["notes"][-1] and "for 1 text" in rows.attrs["notes"][1]
+    for options, cause in (({"label": "id"}, "column of ids"), ({"column": "label"}, "holds the labels")):
+        with pytest.raises(intercoder.UserError, match=cause):
+            simulate(path, **options)

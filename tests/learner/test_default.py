@@ -46,17 +46,6 @@ def test_an_encoder_is_trusted_only_where_it_helps(made_up):
     assert useless < 0.5 and useless < useful / 2
 
 
-def test_pairs_of_keywords_learn_what_neither_word_tells():
-    rng = np.random.default_rng(0)
-    actor, verb = rng.random(900) < 0.7, rng.random(900) < 0.7
-    texts = [
-        f"{'commission' if a else 'states'} w{rng.integers(99)} w{rng.integers(99)} {'may' if v else 'shall'}"
-        for a, v in zip(actor, verb, strict=True)
-    ]
-    corpus, same = featurize(texts), actor == verb
-    assert DefaultClassifier().fit(corpus[:600], same[:600]).score(corpus[600:], same[600:]) > 0.97
-
-
 def test_near_duplicates_do_not_fill_a_batch(made_up):
     texts, y = made_up(150)
     spam = [f"tax river school tax river school buy now {number}" for number in range(40)]

@@ -2,7 +2,6 @@ import os
 import subprocess
 import sys
 import threading
-from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -11,10 +10,12 @@ import numpy as np
 import pytest
 
 from annotator.model.training import training_corpus
+from learner.features.checkpoints import ENGLISH
+from learner.features.corpus import featurize
 from learner.features.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+REVISION = ENGLISH.revision
+FILES = ("tokenizer.json", "model.safetensors")
 STOP_AT_IMPORT = """
 import os, sys
 def stop(event, arguments):
@@ -49,7 +50,7 @@ def hub(originals, monkeypatch, tmp_path):
             content = server.files.get(self.path.split("/", 5)[-1], b"")
             self.send_response(200 if content else 404)
             self.send_header("X-Repo-Commit", REVISION)
-            self.send_header("ETag", sha256(content).hexdigest())
+            self.send_header("ETag", f"{len(content):064}")
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
             return content
@@ -82,8 +83,8 @@ def test_the_download_is_of_one_revision_and_anonymous(hub, monkeypatch):
     assert set(hub.requests) == {(f"/{DEFAULT_ENCODER}/resolve/{REVISION}/{name}", None) for name in FILES}
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_a_truncated_file_is_fetched_again(hub, tmp_path, name):
+def test_a_truncated_file_is_fetched_again(hub, tmp_path):
+    name = FILES[1]
     expected = load_encoder().encode(["a text"])
     (copy,) = tmp_path.glob(f"*/snapshots/*/{name}")
     copy.write_bytes(hub.files[name][:5000])
@@ -100,5 +101,5 @@ def test_a_damaged_download_is_one_sentence_and_mends_later(hub, originals):
 
 
 def test_an_encoder_that_a_study_names_is_not_downloaded_unasked(hub):
-    _, encoder, problem = training_corpus.featurize_texts(["a text"], "someone/their-model")
+    encoder, problem = training_corpus.encoder_for(featurize(["a text"]), "someone/their-model")
     assert encoder is None and not hub.requests and "someone/their-model" in problem

@@ -1,4 +1,5 @@
 import re
+import sys
 from collections import Counter
 from importlib.util import find_spec
 
@@ -9,16 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
+from learner.features.checkpoints import MULTILINGUAL, QUICK
 from learner.features.corpus import featurize
+from learner.features.download import is_local
 from learner.features.encoder import (
     DEFAULT_ENCODER,
-    MULTILINGUAL_ENCODER,
     EncoderUnavailable,
     choose_encoder,
     load_encoder,
     windows,
 )
 from learner.features.ngrams import BUCKETS, count_ngrams
+from learner.features.sentence_model import SentenceModel
 from learner.selection.similar import most_similar
 from tests.support.harness import free_port
 
@@ -86,14 +89,15 @@ def test_an_encoding_carries_meaning_and_ignores_its_batch(encoder):
     texts = ["The physician treated her.", "A doctor cured him.", "Tariffs on steel went up. " * 9, ""]
     together = encoder.encode(texts)
     assert np.array_equal(together, np.vstack([encoder.encode([text]) for text in texts]))
-    meaning = together[:, :384].astype(float)
-    assert meaning[0] @ meaning[1] > 3 * meaning[0] @ meaning[2]
+    assert np.array_equal(together, encoder.encode(texts, threads=3))
+    meaning = featurize(texts, together).meaning()
+    assert meaning[0] @ meaning[1] > 0 > meaning[0] @ meaning[2]
 
 
 def test_a_long_text_is_read_to_its_end(encoder):
     opening = "The committee met and took note of the report. " * 200
     first, second = encoder.encode([opening + "Whales are protected.", opening + "Taxes are raised."])
-    assert not np.allclose(first, second, atol=0.05)
+    assert not np.allclose(first, second, atol=0.005)
 
 
 def test_the_local_copy_needs_no_network(encoder, offline):
@@ -106,18 +110,25 @@ def test_no_copy_and_no_network_is_one_sentence(offline, monkeypatch, tmp_path):
         load_encoder()
 
 
-def test_only_other_scripts_get_the_multilingual_encoder():
-    assert {choose_encoder(texts) for texts in ([], ["Grüße aus Köln"], ["12 🙂"])} == {DEFAULT_ENCODER}
-    other = MULTILINGUAL_ENCODER if find_spec("sentence_transformers") else DEFAULT_ENCODER
-    assert choose_encoder(["Правительство повысило налоги", "ok"]) == other
+def test_other_languages_and_scripts_get_the_multilingual_encoder():
+    assert {choose_encoder(texts) for texts in ([], ["This is one of them"], ["12 🙂"])} == {DEFAULT_ENCODER}
+    others = (["Правительство повысило налоги", "ok"], ["Die Steuern sind zu hoch"])
+    assert set(map(choose_encoder, others)) == {MULTILINGUAL.name}
 
 
-def test_a_sentence_transformers_model_reads_other_languages_and_long_texts():
-    weights = huggingface_hub.try_to_load_from_cache(MULTILINGUAL_ENCODER, "model.safetensors")
-    if not (find_spec("sentence_transformers") and isinstance(weights, str)):
-        pytest.skip("Needs the deep extra and a local copy of the multilingual encoder.")
-    opening = "Der Ausschuss tagte. " * 40
-    texts = ["Taxes were raised.", "Налоги повысили.", "Киты плавают.", opening + "Wale", opening + "Steuern"]
-    tax, same, other, first, second = load_encoder(MULTILINGUAL_ENCODER).encode(texts).astype(float)
-    assert tax @ same > 2 * tax @ other
-    assert not np.allclose(first, second, atol=0.01)
+def test_without_onnx_runtime_the_cause_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.delitem(sys.modules, "learner.features.bert", raising=False)
+    with pytest.raises(EncoderUnavailable, match="needs ONNX Runtime"):
+        load_encoder()
+
+
+def test_the_graph_in_eight_bits_agrees_with_sentence_transformers():
+    if not (find_spec("sentence_transformers") and is_local(QUICK.name, "modules.json")):
+        pytest.skip("Needs the deep extra and a whole local copy of the quick encoder.")
+    texts = ["Taxes were raised again this year.", "Whales are protected. " * 80]
+    ours, theirs = (
+        load_encoder(QUICK.name).encode(texts)[:, :384],
+        SentenceModel(QUICK.name, False).encode(texts),
+    )
+    assert all(np.corrcoef(one, other)[0, 1] > 0.97 for one, other in zip(ours, theirs, strict=True))

@@ -210,5 +210,5 @@ def test_scores_contest_and_curve_give_one_figure_for_one_model(tmp_path, cli):
 
 def test_an_encoder_that_does_not_exist_is_not_saved(study, tmp_path):
     with pytest.raises(UserError, match="Nothing was saved"):
-        choice.adopt(study, "svm", encoder=str(tmp_path))
+        choice.change(study, classifier="svm", encoder=str(tmp_path))
     assert study.load(ClassifierSettings) == ClassifierSettings()

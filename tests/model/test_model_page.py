@@ -2,18 +2,19 @@ from playwright.sync_api import expect
 
 from annotator.model.training.settings import ClassifierSettings
 from tests.support.harness import open_page, press, settle
-from tests.support.steps import click, tab
+from tests.support.steps import click, tab, tick
 
 
 def test_a_lead_reads_the_scores_runs_a_contest_and_adopts_the_winner(sample, server, visitor):
     page = visitor(server.owner_link(sample))
     open_page(page, "Classifier")
     expect(page.get_by_text("items of the random sample")).to_be_visible()
-    expect(page.get_by_text("Confusion matrix")).to_be_visible()
+    tick(page, "Which categories it confuses")
+    expect(page.get_by_text("The darker a cell")).to_be_visible()
 
     tab(page, "Contest")
     slow = [
-        "Default learner",
+        "Default classifier",
         "XGBoost",
         "Bayesian horseshoe",
         "Bayesian lasso",
@@ -27,7 +28,7 @@ def test_a_lead_reads_the_scores_runs_a_contest_and_adopts_the_winner(sample, se
     page.reload()
     expect(page.get_by_text("Naive Bayes wins")).to_be_visible()
     click(page, "Adopt the winner")
-    expect(page.get_by_text("The study's model is: Naive Bayes")).to_be_visible()
+    expect(page.get_by_text("The study's classifier is: Naive Bayes")).to_be_visible()
     assert sample.load(ClassifierSettings).classifier == "naive-bayes"
 
     tab(page, "One prediction")

@@ -173,3 +173,24 @@ def test_whole_numbers_saved_with_decimals_are_read_as_whole(tmp_path):
     counts = {"congress": [110, None], "yeas": [299, None], "nays": [100, None], "requires": "2/3"}
     votes = read_votes([table(tmp_path, bill_id=["hr1", "hr2"], text=["One.", "Two."], **counts)]).votes
     assert votes[["bill_id", "outcome"]].to_numpy().tolist() == [["hr1-110", "pass"]]
+
+
+@pytest.mark.parametrize(
+    ("question", "kept"),
+    [
+        ("On Passage", True),
+        ("On Motion to Suspend the Rules and Pass, as Amended", True),
+        ("On Motion to Concur in the Senate Amendment", True),
+        ("Should the sugar tax be raised?", True),
+        ("On Agreeing to the Amendment", False),
+        ("On Motion to Recommit with Instructions", False),
+        ("On Motion to Table", False),
+        ("On the Cloture Motion", False),
+        ("On Ordering the Previous Question", False),
+        ("Passage, Objections of the President Notwithstanding", False),
+    ],
+)
+def test_a_votes_question_tells_whether_it_is_on_passage(tmp_path, question, kept):
+    row = {"text": "To levy a tax.", "vote_result": "Failed", "vote_question": question}
+    pd.DataFrame([row]).to_csv(tmp_path / "votes.csv", index=False)
+    assert len(read_votes([tmp_path / "votes.csv"]).votes) == kept

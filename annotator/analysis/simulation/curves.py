@@ -10,10 +10,13 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
+from annotator.model.choice import check_classifier
 from annotator.model.training import training_corpus
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.classifiers.presets import PRESETS
 from learner.cycle import Recipe
+from learner.evaluation.metrics import macro_f1
+from learner.machines import machines_of
 from learner.selection.strategies import STRATEGIES
 from learner.simulation import held_out, recipe_named, replay, tested
 
@@ -41,9 +44,12 @@ class SimulationOptions:
         if not self.learners:
             raise UserError("No learner is chosen; choose at least one.")
         try:
-            return {name: recipe_named(name) for name in self.learners}
+            recipes = {name: recipe_named(name) for name in self.learners}
         except ValueError as error:
             raise UserError(str(error)) from error
+        for recipe in recipes.values():
+            check_classifier(recipe.classifier)
+        return recipes
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,17 +71,16 @@ class Simulation:
 def simulate(labelled: LabelledTexts, plan: SimulationOptions, progress: Progress = quiet) -> Simulation:
     recipes = plan.recipes()
     reads = any("default" in (recipe.classifier, recipe.strategy) for recipe in recipes.values())
-    corpus, encoder, problem = training_corpus.featurize_texts(
-        labelled.texts,
-        plan.encoder if reads else WORDS_ALONE,
-        lambda fraction, message: progress(fraction / 4, message),
-    )
-    described = encoder.encode(training_corpus.descriptions(labelled.variable)) if encoder else None
-    truth = training_corpus.as_target(labelled.variable, np.arange(len(corpus)), labelled.y, described)
+    corpus = labelled.sources.corpus(labelled.table)
+    encodings, problem = training_corpus.encoder_for(corpus, plan.encoder if reads else WORDS_ALONE)
+    corpus = training_corpus.encoded(corpus, encodings)
+    corpus.read(lambda fraction, message: progress(fraction / 4, message))
+    truth = training_corpus.as_target(labelled.variable, np.arange(len(corpus)), labelled.y, encodings)
+    truth = replace(truth, machines=machines_of(corpus, labelled.machines))
     runs = [(name, seed) for name in recipes for seed in range(plan.seeds)]
     rows = []
     for done, (name, seed) in enumerate(runs):
-        test = held_out(labelled.texts, seed) if labelled.test is None else labelled.test
+        test = held_out(corpus.texts, seed) if labelled.test is None else labelled.test
         for known in replay(corpus, truth.subset(~test), recipes[name], seed, plan.budget, plan.random_share):
             scores = tested(corpus, known, truth.subset(test), recipes[name], seed)
             rows.append({"learner": name, "seed": seed, **scores})
@@ -83,6 +88,14 @@ def simulate(labelled: LabelledTexts, plan: SimulationOptions, progress: Progres
             progress((1 + 3 * fraction) / 4, f"{name}, seed {seed}: {len(known.rows):,} labels")
     table = pd.DataFrame(rows, columns=COLUMNS)
     notes = [*labelled.notes, *([problem] if problem else [])]
+    for machine in labelled.machines:
+        if (
+            scored := test[machine.rows] if labelled.test is not None else np.ones(len(machine.rows), bool)
+        ).any():
+            alone = macro_f1(labelled.y[machine.rows[scored]], machine.y[scored])
+            notes.append(
+                f"{machine.name} alone has a macro-F1 of {alone:.3f} on {scored.sum():,} texts that it answered."
+            )
     if (reached := table.groupby(["learner", "seed"])["labels"].max().min()) < plan.budget:
         notes.append(f"The different texts to pick from ran out at {reached:,} labels.")
     return Simulation(table, _description(labelled, plan, test), tuple(notes))
@@ -111,6 +124,21 @@ def standings(rows: pd.DataFrame, score: str = "macro_f1") -> pd.DataFrame:
     final = curves.groupby("learner", sort=False).tail(1)
     matched = curves[curves["mean"] >= final["mean"].min()].groupby("learner")["labels"].min()
     return final.assign(matched_at=final["learner"].map(matched)).reset_index(drop=True)
+
+
+def answer(rows: pd.DataFrame, score: str, title: str, wanted: float) -> str:
+    """How many labels the first learner needs to reach a score and stay there, in a sentence."""
+    curves = bands(rows, score)
+    curve = curves[curves["learner"] == curves["learner"].iloc[0]]
+    name, last = curve["learner"].iloc[0], curve.iloc[-1]
+    reached = curve["mean"][::-1].cummin()[::-1] >= wanted
+    if not reached.any():
+        return (
+            f"The learner “{name}” does not reach {title} {wanted:.2f} within {last['labels']:,} labels. "
+            f"It ends at {last['mean']:.2f}."
+        )
+    labels = f"{'at most' if reached.all() else 'about'} {curve['labels'][reached].iloc[0]:,} labels"
+    return f"The learner “{name}” needs {labels} for {title} {wanted:.2f}."
 
 
 def _description(labelled: LabelledTexts, plan: SimulationOptions, test: np.ndarray) -> str:

@@ -1,6 +1,7 @@
 """The labelled texts that a simulation replays, from a file or from a study."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,15 @@ from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files import names
 from annotator.files.tables import read_chunks
-from annotator.model.training import training_corpus
+from annotator.model.evaluation.scored_items import readable_labels
+from annotator.model.training import machine_answers
+from annotator.model.training.sources import Sources, sources_of
 from annotator.transfer.importing import answers, columns, vocabulary
+from learner.machines import Answers
 
 FEWEST_TEXTS = 20
 MOST_TEXTS = 100_000
+MOST_ON_THEIR_OWN = 0.8  # of the texts may have a label that no other has
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +31,16 @@ class LabelledTexts:
 
     source: str
     variable: Variable
-    texts: list[str]
+    table: pd.DataFrame  # `text`, and the columns that `sources` reads
     y: np.ndarray
     test: np.ndarray | None = None
     notes: tuple[str, ...] = ()
+    sources: Sources = field(default_factory=Sources)
+    machines: Sequence[Answers] = ()
 
     def __post_init__(self) -> None:
         pool = np.ones(len(self.y), dtype=bool) if self.test is None else ~self.test
-        if len(set(np.array(self.texts, dtype=object)[pool])) < FEWEST_TEXTS:
+        if self.table["text"][pool].nunique() < FEWEST_TEXTS:
             raise UserError(f"{self.source} has under {FEWEST_TEXTS} different labelled texts; label more.")
         if (self.y[pool] == self.y[pool][0]).all():
             raise UserError(
@@ -50,12 +57,17 @@ class LabelledFile:
     text: str | None = None
     label: str | None = None
     separator: str | None = None
+    machines: tuple[str, ...] = ()  # columns of machines' labels
+    context: tuple[str, ...] = ()  # columns of neighbouring text
+    columns: tuple[str, ...] = ()  # columns of other facts
 
 
 def of_study(study: Study, variable: Variable) -> LabelledTexts:
-    held = training_corpus.words_alone(study)
-    known = training_corpus.target(study, variable, held)
-    return LabelledTexts("this study", variable, held.corpus[known.rows].texts, known.y)
+    known, sources = readable_labels(study, variable), sources_of(study)
+    table, y = sources.table(study, known.index.to_numpy()), labels.indicators(variable, known)
+    given = machine_answers.among(study, variable, known.index, np.ones(len(known), dtype=bool))
+    machines = [replace(each, coverage=None) for each in given]
+    return LabelledTexts("this study", variable, table, y, sources=sources, machines=machines)
 
 
 def of_file(chosen: LabelledFile) -> LabelledTexts:
@@ -63,7 +75,7 @@ def of_file(chosen: LabelledFile) -> LabelledTexts:
     notes: list[str] = []
     rows = _rows(path, chosen, notes).assign(test=False)
     if test_path:
-        tests = _rows(test_path, chosen, notes).assign(test=True)
+        tests = _rows(test_path, chosen, notes, is_test=True).assign(test=True)
         if (seen := tests["text"].isin(rows["text"])).all():
             raise UserError(f"{test_path.name} has no labelled text that {path.name} lacks; test on others.")
         if seen.any():
@@ -74,12 +86,46 @@ def of_file(chosen: LabelledFile) -> LabelledTexts:
         ):
             raise UserError(f"{test_path.name} has none of the categories of {path.name}; name them alike.")
         rows = pd.concat([rows, tests[~seen]], ignore_index=True)
+    if not chosen.separator and (~rows["label"].duplicated(keep=False)).mean() > MOST_ON_THEIR_OWN:
+        raise UserError(
+            f"Nearly every text of {path.name} has a label of its own, as in a column of ids; "
+            "choose the column that holds the categories.",
+            "label",
+        )
     given = answers.read_labels(rows["label"], None, chosen.separator, {})
     variable = answers.extended(Variable("label", "multi-label" if chosen.separator else "nominal"), given)
     test = rows["test"].to_numpy(dtype=bool) if test_path else None
-    return LabelledTexts(
-        path.name, variable, rows["text"].tolist(), labels.indicators(variable, given), test, tuple(notes)
-    )
+    machines = [
+        _machine(name, rows[_own(name)], variable, chosen.separator, notes) for name in chosen.machines
+    ]
+    sources = Sources(tuple(map(_own, chosen.context)), tuple(map(_own, chosen.columns)))
+    y = labels.indicators(variable, given)
+    return LabelledTexts(path.name, variable, rows, y, test, tuple(notes), sources, machines)
+
+
+def _own(column: str) -> str:
+    """A name that cannot be taken for `text`, `label` or `test`."""
+    return f"column {column}"
+
+
+def _machine(
+    name: str, cells: pd.Series, variable: Variable, separator: str | None, notes: list[str]
+) -> Answers:
+    """An empty cell is no answer, and so is one that names a category which no label has."""
+    cells = cells.map(vocabulary.plain)
+    parts = [cell.split(separator) if separator else [cell] for cell in cells]
+    found = [[variable.find(part.strip()) for part in each] for each in parts]
+    rows = np.flatnonzero([all(each) for each in found])
+    if not len(rows):
+        raise UserError(
+            f"No cell of {name} names one of the labels' categories; spell them alike.", "machine"
+        )
+    if unknown := (cells != "").sum() - len(rows):
+        notes.append(
+            f"{name} names no known category for {counted(unknown, 'text')}, which counts as no answer."
+        )
+    y = np.array([[category in found[row] for category in variable.standing] for row in rows])
+    return Answers(name, rows, y, variable.multi)
 
 
 def proposal(path: Path) -> tuple[list[str], LabelledFile]:
@@ -91,7 +137,7 @@ def proposal(path: Path) -> tuple[list[str], LabelledFile]:
     return list(head), LabelledFile(path, None, text, names.find(rest, names.LABEL) or next(alike, None))
 
 
-def _rows(path: Path, chosen: LabelledFile, notes: list[str]) -> pd.DataFrame:
+def _rows(path: Path, chosen: LabelledFile, notes: list[str], is_test: bool = False) -> pd.DataFrame:
     chunks = []
     for chunk in read_chunks(path):
         chunks.append(chunk)
@@ -100,6 +146,11 @@ def _rows(path: Path, chosen: LabelledFile, notes: list[str]) -> pd.DataFrame:
     table = pd.concat(chunks).fillna("")
     text = table[names.named(table, chosen.text or "text", path.name)]
     label = table[names.named(table, chosen.label or "label", path.name)].map(vocabulary.plain)
+    own = names.named(table, chosen.label or "label", path.name)
+    if any(
+        names.key(name) == names.key(own) for name in (*chosen.machines, *chosen.context, *chosen.columns)
+    ):
+        raise UserError(f"The column {own} holds the labels, so the classifier may not read it as well.")
     marked = label.isin(vocabulary.MISSING)
     # As in an import of codings, NA is a missing value among numbers and a word among words.
     missing = marked & answers.all_numbers(set(label[~marked]) - {""})
@@ -108,4 +159,9 @@ def _rows(path: Path, chosen: LabelledFile, notes: list[str]) -> pd.DataFrame:
     unusable = columns.blank(text) | missing | ((label == "") & (not chosen.separator))
     if unusable.any():
         notes.append(f"Left out of {path.name}: {counted(unusable.sum(), 'row')} without a text or a label.")
-    return pd.DataFrame({"text": text, "label": label})[~unusable]
+    rows = pd.DataFrame({"text": text, "label": label})
+    for name in (*chosen.machines, *chosen.context, *chosen.columns):
+        # New texts may well lack a machine's answers.
+        absent = is_test and name in chosen.machines and not names.find(table.columns, [names.key(name)])
+        rows[_own(name)] = "" if absent else table[names.named(table, name, path.name)]
+    return rows[~unusable].reset_index(drop=True)

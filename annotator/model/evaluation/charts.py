@@ -1,4 +1,4 @@
-"""Charts of the model's scores."""
+"""Charts of the classifier's scores."""
 
 import altair as alt
 import pandas as pd
@@ -30,7 +30,7 @@ def confusion(rows: pd.DataFrame) -> alt.LayerChart:
     """`Evaluation.confusion`, or for a multi-label variable its rows of one category."""
     order = rows["label"].unique().tolist()
     rows = rows.drop(columns="category")
-    x = names("predicted", order, "Predicted by the model")
+    x = names("predicted", order, "Predicted by the classifier")
     x["axis"] |= {"labelAngle": 0 if len(order) <= 3 else -35, "labelLimit": 130}
     base = alt.Chart(rows).encode(x=x, y=names("label", order, "Label"), tooltip=tips(rows))
     shade = alt.Color("share:Q", scale={"domain": [0, 1], "range": ["#F3F7FA", BLUE]}, legend=None)
@@ -69,7 +69,7 @@ def ranking(rows: pd.DataFrame, title: str = "Score") -> alt.LayerChart:
 
 
 def learning_curve(rows: pd.DataFrame) -> alt.LayerChart:
-    """`Outlook.curve`: macro-F1 with its interval."""
+    """`LearningCurve.curve`: macro-F1 with its interval."""
     y = {"title": "Macro-F1 on the random sample", "scale": {"zero": False}}
     base = alt.Chart(rows).encode(x=_labels(rows), tooltip=tips(rows))
     return alt.layer(
@@ -79,7 +79,7 @@ def learning_curve(rows: pd.DataFrame) -> alt.LayerChart:
 
 
 def stability(rows: pd.DataFrame) -> alt.Chart:
-    """`Outlook.curve`: how far the predictions agree with those made from half the labels."""
+    """`LearningCurve.curve`: how far the predictions agree with those made from half the labels."""
     y = alt.Y("stability:Q", title="Stability", scale={"domain": [0, 1]})
     line = alt.Chart(rows).mark_line(color=BLUE, point={"color": BLUE, "size": 50})
     return line.encode(x=_labels(rows), y=y, tooltip=tips(rows)).properties(width=WIDTH, height=300)

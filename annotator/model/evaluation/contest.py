@@ -29,7 +29,7 @@ class Contest:
     shares: dict[str, np.ndarray]  # by classifier; for `metrics.decide`
     reading: Preprocessing
     group: str | None  # the column whose values the folds keep together
-    no_encoder: str  # why the default learner ran on words alone, if that was not chosen
+    no_encoder: str  # why the default classifier ran on words alone, if that was not chosen
 
     def evaluation(self, classifier: str) -> Evaluation:
         return evaluation(self.variable, self.basis, self.probabilities[classifier], self.shares[classifier])

@@ -8,15 +8,15 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
-from annotator.core import codebook, labels
+from annotator.core import codebook
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.choice import Preprocessing
 from annotator.model.evaluation import contest, explanation, stopping, wording
 from annotator.model.evaluation.scored_items import ScoredItems, scored_items
-from annotator.model.evaluation.scores import LIKELIEST, Evaluation, evaluation
-from annotator.model.training.predictions import predictions
+from annotator.model.evaluation.scores import LIKELIEST, Evaluation, evaluation, evidence
+from annotator.model.training.predictions import learnable, predictions
 from annotator.model.training.settings import ClassifierSettings
 
 
@@ -41,8 +41,8 @@ def evaluation_table(
     study: Study, name: str | None, request: EvaluationOptions, progress: Progress = quiet
 ) -> EvaluationTable:
     """For the variable of this name, or for each that has labels."""
-    variables = [codebook.variable(study, name)]
-    variables = variables if name else labels.labelled_variables(study) or variables
+    variables = [codebook.categorical_variable(study, name)]
+    variables = variables if name else learnable(study) or variables
     if len(request.classifiers) > 1 and request.show != "contest":
         raise UserError("Several classifiers can only be compared in a contest.", "contest")
     if request.adopt and (request.show != "contest" or len(variables) > 1):
@@ -57,6 +57,8 @@ def evaluation_table(
     part = {"contest": _contest, "curve": _curve, "words": _words, "terms": _terms}.get(request.show, _scores)
     for variable in variables if request.category is not None else ():
         explanation.column_of(variable, request.category or "")
+    if any(variable.depth > 1 for variable in variables) and part is _scores:
+        part = _scores_at_each_depth
     found = {variable.name: part(study, variable, request, reading, progress) for variable in variables}
     rows = pd.concat({name: one.rows for name, one in found.items()}, names=["variable"]).reset_index(level=0)
     notes = [f"{name}: {note}" for name, one in found.items() for note in one.notes if note]
@@ -66,7 +68,7 @@ def evaluation_table(
 def _scores(
     study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
 ) -> EvaluationTable:
-    scored, no_encoder = _evaluation(study, variable, request, reading, progress)
+    scored, remarks = _evaluation(study, variable, request, reading, progress)
     rows = scored.scores
     if request.show == "confusion":
         rows = scored.confusion()
@@ -77,23 +79,39 @@ def _scores(
         if len(scored.basis.items)
         else ["No item with a text has a label yet."]
     )
-    return EvaluationTable(_with_draw(rows, scored.basis), [*notes, no_encoder])
+    return EvaluationTable(_with_draw(rows, scored.basis), [*notes, *remarks])
+
+
+def _scores_at_each_depth(
+    study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
+) -> EvaluationTable:
+    """The full code first. A category or other folds belong to the full code alone."""
+    whole = (
+        request.category is None and request.group is None and not request.classifiers and not request.reading
+    )
+    views = variable.depths if whole else [variable]
+    found = [_scores(study, view, request, reading, progress) for view in views]
+    rows = pd.concat([one.rows.assign(depth=view.depth) for view, one in zip(views, found, strict=True)])
+    return EvaluationTable(rows, found[0].notes)
 
 
 def _evaluation(
     study: Study, variable: Variable, request: EvaluationOptions, reading: Preprocessing, progress: Progress
-) -> tuple[Evaluation, str]:
+) -> tuple[Evaluation, list[str]]:
     own = study.load(ClassifierSettings).classifier
     classifier, on = next(iter(request.classifiers), own), scored_items(study, variable)
     choice.check_classifier(classifier)
     if not len(on.items):
         nothing = pd.DataFrame(columns=variable.names, dtype=float)
-        return evaluation(variable, on, nothing, nothing.sum().to_numpy()), ""
+        return evaluation(variable, on, nothing, nothing.sum().to_numpy()), []
     if (classifier, reading, request.group) == (own, choice.preprocessing(study), None):
         found = predictions(study, variable, progress)
-        return evaluation(variable, on, found.probabilities, found.shares), found.no_encoder
+        return evaluation(variable, on, found.probabilities, found.shares), [
+            *evidence(study, found),
+            found.no_encoder,
+        ]
     run = contest.run(study, variable, [classifier], reading, request.group, progress)
-    return run.evaluation(classifier), run.no_encoder
+    return run.evaluation(classifier), [run.no_encoder]
 
 
 def _contest(
@@ -108,7 +126,7 @@ def _contest(
     notes = [contest.verdict(table), run.basis.description, run.no_encoder]
     if request.adopt:
         choice.adopt(study, table["classifier"][0], reading)
-        notes.append(f"The study's model is now: {choice.title(table['classifier'][0])}.")
+        notes.append(f"The study's classifier is now: {choice.title(table['classifier'][0])}.")
     table.insert(0, "category", category or "")
     return EvaluationTable(_with_draw(table.assign(items=len(run.basis.items)), run.basis), notes)
 

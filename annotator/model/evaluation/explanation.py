@@ -1,4 +1,4 @@
-"""Why the model predicts what it does."""
+"""Why the classifier predicts what it does."""
 
 import functools
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from learner.model import Model
 
 EXPLAINED = ("default", *choice.PAPERS)
+MOST_EXPLAINED = 20  # categories of one item
 CONVERGED = 1.05
 
 
@@ -55,8 +56,8 @@ class WordEffects:
     id: str
     text: str
     probabilities: pd.Series  # by category
-    words: dict[str, pd.DataFrame]  # by category, as `occlusion.drivers` gives them
-    labelled: bool  # if so, the model is the one that did not see this text
+    words: dict[str, pd.DataFrame]  # for the likeliest categories, as `occlusion.drivers` gives them
+    labelled: bool  # if so, the classifier is the one that did not see this text
 
     def strongest(self, category: str, most: int = 12) -> pd.DataFrame:
         """Rows `term, weight`, largest in size first."""
@@ -94,6 +95,7 @@ def top_terms(
 
     if classifier not in EXPLAINED:
         raise UserError(f"The classifier {classifier} has no terms; choose one of {', '.join(EXPLAINED)}.")
+    choice.check_classifier(classifier)
     column = column_of(variable, category)
     held, target = task(study, variable, classifier == "default", progress)
     corpus, positive = held.corpus[target.rows], target.y[:, column]
@@ -110,7 +112,7 @@ def top_terms(
 
 
 def drivers(study: Study, variable: Variable, id: str, progress: Progress = quiet) -> WordEffects:
-    """The words behind the prediction of the study's model for one item."""
+    """The words behind the prediction of the study's classifier for one item."""
     from annotator.model.evaluation.task import task
     from annotator.model.training import training_corpus
     from learner.crossfit import Fits
@@ -132,8 +134,10 @@ def drivers(study: Study, variable: Variable, id: str, progress: Progress = quie
         return occlusion.drivers(text, lambda texts: log_odds(tuple(texts))[:, column])
 
     progress(0.7, "Leaving out one word at a time")
-    probabilities = _probabilities(model, held, [text])[0]
-    by_category = {name: pushes(column) for column, name in enumerate(variable.names)}
+    row = held.items.get_indexer([item])
+    probabilities = (fits.probabilities(row) if row[0] >= 0 else _probabilities(model, held, [text]))[0]
+    likeliest = np.argsort(-probabilities, kind="stable")[:MOST_EXPLAINED]
+    by_category = {variable.names[column]: pushes(column) for column in likeliest}
     return WordEffects(id, text, pd.Series(probabilities, variable.names), by_category, bool(its_fold))
 
 

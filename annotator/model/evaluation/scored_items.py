@@ -33,12 +33,16 @@ class ScoredItems:
         count = counted(len(self.items), "item")
         if not self.random:
             return (
-                f"Cross-fitted on all labelled items ({count}). No random sample has been coded, "
+                f"Scored on all labelled items ({count}), each without the help of its own label. "
+                "No random sample has been coded, "
                 "so these scores describe those items and not the corpus."
             )
-        weighted = ", weighted by their inclusion probabilities" if np.ptp(self.weights) > 1e-9 else ""
+        weighted = ", weighted by their chance of being drawn" if np.ptp(self.weights) > 1e-9 else ""
         outside = f" They say nothing of the {self.unreached:,} items that no draw could reach."
-        return f"Cross-fitted on {count} of the random sample{weighted}." + outside * bool(self.unreached)
+        return (
+            f"Scored on {count} of the random sample{weighted}, each without the help of its own label."
+            + outside * bool(self.unreached)
+        )
 
 
 @cached_per_revision

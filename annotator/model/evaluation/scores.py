@@ -1,4 +1,4 @@
-"""The model's cross-fitted scores."""
+"""The classifier's cross-fitted scores."""
 
 from dataclasses import dataclass
 
@@ -12,10 +12,13 @@ from annotator.core.study import Study
 from annotator.model.evaluation import wording
 from annotator.model.evaluation.scored_items import ScoredItems, scored_items
 from annotator.model.training import predictions
+from annotator.model.training.predictions import Predictions
+from annotator.model.training.settings import ClassifierSettings
+from annotator.model.training.sources import sources_of
 from learner.evaluation import metrics
 from learner.evaluation.metrics import OVERALL
 
-LIKELIEST = ""  # in place of a category: whichever the model finds likeliest for each item
+LIKELIEST = ""  # in place of a category: whichever the classifier finds likeliest for each item
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +57,7 @@ class Evaluation:
         beats = "more than" if self.overall("p_value")["value"] < 0.05 else "not clearly more than"
         wholly = "wholly " if self.variable.multi else ""
         return (
-            f"The model gets {right['value']:.0%} of the items {wholly}right ({right['low']:.0%} to "
+            f"The classifier gets {right['value']:.0%} of the items {wholly}right ({right['low']:.0%} to "
             f"{right['high']:.0%}), {beats} the {rate:.0%} of always giving the commonest label."
         )
 
@@ -76,6 +79,17 @@ class Evaluation:
         return metrics.confusion(
             self.basis.truth, self.probabilities, names, multi, self.basis.weights, self.shares
         )
+
+    def commonest_confusions(self) -> pd.DataFrame:
+        """Rows `label, predicted, items, share` of the wrong cells of `confusion`, the largest first."""
+        cells = self.confusion().query("label != predicted and items > 0")
+        return cells.sort_values("items", ascending=False, kind="stable")[
+            ["label", "predicted", "items", "share"]
+        ]
+
+    @property
+    def has_many_categories(self) -> bool:
+        return len(self.variable.names) > metrics.MOST_IN_FULL
 
     def calibration(self, category: str = LIKELIEST) -> pd.DataFrame:
         """As `metrics.calibration`. For a multi-label variable, LIKELIEST pools all the categories."""
@@ -104,8 +118,27 @@ def headline(study: Study, variable: Variable) -> Evaluation | None:
         return None
     mark = (study.revision, found.basis, found.no_encoder)
     return study.cached(
-        ("scores", variable), mark, lambda: evaluation(variable, on, found.probabilities, found.shares)
+        ("scores", variable.id, variable.depth),
+        mark,
+        lambda: evaluation(variable, on, found.probabilities, found.shares),
     )
+
+
+def evidence(study: Study, found: Predictions) -> list[str]:
+    """Sentences on what the predictions rest on besides the texts and the labels."""
+    sentences = []
+    if found.machines:
+        sentences.append(
+            f"It also uses the answers of {', '.join(found.machines)}, as far as they have matched people's labels."
+        )
+    if found.machines_left_out:
+        sentences.append(
+            f"It has learnt from the answers of {', '.join(found.machines_left_out)}, but does not use them item by "
+            "item. They cover the random sample and the other items unevenly, which would bias scores and shares."
+        )
+    if study.load(ClassifierSettings).classifier == "default" and (read := sources_of(study).description):
+        sentences.append(f"Besides each text, it reads {' and '.join(read)}.")
+    return sentences
 
 
 def mistakes(study: Study, scored: Evaluation, most: int = 50) -> pd.DataFrame:

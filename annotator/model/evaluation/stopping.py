@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 VERDICTS = {
     "keep coding": "Keep coding.",
-    "stop": "More labels will add little to the model.",
+    "stop": "More labels will add little to the classifier.",
     "too early": "Too early to say.",
 }
 
@@ -36,7 +36,7 @@ class LearningCurve:
 
 
 def learning_curve(study: Study, variable: Variable, progress: Progress = quiet) -> LearningCurve:
-    """Always of the default learner, for which the forecast was checked and whose many refits are quick."""
+    """Always of the default classifier, for which the forecast was checked and whose many refits are quick."""
     from annotator.model.evaluation.task import task
     from learner import stopping
     from learner.task import Recipe
@@ -57,7 +57,7 @@ def learning_curve(study: Study, variable: Variable, progress: Progress = quiet)
         caveats.append("Coding more of the random sample still narrows the intervals of your findings.")
     if study.load(ClassifierSettings).classifier != "default":
         caveats.append(
-            "The curve and the forecast are those of the default learner, not of the study's model."
+            "The curve and the forecast are those of the default classifier, not of the study's classifier."
         )
     return LearningCurve(curve, forecast, list(filter(None, caveats)), len(target.rows))
 

@@ -18,8 +18,8 @@ READINGS = {
     "macro_f1": "The mean F1 of the categories, so that rare ones count as much as common ones.",
     "calibration_error": "The mean gap between a probability and how often it came true. Small samples inflate it.",
     "precision": "Of the items predicted to be in a category, the share that are.",
-    "recall": "Of the items in a category, the share that the model finds. Also called sensitivity.",
-    "specificity": "Of the items outside a category, the share that the model leaves out.",
+    "recall": "Of the items in a category, the share that the classifier finds. Also called sensitivity.",
+    "specificity": "Of the items outside a category, the share that the classifier leaves out.",
     "f1": "The harmonic mean of precision and recall.",
     "auc": "The chance that an item in a category gets a higher probability than one outside; 0.5 is guessing.",
 }
@@ -31,7 +31,7 @@ MEASURES = {
     "log likelihood ratio": "How much likelier the term is inside the category than outside, as a logarithm.",
     "posterior mean": "The change in log odds for one more use of the term, with its 95% credible interval.",
     "log odds of the word alone": (
-        "The default learner reads whole texts and has no weight for a term. These are its log odds when "
+        "The default classifier reads whole texts and has no weight for a term. These are its log odds when "
         "shown one word alone, against those for a typical word."
     ),
 }
@@ -43,3 +43,8 @@ STRATEGIES = {
     "entropy": "Highest entropy",
     "random": "At random",
 }
+
+CLOSE_CALLS = (
+    "A prediction is usually the likeliest category. A close call goes to the rarer one, which would otherwise "
+    "be missed too often, so a prediction can have a probability under one half."
+)

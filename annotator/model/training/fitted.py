@@ -1,11 +1,10 @@
-"""A study's model of one variable, for its own items and for new texts."""
+"""A study's classifier of one variable, for texts that the learner does not hold."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from annotator.common.progress import Progress
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import training_corpus
@@ -17,30 +16,29 @@ from learner.model import Model
 
 @dataclass(frozen=True, eq=False)
 class VariableModel:
-    """Can be pickled. `seen` has the labelled texts' out-of-fold probabilities, by text."""
+    """Can be pickled. `folds` gives each labelled text the fold whose model in `by_fold` left it out."""
 
     variable: Variable
     model: Model
-    seen: pd.DataFrame
+    by_fold: dict[int, Model]
+    folds: pd.Series
     shares: np.ndarray  # for `metrics.decide`
-    labels: int  # how many it learned from
+
+    @classmethod
+    def of(cls, variable: Variable, fits: Fits) -> "VariableModel":
+        folds = pd.Series(fits.fold, pd.Index(fits.corpus[fits.target.rows].texts, dtype=object))
+        by_fold = {fold: fits.model(fold) for fold in folds.unique().tolist()}
+        return cls(variable, fits.model(), by_fold, folds[~folds.index.duplicated()], fits.shares)
 
     def probabilities(self, corpus: Corpus) -> np.ndarray:
         """Texts by categories. A text that the model learned from is scored by a fit that left it out."""
-        found = self.model.probabilities(corpus)
-        rows = self.seen.index.get_indexer(corpus.texts)
-        found[rows >= 0] = self.seen.to_numpy()[rows[rows >= 0]]
+        found, folds = self.model.probabilities(corpus), self.folds.reindex(corpus.texts).to_numpy()
+        for fold, model in self.by_fold.items():
+            if (folds == fold).any():
+                found[folds == fold] = model.probabilities(corpus[folds == fold])
         return found
 
 
-def fit(
-    study: Study, variable: Variable, held: TrainingCorpus, progress: Progress
-) -> tuple[VariableModel, pd.DataFrame]:
-    """The model, and its cross-fitted probabilities for the held items."""
+def fits_of(study: Study, variable: Variable, held: TrainingCorpus) -> Fits:
     target = training_corpus.labelled_target(study, variable, held)
-    fits = Fits(held.corpus, target, training_corpus.recipe(study), study.seed)
-    found = fits.probabilities(progress=progress)
-    texts = pd.Index(held.corpus[target.rows].texts, dtype=object)
-    seen = pd.DataFrame(found[target.rows], index=texts)[~texts.duplicated()]
-    model = VariableModel(variable, fits.model(), seen, fits.shares, len(texts))
-    return model, pd.DataFrame(found, index=held.items, columns=variable.names)
+    return Fits(held.corpus, target, training_corpus.recipe(study), study.seed)

@@ -1,7 +1,8 @@
 """Cross-fitted probabilities for every item, cached until what they rest on changes."""
 
 import functools
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,12 +14,13 @@ from annotator.common.progress import Progress, quiet
 from annotator.core import cache, items, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.training import pool
+from annotator.model.training import machine_answers, pool
 from annotator.model.training.settings import STILL_READING, ClassifierSettings
+from annotator.model.training.sources import sources_of
 
 if TYPE_CHECKING:
-    from annotator.model.training.fitted import VariableModel
     from annotator.model.training.training_corpus import TrainingCorpus
+    from learner.crossfit import Fits
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +31,13 @@ class Predictions:
     no_encoder: str  # why it ran on words alone, if that was not chosen
     shape: str  # fingerprint of the items, categories and model: while it holds they are still out of fold
     basis: str  # fingerprint of the labels too
+    machines: tuple[str, ...] = ()  # whose answer on an item is evidence about that item
+    # These answered the random sample more or less often than the rest, so they only taught the classifier.
+    machines_left_out: tuple[str, ...] = ()
 
 
 @functools.cache
-def _learner_version() -> str:
+def learner_version() -> str:
     return cache.fingerprint(
         *(path.read_bytes() for path in sorted(Path(learner.__file__).parent.rglob("*.py")))
     )
@@ -41,18 +46,19 @@ def _learner_version() -> str:
 def _shape(study: Study, variable: Variable) -> str:
     ids = [category.id for category in variable.standing]
     layout = items.items_fingerprint(study), ids, variable.names, variable.kind
-    return cache.fingerprint(_learner_version(), *layout, study.load(ClassifierSettings), study.seed)
+    return cache.fingerprint(learner_version(), *layout, study.load(ClassifierSettings), study.seed)
 
 
 def data_fingerprint(study: Study, variable: Variable) -> str:
     """Changes with anything that a classifier of this variable learns from."""
-    data = items.items_fingerprint(study), variable, labels.labels_fingerprint(study, variable)
-    return cache.fingerprint(_learner_version(), *data, study.load(ClassifierSettings).encoder, study.seed)
+    data = items.items_fingerprint(study), variable.full, labels.labels_fingerprint(study, variable.full)
+    evidence = study.load(ClassifierSettings).encoder, sources_of(study), machine_answers.fingerprint(study)
+    return cache.fingerprint(learner_version(), *data, *evidence, study.seed)
 
 
 def inputs_fingerprint(study: Study, variable: Variable) -> str:
     """Changes with that data, and with the choice of classifier."""
-    return cache.fingerprint(_shape(study, variable), data_fingerprint(study, variable))
+    return cache.fingerprint(_shape(study, variable.full), data_fingerprint(study, variable))
 
 
 def _path(study: Study, variable: Variable) -> Path:
@@ -62,15 +68,25 @@ def _path(study: Study, variable: Variable) -> Path:
 def latest(study: Study, variable: Variable) -> Predictions | None:
     """The newest predictions, at once; they may lack the last few labels. None until there are any.
 
-    This is the one for pages. The server's worker keeps it fresh.
+    This is the one for pages. The server's learner keeps it fresh.
     """
     path = _path(study, variable)
     found: Predictions | None = study.cached(path, cache.written(path), lambda: cache.read(path))
-    return (
-        found
-        if found and found.shape == _shape(study, variable) and len(labels.settled(study, variable))
-        else None
-    )
+    if not (
+        found and found.shape == _shape(study, variable.full) and len(labels.settled(study, variable.full))
+    ):
+        return None
+    if variable.full is variable:
+        return found
+    return study.cached((path, variable.depth), found, lambda: _at_depth(found, variable))
+
+
+def _at_depth(found: Predictions, view: Variable) -> Predictions:
+    """The classifier learns a tree's full codes, and a broader code's probability is the sum of those under it."""
+    if view.full is view:
+        return found
+    table = pd.DataFrame(view.roll_up(found.probabilities.to_numpy()), found.probabilities.index, view.names)
+    return replace(found, probabilities=table, shares=view.roll_up(found.shares[None])[0])
 
 
 def is_current(study: Study, variable: Variable) -> bool:
@@ -82,54 +98,62 @@ def is_current(study: Study, variable: Variable) -> bool:
 
 
 def predictions(study: Study, variable: Variable, progress: Progress = quiet) -> Predictions:
-    """Predictions from all of today's labels. Fits if it must: call it in a worker, job or command."""
+    """Predictions from all of today's labels. Fits if it must: call it in the learner, a job or command."""
     current = latest(study, variable) if is_current(study, variable) else None
     if current and not current.no_encoder:
         return current
 
     from annotator.model.training import training_corpus
 
-    training_corpus.require_labels(study, variable)
+    training_corpus.require_labels(study, variable.full)
     held = training_corpus.training_corpus(study, progress)
-    return (
-        current
-        if current and current.no_encoder == held.problem
-        else refresh(study, variable, held, progress)
-    )
+    if current and current.no_encoder == held.problem:
+        return current
+    return _at_depth(refresh(study, variable.full, held, progress), variable)
 
 
 def refresh(
     study: Study, variable: Variable, held: "TrainingCorpus", progress: Progress = quiet
 ) -> Predictions:
     """Cross-fit on these features, and keep the result for `latest`."""
-    from annotator.model.training import fitted
+    from annotator.model.training.fitted import fits_of
 
     shape, basis = _shape(study, variable), inputs_fingerprint(study, variable)
-    if not labels.settled(study, variable).index.isin(held.items).all():
-        basis = ""  # Some were coded after the pool was gathered.
-    model, table = fitted.fit(study, variable, held, progress)
+    all_held = labels.settled(study, variable).index.isin(held.items).all()
+    if not all_held or held.machines_fingerprint != machine_answers.fingerprint(study):
+        basis = ""  # Answers have come in since the corpus was gathered.
+    fits = fits_of(study, variable, held)
+    table = pd.DataFrame(fits.probabilities(progress=progress), held.items, variable.names)
     if pool.is_pooled(study):
-        table = _streamed(study, model, held, progress)
-    found = Predictions(table, model.shares, model.labels, held.problem, shape, basis)
+        table = pd.concat([table, *_beyond_the_pool(study, variable, fits, held, progress)]).sort_index()
+    used = tuple(machine.name for machine in fits.target.machines if machine.name not in fits.teachers)
+    found = Predictions(table, fits.shares, len(fits.fold), held.problem, shape, basis, used, fits.teachers)
     cache.write(_path(study, variable), found)
     return found
 
 
-def _streamed(
-    study: Study, model: "VariableModel", held: "TrainingCorpus", progress: Progress
-) -> pd.DataFrame:
-    from annotator.model.training import encodings
-    from learner.features.corpus import featurize
+def _beyond_the_pool(
+    study: Study, variable: Variable, fits: "Fits", held: "TrainingCorpus", progress: Progress
+) -> Iterator[pd.DataFrame]:
+    from annotator.model.training.fitted import VariableModel
+    from annotator.model.training.training_corpus import encoded
+    from learner.machines import with_machines
 
-    every, names = items.every(study), model.variable.names
-    found = np.empty((len(every), len(names)))
-    for start in range(0, len(every), pool.STEP):
-        progress(start / len(every), "Predicting every item")
-        texts = items.texts(study, every[start : start + pool.STEP])
-        corpus = featurize(texts, encodings.CachedEncodings(held.encoder, texts) if held.encoder else None)
-        found[start : start + pool.STEP] = model.probabilities(corpus)
-    return pd.DataFrame(found, index=every, columns=names)
+    model, rest = VariableModel.of(variable, fits), items.every(study).difference(held.items)
+    used = {machine.name: machine for machine in fits.target.machines if machine.name not in fits.teachers}
+    for start in range(0, len(rest), pool.STEP):
+        progress(start / len(rest), "Predicting every item")
+        piece = rest[start : start + pool.STEP]
+        corpus = encoded(held.sources.corpus(held.sources.table(study, piece.to_numpy())), held.encodings)
+        given = machine_answers.among(study, variable, piece, corpus.has_text)
+        machines = [used[answers.name].on(corpus, answers) for answers in given if answers.name in used]
+        yield pd.DataFrame(model.probabilities(with_machines(corpus, machines)), piece, variable.names)
 
 
 def all_inputs_fingerprint(study: Study) -> str:
-    return cache.fingerprint([inputs_fingerprint(study, each) for each in labels.labelled_variables(study)])
+    return cache.fingerprint([inputs_fingerprint(study, each) for each in learnable(study)])
+
+
+def learnable(study: Study) -> list[Variable]:
+    """The variables that have categories and at least one label."""
+    return [variable for variable in labels.labelled_variables(study) if variable.categorical]

@@ -1,4 +1,4 @@
-"""Which model a study uses."""
+"""Which classifier a study uses, and what it reads."""
 
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -14,3 +14,8 @@ class ClassifierSettings:
     strategy: str = "default"
     options: dict[str, Any] = field(default_factory=dict)
     encoder: str = ""  # empty: chosen to suit the texts; WORDS_ALONE; or a model's name or folder
+    context: list[str] = field(default_factory=list)  # columns that hold neighbouring text
+    columns: list[str] = field(
+        default_factory=list
+    )  # columns of other facts; none unasked, as one may hold the answer
+    documents: bool = True  # whether items cut from documents are read with their neighbours

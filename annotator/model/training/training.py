@@ -4,10 +4,10 @@ import numpy as np
 
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
-from annotator.core import codebook, items, labels, rounds
+from annotator.core import codebook, items, rounds
 from annotator.core.study import Study
 from annotator.model.training import ranking, training_corpus
-from annotator.model.training.predictions import Predictions, predictions
+from annotator.model.training.predictions import Predictions, learnable, predictions
 from annotator.model.training.training_corpus import TrainingCorpus
 from db import demand
 from learner import cycle
@@ -15,13 +15,15 @@ from learner import cycle
 
 def rank(study: Study, held: TrainingCorpus) -> tuple[list[int], int]:
     """The items to code next, best first, and how many labelled items that rests on."""
-    targets = [training_corpus.target(study, variable, held) for variable in codebook.current(study).asked]
+    targets = [
+        training_corpus.target(study, variable, held) for variable in codebook.current(study).categorical
+    ]
     taken = [
         *demand.queued_items(study.db, rounds.current(study).id),
         *rounds.piloted(study),
         *items.exclusions(study),
     ]
-    free = held.has_text & ~held.items.isin(taken)
+    free = held.corpus.has_text & held.corpus.is_read & ~held.items.isin(taken)
     for target in targets:
         free[target.rows] = False
     rows = cycle.rank(held.corpus, targets, np.flatnonzero(free), training_corpus.recipe(study), study.seed)
@@ -29,9 +31,9 @@ def rank(study: Study, held: TrainingCorpus) -> tuple[list[int], int]:
 
 
 def train(study: Study, progress: Progress = quiet) -> dict[str, Predictions]:
-    """Rank, and predict every variable that has labels, as the server's worker does."""
-    codebook.variable(study)
-    coded = labels.labelled_variables(study)
+    """Rank, and predict every variable that has labels, as the server's learner does."""
+    codebook.categorical_variable(study)
+    coded = learnable(study)
     if not coded:
         raise UserError("No item has a label yet; code some items or import codings first.")
     found = {variable.name: predictions(study, variable, progress) for variable in coded}

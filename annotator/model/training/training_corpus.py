@@ -1,108 +1,159 @@
 """A study in the learner's terms: a corpus, and a target for each variable."""
 
+import functools
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
-from annotator.core import cache, items, labels, sample
+from annotator.core import cache, codebook, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.training import encodings, pool
+from annotator.model.choice import check_classifier
+from annotator.model.training import machine_answers, pool
+from annotator.model.training.encodings import EncodingCache
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
+from annotator.model.training.sources import Sources, sources_of
 from learner.cycle import Recipe, Target
-from learner.features.corpus import Corpus, featurize
+from learner.features.corpus import Corpus
 from learner.features.encoder import Encoder, EncoderUnavailable, choose_encoder, load_encoder
+from learner.machines import Machine, machines_of
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingCorpus:
     items: pd.Index  # the item in each row of the corpus
     corpus: Corpus
-    has_text: np.ndarray
-    encoder: Encoder | None = None
+    sources: Sources
+    encodings: EncodingCache | None = None
     problem: str = ""  # why there is no encoder, if one was wanted
+    machines: Mapping[Variable, Sequence[Machine]] = field(default_factory=dict)
+    machines_fingerprint: str = ""
+
+    @property
+    def encoder(self) -> Encoder | None:
+        return self.encodings.encoder if self.encodings else None
 
 
 def recipe(study: Study) -> Recipe:
-    learning = study.load(ClassifierSettings)
-    return Recipe(learning.classifier, learning.strategy, learning.options)
+    settings = study.load(ClassifierSettings)
+    check_classifier(settings.classifier)
+    return Recipe(settings.classifier, settings.strategy, settings.options)
 
 
-def featurize_texts(
-    texts: Sequence[str], setting: str, progress: Progress = quiet
-) -> tuple[Corpus, Encoder | None, str]:
-    """The texts with all their features, the encoder that `Learning.encoder` asks for, and why there is none."""
+@functools.lru_cache(1)
+def _encodings(name: str, download: bool, cache_folder: object) -> EncodingCache:
+    return EncodingCache(load_encoder(name, download))
+
+
+def encoder_for(corpus: Corpus, setting: str) -> tuple[EncodingCache | None, str]:
+    """The encoder that `ClassifierSettings.encoder` asks for; or None, and why if that was not chosen."""
     name = setting or os.environ.get("INTERCODER_ENCODER", "")
     if name == WORDS_ALONE:
-        return featurize(texts), None, ""
+        return None, ""
     try:
         # A study may come from anyone, so the name in it starts no download.
-        encoder = load_encoder(name or choose_encoder(texts), download=not setting)
+        return _encodings(name or choose_encoder(corpus.texts), not setting, cache.root()), ""
     except EncoderUnavailable as error:
-        return featurize(texts), None, f"{error} The model runs on words alone."
-    return featurize(texts, encodings.CachedEncodings(encoder, texts, progress)), encoder, ""
+        return None, f"{error} The classifier uses words alone."
+
+
+def encoded(corpus: Corpus, encodings: EncodingCache | None) -> Corpus:
+    """The corpus with an encoder. Each text is read when it is first needed, or by `Corpus.read`."""
+    return corpus.with_encodings(encodings.of(corpus.all_texts)) if encodings else corpus
+
+
+def layout(study: Study) -> tuple[object, ...]:
+    """Differs whenever the items or their features do."""
+    return items.items_fingerprint(study), study.load(ClassifierSettings).encoder, sources_of(study)
 
 
 def words_alone(study: Study) -> TrainingCorpus:
-    """Ready at once, for while the encoder is still reading."""
-    held = pool.held_items(study)
-    texts = items.texts(study, held)
-    has_text = np.array([bool(text.strip()) for text in texts], dtype=bool)
-    return TrainingCorpus(pd.Index(held, name="item"), featurize(texts), has_text)
+    """The items of `pool.held_items` without an encoder or machines, which is quick."""
+
+    def build() -> TrainingCorpus:
+        return TrainingCorpus(
+            pd.Index(held, name="item"), sources.corpus(sources.table(study, held)), sources
+        )
+
+    held, sources = pool.held_items(study), sources_of(study)
+    return study.cached("words alone", (layout(study), cache.fingerprint(held.tobytes())), build)
+
+
+def with_encoder(study: Study, plain: TrainingCorpus) -> TrainingCorpus:
+    def build() -> TrainingCorpus:
+        encodings, problem = encoder_for(plain.corpus, study.load(ClassifierSettings).encoder)
+        return replace(plain, corpus=encoded(plain.corpus, encodings), encodings=encodings, problem=problem)
+
+    return study.cached("with encoder", plain, build)
+
+
+def with_machines(study: Study, held: TrainingCorpus, imitate: bool = True) -> TrainingCorpus:
+    def build() -> TrainingCorpus:
+        given = {
+            variable: machine_answers.among(study, variable, held.items, held.corpus.has_text)
+            for variable in codebook.current(study).categorical
+        }
+        made = iter(
+            machines_of(held.corpus, [each for answers in given.values() for each in answers], imitate)
+        )
+        machines = {variable: [next(made) for _ in answers] for variable, answers in given.items()}
+        return replace(held, machines=machines, machines_fingerprint=mark)
+
+    mark = machine_answers.fingerprint(study)
+    return study.cached("with machines", (held, mark, imitate), build) if mark else held
 
 
 def training_corpus(study: Study, progress: Progress = quiet) -> TrainingCorpus:
-    """The items of `pool.held_items` with all their features. Slow the first time: not for pages."""
-
-    def build() -> TrainingCorpus:
-        plain = words_alone(study)
-        corpus, encoder, problem = featurize_texts(plain.corpus.texts, setting, progress)
-        return replace(plain, corpus=corpus, encoder=encoder, problem=problem)
-
-    setting = study.load(ClassifierSettings).encoder
-    pooled = pool.is_pooled(study) and cache.fingerprint(pool.held_items(study).tobytes())
-    return study.cached("material", (items.items_fingerprint(study), setting, pooled), build)
+    """The held items with all their features. Slow the first time: not for pages."""
+    held = with_encoder(study, words_alone(study))
+    if held.encodings:
+        held.corpus.read(progress)
+    return with_machines(study, held)
 
 
 def descriptions(variable: Variable) -> tuple[str, ...]:
-    return tuple(" ".join([f"{c.name}.", c.definition, *c.examples]).strip() for c in variable.standing)
-
-
-def _described(study: Study, variable: Variable, encoder: Encoder) -> np.ndarray:
-    texts = descriptions(variable)
-    return study.cached(("described", variable.id), (encoder.name, texts), lambda: encoder.encode(texts))
+    """Each category's name, after those of the codes above it, with its definition and examples."""
+    return tuple(
+        " ".join(
+            [": ".join(above.name for above in variable.path(c)) + ".", c.definition, *c.examples]
+        ).strip()
+        for c in variable.standing
+    )
 
 
 def target(study: Study, variable: Variable, of: TrainingCorpus, given: pd.Series | None = None) -> Target:
     """What to learn from: the study's labels, or those `given` by item. Ties, skips and "unsure" are none."""
     known = labels.settled(study, variable) if given is None else given
     rows = of.items.get_indexer(known.index)
-    usable = (rows >= 0) & of.has_text[rows] if len(of.items) else np.zeros(len(rows), dtype=bool)
-    return as_target(
-        variable,
-        rows[usable],
-        labels.indicators(variable, known[usable]),
-        _described(study, variable, of.encoder) if of.encoder else None,
-        known.index[usable].isin(sample.counted_members(study)),
-    )
+    usable = (rows >= 0) & of.corpus.has_text[rows] if len(of.items) else np.zeros(len(rows), dtype=bool)
+    found = as_target(variable, rows[usable], labels.indicators(variable, known[usable]), of.encodings)
+    random = known.index[usable].isin(sample.counted_members(study))
+    return replace(found, random=random, machines=of.machines.get(variable, ()))
 
 
-def as_target(
-    variable: Variable,
-    rows: np.ndarray,
-    y: np.ndarray,
-    described: np.ndarray | None,
-    random: np.ndarray | None = None,
-) -> Target:
-    """`described` are the encodings of the variable's `descriptions`."""
+def as_target(variable: Variable, rows: np.ndarray, y: np.ndarray, encodings: EncodingCache | None) -> Target:
+    places = {category.id: place for place, category in enumerate(variable.standing)}
     return Target(
-        rows, y, variable.multi, descriptions(variable), random, described, variable.kind == "ordinal"
+        rows,
+        y,
+        variable.multi,
+        described := descriptions(variable),
+        description_encodings=_encode(encodings, described) if encodings else None,
+        ordered=variable.kind == "ordinal",
+        parents=[
+            places[parent.id] if parent else -1 for parent in map(variable.parent_of, variable.standing)
+        ],
     )
+
+
+@functools.lru_cache(100)
+def _encode(encodings: EncodingCache, texts: tuple[str, ...]) -> np.ndarray:
+    return encodings.encode(np.array(texts, dtype=object))
 
 
 def labelled_target(

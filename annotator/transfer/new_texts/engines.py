@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -43,6 +44,7 @@ def _prepare(predictor: Predictor) -> None:
     global _in_this_process
     _in_this_process = predictor
     threadpool_limits(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -64,6 +66,7 @@ def local(predictor: Predictor, cores: int | None = None) -> Iterator[Engine]:
         with threadpool_limits(1):
             yield Engine(lambda piece: lambda: predictor.rows(piece), lambda: 1)
         return
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare, (predictor,))
     try:
         yield Engine(lambda piece: pool.submit(_rows, piece).result, lambda: count)
@@ -71,6 +74,10 @@ def local(predictor: Predictor, cores: int | None = None) -> Iterator[Engine]:
         raise UserError(
             "A process ended midway, perhaps for lack of memory; try again with fewer cores.", "cores"
         ) from None
+    except KeyboardInterrupt:  # The processes ignore Ctrl-C, and would first finish their pieces.
+        for child in set(multiprocessing.active_children()) - others:
+            child.kill()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -29,7 +29,7 @@ class PredictionReceipt:
 
     texts: int = 0
     resumed: int = 0  # of those, how many an earlier run had done
-    no_encoder: str = ""
+    warnings: list[str] = field(default_factory=list)
     dropped_columns: set[str] = field(default_factory=set)  # those that the first rows lack
     receipts: list[Receipt] = field(default_factory=list)
 
@@ -39,7 +39,7 @@ class PredictionReceipt:
             notes.append(
                 f"These columns were not copied to the output, as the first rows lack them: {dropped}."
             )
-        return [*notes, self.no_encoder]
+        return [*notes, *self.warnings]
 
 
 def _chunks(
@@ -84,11 +84,11 @@ def predict_files(
     if not (first := list(islice(pieces, 2))):
         raise UserError("The files hold no text to predict; check the column of texts.")
     model = predictor(study, progress, variable)
-    account.no_encoder = model.no_encoder
+    account.warnings = model.warnings(first[0].columns)
     parts = Parts(out, _run(model, paths, options)) if in_parts else None
 
     def wanted() -> Iterator[tuple[int, pd.DataFrame]]:
-        for number, piece in enumerate(chain(first, pieces)):
+        for number, piece in enumerate(model.sources.with_neighbours(chain(first, pieces))):
             account.texts += len(piece)
             if parts and parts.has(number):
                 account.resumed += len(piece)

@@ -1,19 +1,20 @@
 """All that it takes to predict new texts on any machine, with no study at hand."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress
-from annotator.core import cache, codebook, labels
+from annotator.core import cache, codebook
 from annotator.core.study import Study
-from annotator.model.prediction_rows import PredictionTable, needed
+from annotator.model.prediction_rows import PredictionTable
 from annotator.model.training import fitted, predictions, training_corpus
 from annotator.model.training.fitted import VariableModel
+from annotator.model.training.sources import ADJACENT, Sources
 from annotator.transfer.exporting.predictions import predicted_rows
-from learner.features.corpus import read_with
 from learner.features.encoder import EncoderUnavailable, load_encoder
 
 _encoder = functools.cache(load_encoder)
@@ -23,15 +24,18 @@ _encoder = functools.cache(load_encoder)
 class Predictor:
     table: PredictionTable
     models: tuple[VariableModel, ...]
+    sources: Sources
     encoder: str | None
     no_encoder: str  # why it runs on words alone, if that was not chosen
     fingerprint: str  # of the labels and settings that it rests on
 
     def rows(self, items: pd.DataFrame) -> pd.DataFrame:
-        """For items with `id`, `text` and the user's columns: the rows of `table`, item by item."""
-        items = items.reset_index(drop=True)
+        """For a piece from `Sources.with_neighbours`: the rows of `table`, item by item."""
+        corpus = self.sources.corpus(items)
+        items = items.drop(columns=ADJACENT, errors="ignore").reset_index(drop=True)
         try:
-            corpus = read_with(_encoder(self.encoder) if self.encoder else None, items["text"].tolist())
+            if self.encoder:
+                corpus = corpus.with_encodings(_encoder(self.encoder).encode(corpus.all_texts))
         except EncoderUnavailable as error:
             raise UserError(str(error)) from None
         chances = {
@@ -41,18 +45,25 @@ class Predictor:
         tables = [predicted_rows(self.table, variable, chances, items) for variable in self.table.variables]
         return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
 
+    def warnings(self, columns: Iterable[str]) -> list[str]:
+        """What to know about the predictions for a file with these columns."""
+        missing = ", ".join(self.sources.missing_from(columns))
+        lacking = f"The classifier also reads {missing}, which these texts lack, so it will be less accurate on them."
+        return [*[self.no_encoder] * bool(self.no_encoder), *[lacking] * bool(missing)]
+
 
 def predictor(study: Study, progress: Progress, variable: str | None = None) -> Predictor:
     """Fitted to all of today's labels, for one variable or for each that has any."""
-    chosen = [codebook.variable(study, variable)]
+    chosen = [codebook.categorical_variable(study, variable)]
     if variable is None:
-        chosen = labels.labelled_variables(study) or chosen
+        chosen = predictions.learnable(study) or chosen
     training_corpus.require_labels(study, chosen[0])
     book = codebook.current(study)
-    variables = needed(book, chosen)
+    variables = book.with_parents(chosen)
     bases = [predictions.inputs_fingerprint(study, each) for each in variables]
     held = training_corpus.training_corpus(study, progress)
     encoder = held.encoder.name if held.encoder else None
-    models = tuple(fitted.fit(study, each, held, progress)[0] for each in variables)
+    progress(float("nan"), "Fitting the classifier")
+    models = tuple(VariableModel.of(each, fitted.fits_of(study, each, held)) for each in variables)
     table = PredictionTable(book, chosen, {model.variable: model.shares for model in models})
-    return Predictor(table, models, encoder, held.problem, cache.fingerprint(bases, encoder))
+    return Predictor(table, models, held.sources, encoder, held.problem, cache.fingerprint(bases, encoder))

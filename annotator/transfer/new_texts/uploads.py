@@ -33,7 +33,7 @@ class PredictedUpload:
     file: Path
     texts: int
     head: pd.DataFrame  # the file's first rows
-    no_encoder: str
+    warnings: list[str]
 
 
 def waiting(study: Study) -> list[Upload]:
@@ -54,7 +54,8 @@ def store(study: Study, importer: Importer, extension: str) -> list[Receipt]:
 def predict(study: Study, upload: Upload, progress: Progress = quiet) -> PredictedUpload:
     model, out, head = predictor(study, progress), upload.folder / f"predictions{upload.extension}", []
     with Study.open(upload.folder / "texts.db") as scratch:
-        total = items.count(scratch)
+        total, columns = items.count(scratch), items.columns(scratch)
+        pieces = model.sources.with_neighbours(items.chunks(scratch, size=PIECE))
 
         def seen(number: int, rows: pd.DataFrame) -> pd.DataFrame:
             if not number:
@@ -63,10 +64,8 @@ def predict(study: Study, upload: Upload, progress: Progress = quiet) -> Predict
             return rows
 
         with engines.local(model, None if total > PIECE else 1) as engine:
-            write_table(
-                (seen(*done) for done in engine.map(enumerate(items.chunks(scratch, size=PIECE)))), out
-            )
+            write_table((seen(*done) for done in engine.map(enumerate(pieces))), out)
     for earlier in upload.folder.parent.iterdir():
         if earlier < upload.folder:
             shutil.rmtree(earlier, ignore_errors=True)
-    return PredictedUpload(out, total, head[0], model.no_encoder)
+    return PredictedUpload(out, total, head[0], model.warnings(columns))

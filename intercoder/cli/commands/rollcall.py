@@ -98,6 +98,10 @@ def evaluate(files: tuple[Path, ...], style: str, **options: Any) -> None:
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
     help="The share of such votes that pass. [default: that of FILE]",
 )
+@click.option("--chamber", metavar="NAME", help="Of the coming vote. [default: that of most votes in FILE]")
+@click.option(
+    "--requires", metavar="SHARE", help="The majority that it needs, such as 2/3. [default: likewise]"
+)
 @click.option("--passages", is_flag=True, help="Print every passage with its effect instead.")
 @seed_option
 @reading_options

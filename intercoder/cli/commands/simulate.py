@@ -33,6 +33,12 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--encoder", metavar="NAME", default="", help="A model's name or folder, or none for words alone."
 )
+@click.option("--machine", metavar="COL", multiple=True, help="A column of a machine's labels. Repeatable.")
+@click.option("--context", metavar="COL", multiple=True, help="A column of neighbouring text. Repeatable.")
+@click.option(
+    "--column", metavar="COL", multiple=True, help="A column of other facts, such as party. Repeatable."
+)
+@click.option("--target", type=click.FloatRange(0, 1), help="Say how many labels reach this macro-F1.")
 @format_option
 def simulate(file: Path, style: str, **options: Any) -> None:
     """Replay a labelled file to see how many labels a learner needs."""

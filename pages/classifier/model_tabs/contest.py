@@ -46,7 +46,7 @@ def _standings(study: Study, found: Contest) -> None:
     weights, category = _criterion(found)
     table = contest.ranking(found, weights, category)
     st.markdown(f"**{plain(contest.verdict(table))}**")
-    folds = f" Items with the same {found.group} shared a fold." if found.group else ""
+    folds = f" Labels of items with the same {found.group} were hidden too." if found.group else ""
     luck = " The winner's score is a little high, since it was picked for it."
     st.caption(plain(found.basis.description + folds + luck))
     widgets.chart(charts.ranking(table, PAPER if weights else F1), "contest", table)
@@ -85,6 +85,6 @@ def _adopt(study: Study, found: Contest, order: list[str]) -> None:
             choice.adopt(study, chosen, found.reading)
             st.rerun()
     if in_use:
-        st.success(f"The study's model is: {choice.title(chosen)}.")
+        st.success(f"The study's classifier is: {choice.title(chosen)}.")
     else:
         st.caption("It will then pick what to code next and make the predictions, for every variable.")

@@ -1,4 +1,4 @@
-"""What several tabs of the Model page draw."""
+"""What several tabs of the Classifier page draw."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -23,13 +23,15 @@ def group_column(study: Study, key: str, chosen: str | None = None) -> str | Non
         return None
     return (
         st.selectbox(
-            "Keep together in one fold",
+            "Test on unseen groups",
             options,
             position(options, chosen),
-            format_func=lambda name: f"Items with the same {name}" if name else "Equal texts only",
-            help="Grouping by law, say, shows how the model does on laws that it has not seen.",
+            format_func=lambda name: (
+                f"Hide the labels of items with the same {name}" if name else "No groups"
+            ),
+            help="Grouping by law, say, shows how the classifier does on laws that it has not seen.",
             key=key,
-            width=320,
+            width=420,
         )
         or None
     )

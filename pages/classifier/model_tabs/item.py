@@ -36,8 +36,8 @@ def _mistakes(study: Study, variable: Variable) -> str | None:
     """The id of the row that the lead has selected."""
     if (scored := scores.headline(study, variable)) is None or (rows := scores.mistakes(study, scored)).empty:
         return None
-    st.subheader("The model's most confident mistakes")
-    st.caption("Select a row to explain it. Some of these may be slips in the coding, not in the model.")
+    st.subheader("The classifier's most confident mistakes")
+    st.caption("Select a row to explain it. Some of these may be slips in the coding, not in the classifier.")
     wide = {"text": st.column_config.TextColumn(width=330), "id": {"width": 110}}
     table = widgets.table(
         rows, "mistakes", on_select="rerun", selection_mode="single-row", column_config=wide
@@ -49,14 +49,14 @@ def _drivers(found: WordEffects) -> None:
     st.subheader(plain(f"Item {found.id}"), anchor=False)
     likeliest = found.probabilities.sort_values(ascending=False, kind="stable")
     category = st.selectbox(
-        "The model's probability of",
-        likeliest.index,
+        "The classifier's probability of",
+        list(found.words),
         format_func=lambda name: f"{name}: {likeliest[name]:.0%}",
         key=f"explained category {found.id}",
         width=320,
     )
     st.html(charts.highlighted(found.text, found.words[category]))
-    unseen = " The model shown is the one that did not see this item's label." if found.labelled else ""
+    unseen = " The classifier shown is the one that did not see this item's label." if found.labelled else ""
     st.caption(f"Blue words push towards the category and orange ones away from it.{unseen}")
     if len(rows := found.strongest(category)):
         widgets.chart(charts.terms(rows, "fall in log odds when it is left out"), "drivers", rows)

@@ -1,11 +1,15 @@
-"""Which model the study uses."""
+"""Which classifier the study uses, and what it reads."""
+
+from typing import Any
 
 import streamlit as st
 
+from annotator.core import items
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation import wording
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
+from annotator.model.training.sources import has_documents, sources_of
 from pages.classifier.model_tabs import controls
 from pages.common import frame, widgets
 
@@ -13,30 +17,51 @@ from pages.common import frame, widgets
 def draw(study: Study) -> None:
     now = study.load(ClassifierSettings)
     classifiers = list(dict.fromkeys([*choice.classifiers(), now.classifier]))
-    st.caption("One model serves every variable. Changing it keeps all codings and renews the predictions.")
+    st.caption(
+        "These settings serve every variable. Changing them keeps all codings and renews the predictions."
+    )
     with st.form("model"):
+        changes = _sources(study, now)
         left, right = st.columns(2)
-        classifier = left.selectbox(
+        changes["classifier"] = left.selectbox(
             "Classifier", classifiers, classifiers.index(now.classifier), choice.title
         )
-        strategy = right.selectbox(
+        changes["strategy"] = right.selectbox(
             "Which items to code next",
             choice.STRATEGIES,
             choice.STRATEGIES.index(now.strategy),
             lambda name: wording.STRATEGIES.get(name, name),
         )
-        encoder = st.text_input(
-            "Encoder of the default learner",
+        changes["encoder"] = st.text_input(
+            "Encoder: the pretrained language model that turns each text into numbers",
             now.encoder,
-            placeholder="Chosen to suit the texts",
-            help=f"`{WORDS_ALONE}` for words alone or, with the `deep` extra, the name or folder of a "
-            "sentence-transformers model.",
-        )
-        st.markdown("**How the papers' classifiers read a text**")
-        reading = controls.preprocessing(choice.preprocessing(study), "settings")
+            placeholder="Chosen to suit the language of the texts",
+            help=f"Type `{WORDS_ALONE}` to use words alone. With the `deep` extra you can name any "
+            "sentence-transformers model or its folder.",
+        ).strip()
+        with st.expander("How the classifiers that count words read a text"):
+            changes["options"] = choice.options(
+                controls.preprocessing(choice.preprocessing(study), "settings")
+            )
         if st.form_submit_button("Save", type="primary"):
             with frame.errors():
                 with st.spinner("Loading the encoder"):
-                    choice.adopt(study, classifier, reading, strategy, encoder)
-                st.success("Saved.")
+                    choice.change(study, **changes)
+                st.success("Saved. The classifier is learning again.")
     widgets.model_status(study)
+
+
+def _sources(study: Study, now: ClassifierSettings) -> dict[str, Any]:
+    if not (names := items.columns(study)):
+        return {}
+    read = sources_of(study)
+    st.markdown("**What the default classifier may read besides each text**")
+    left, right = st.columns(2)
+    facts = "Choose facts such as party, account or date. Never choose a column that holds or hints at the labels."
+    changes: dict[str, Any] = {
+        "context": left.multiselect("Columns that hold the text before or after it", names, read.context),
+        "columns": right.multiselect("Columns of other facts", names, read.columns, help=facts),
+    }
+    if has_documents(study):
+        changes["documents"] = st.checkbox("Its document, and its neighbours in that document", now.documents)
+    return changes

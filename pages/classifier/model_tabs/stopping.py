@@ -42,7 +42,7 @@ def _curves(curve: pd.DataFrame) -> None:
         else:
             widgets.chart(charts.learning_curve(curve), "learning-curve", curve)
             st.caption(
-                f"The model as it was after its first labels, always scored out of fold on the same "
+                f"Each point is the classifier as it was after that many labels, scored on the same "
                 f"{curve['items'].iloc[0]:,} random items. The band is the 95% interval."
             )
     with right:

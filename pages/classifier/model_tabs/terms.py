@@ -15,6 +15,7 @@ from pages.common import results, widgets
 from pages.common.widgets import plain
 
 SHOWN = 20
+MOST_PANELS = 24
 
 
 def draw(study: Study, variable: Variable) -> None:
@@ -24,7 +25,13 @@ def draw(study: Study, variable: Variable) -> None:
     if counts.empty:
         st.info("The labelled items have no words to count.")
         return
-    st.caption("Uses in all labelled items. Words with one stem count together, under the commonest of them.")
+    if counts["category"].nunique() > MOST_PANELS:
+        counts = counts[
+            counts["category"] == st.selectbox("Category", counts["category"].unique(), width=320)
+        ]
+    st.caption(
+        "These are counts over all labelled items. Words with one stem count together, under the commonest of them."
+    )
     widgets.chart(charts.word_counts(counts, variable), "word-counts", counts, width="content")
 
 
@@ -70,7 +77,7 @@ def _terms(found: TopTerms) -> None:
         st.subheader("Error by round")
         st.caption(
             "Means of five folds. A widening gap is overfitting. The dashed line marks the round with the "
-            "lowest held-out log loss, where the model stops."
+            "lowest held-out log loss, where the classifier stops."
         )
         widgets.chart(charts.rounds(terms.rounds), "rounds", terms.rounds)
     if terms.trees is not None:

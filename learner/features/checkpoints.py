@@ -1,0 +1,55 @@
+"""The pretrained encoders that run without PyTorch. Each is pinned to one revision and its files' SHA-256."""
+
+from dataclasses import dataclass
+
+from learner.features.download import HubFile
+
+WIDTH = 384  # of a layer, in all of them
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    revision: str
+    tokenizer_sha256: str
+    weights_sha256: str
+    layers: tuple[int, ...] = (
+        12,
+        6,
+        10,
+    )  # The last gives the sentence embedding, and two inner ones its form.
+    prefix: str = ""  # what the model was trained to find before every text
+
+    @property
+    def tokenizer(self) -> HubFile:
+        return HubFile(self.name, self.revision, "tokenizer.json", self.tokenizer_sha256)
+
+    @property
+    def weights(self) -> HubFile:
+        return HubFile(self.name, self.revision, "model.safetensors", self.weights_sha256)
+
+
+ENGLISH = Checkpoint(
+    "intfloat/e5-small-v2",
+    "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+    "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+    prefix="query: ",
+)
+MULTILINGUAL = Checkpoint(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+)
+QUICK = Checkpoint(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+    "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    layers=(6, 3, 5),
+)
+CHECKPOINTS = {each.name: each for each in (ENGLISH, MULTILINGUAL, QUICK)}
+CHECKPOINTS["Xenova/all-MiniLM-L6-v2"] = (
+    QUICK  # the same model, under the name that format 1 studies may hold
+)
