@@ -1,7 +1,6 @@
 """Items, the user's columns, imports and exclusions."""
 
 import json
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -124,26 +123,39 @@ def show_columns(db: Database, names: Sequence[str]) -> None:
     db.execute(f"UPDATE columns SET shown = name {AMONG}", [json.dumps(list(names))])
 
 
-def add_import(db: Database, source: str, first: int, last: int) -> None:
-    db.table("imports").insert(
-        {"source": source, "created": time.time(), "first_item": first, "last_item": last}
+def replace_span(
+    db: Database, id: int | None, source: str, created: float, runs: Sequence[Sequence[int]]
+) -> None:
+    """Record an import's items as unbroken runs, in place of the row `id` if there is one."""
+    db.conn.execute("DELETE FROM imports WHERE id = ?", [id])
+    db.conn.executemany(
+        "INSERT INTO imports (source, created, first_item, last_item) VALUES (?, ?, ?, ?)",
+        ((source, created, first, last) for first, last in runs),
     )
 
 
-def imports(db: Database) -> list[tuple[int, str, float, int, int]]:
-    return db.execute("SELECT id, source, created, first_item, last_item FROM imports ORDER BY id").fetchall()
+def spans(db: Database) -> list[tuple[int, str, float, int, int]]:
+    """The rows of `imports`, which between them hold every item once, in order."""
+    return db.execute(
+        "SELECT id, source, created, first_item, last_item FROM imports ORDER BY first_item"
+    ).fetchall()
 
 
-def any_coded(db: Database, first: int, last: int) -> bool:
-    return scalar(db, "SELECT 1 FROM codings WHERE item_id BETWEEN ? AND ?", [first, last]) is not None
+def imports(db: Database) -> list[tuple[int, str, float, int, int, int]]:
+    """Id, source, time, first and last item, and size. An import that was undone in part has several runs."""
+    sql = """SELECT min(id), source, created, min(first_item), max(last_item), sum(last_item - first_item + 1)
+             FROM imports GROUP BY created, source ORDER BY 4"""
+    return db.execute(sql).fetchall()
 
 
-def remove_import(db: Database, first: int, last: int) -> None:
-    db.execute("DELETE FROM items WHERE id BETWEEN ? AND ?", [first, last])
-    db.execute("DELETE FROM imports WHERE first_item = ?", [first])
-    if not count(db):
-        db.execute("DELETE FROM strata")
-        db.execute("DELETE FROM columns")
+def among(db: Database, ids: Iterable[int], condition: str) -> list[int]:
+    """Those of the items for which a condition on `item_id` holds."""
+    sql = f"SELECT item_id FROM (SELECT value AS item_id FROM json_each(?)) WHERE {condition}"
+    return [item for (item,) in db.conn.execute(sql, [listed(ids)])]
+
+
+def forget_strata(db: Database) -> None:
+    db.execute("DELETE FROM strata")
 
 
 def exclusions(db: Database) -> dict[int, str]:

@@ -1,12 +1,14 @@
 """Importing texts and codings, and exporting tables."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from annotator.common.errors import UserError
-from intercoder.base import FilePath, StudyBase, study_method
+from intercoder.base import FilePath, StudyBase, study_method, with_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,9 +36,11 @@ class TextMethods(StudyBase):
         *,
         text: str | None = None,
         id: str | None = None,
+        leave_out: Names = (),
         split: str | None = None,
         keep: Names = (),
         sheet: str | None = None,
+        header_rows: int | None = None,
         encoding: str | None = None,
         left_out: FilePath | None = None,
     ) -> "list[Receipt]":
@@ -44,9 +48,22 @@ class TextMethods(StudyBase):
         from annotator.transfer.importing.item_file import ItemOptions
         from annotator.transfer.importing.items import import_items
 
-        options = ItemOptions(text, id, sheet, encoding, split, ("enacting", *_several(keep)))
+        options = ItemOptions(
+            text,
+            id,
+            sheet,
+            encoding,
+            split,
+            ("enacting", *_several(keep)),
+            False,
+            header_rows,
+            _several(leave_out),
+        )
         uploads = self._uploads(files, left_out)
-        return _with_left_out(import_items(self._study, uploads.paths, options, self._progress), left_out)
+        with _readings_as_notes():
+            return _with_left_out(
+                uploads.noted(import_items(self._study, uploads.paths, options, self._progress)), left_out
+            )
 
     @study_method
     def import_codings(
@@ -60,49 +77,96 @@ class TextMethods(StudyBase):
         id: str | None = None,
         text: str | None = None,
         coder_column: str | None = None,
+        variable_column: str | None = None,
+        leave_out: Names = (),
         coder: str | None = None,
         role: str = "crowd",
         role_of: Mapping[str, str] | None = None,
         map_coder: Mapping[str, str] | None = None,
         map_category: Mapping[str, str] | None = None,
         add_categories: bool = False,
+        separator: str | None = None,
+        order: Names = (),
+        repeated: str | None = None,
         sheet: str | None = None,
+        header_rows: int | None = None,
         encoding: str | None = None,
         left_out: FilePath | None = None,
     ) -> "list[Receipt]":
-        """Add codings from files or DataFrames, all or nothing, with the items and coders that they need."""
-        from annotator.core import codebook
-        from annotator.transfer.importing.coding_file import open_codings
-        from annotator.transfer.importing.codings import import_codings
-        from annotator.transfer.importing.prepared import Choices
+        """Add codings from files or DataFrames, all or nothing, with the items and coders that they need.
 
-        uploads, book = self._uploads(files, left_out), codebook.current(self._study)
-        layout = {"id": id, "text": text, "coder": coder_column}
-        opened = [
-            open_codings(path, book, sheet, encoding).arranged(
-                book, shape, _several(column), variable, **layout
-            )
-            for path in uploads.paths
-        ]
-        maps = map_coder or {}, role_of or {}, map_category or {}
-        choices = Choices(variable, coder, role, *maps, add_categories, random_sample)
-        return _with_left_out(import_codings(self._study, [(file, choices) for file in opened]), left_out)
+        Where a table can be read in several ways, the error lists the keywords that choose each.
+        """
+        from annotator.transfer.importing.coding_tables import read_tables
+        from annotator.transfer.importing.codings import import_codings
+        from annotator.transfer.importing.options import CodingOptions
+
+        steps = _several(order)
+        options = CodingOptions(
+            shape=shape,
+            column=_several(column),
+            id=id,
+            text=text,
+            coder_column=coder_column,
+            variable_column=variable_column,
+            leave_out=_several(leave_out),
+            coder=coder,
+            role=role,
+            role_of=_texts(role_of),
+            map_coder=_texts(map_coder),
+            variable=variable,
+            map_category=_texts(map_category),
+            separator=separator and separator.replace("\\n", "\n"),
+            order=tuple(step.strip() for step in re.split("<" if "<" in steps[0] else ",", steps[0]))
+            if len(steps) == 1
+            else steps,
+            repeated=repeated,
+            add_categories=add_categories,
+            random_sample=random_sample,
+            sheet=sheet,
+            header_rows=header_rows,
+            encoding=encoding,
+        )
+        uploads = self._uploads(files, left_out, tables_only=True)
+        with _readings_as_notes():
+            tables = read_tables(uploads.paths, sheet, encoding, header_rows)
+            return _with_left_out(uploads.noted(import_codings(self._study, tables, options)), left_out)
 
     @study_method
-    def imports(self, *, set_aside: int | None = None, bring_back: int | None = None) -> "pd.DataFrame":
-        """List the imports of codings, after setting one aside or bringing one back by its number."""
+    def imports(
+        self,
+        *,
+        undo: int | str | None = None,
+        set_aside: int | str | None = None,
+        bring_back: int | str | None = None,
+    ) -> "pd.DataFrame":
+        """List the imports, after undoing one or bringing one back by its number. `set_aside` is the same as `undo`."""
         import pandas as pd
 
         from annotator.transfer.importing import undoing
 
-        for number, aside in ((set_aside, True), (bring_back, False)):
-            if number is not None:
-                undoing.set_aside(self._study, number, aside)
+        said: list[str] = []
+        undone = [number for number in (undo, set_aside) if number is not None]
+        if undone or bring_back is not None:
+            with self._study.write():
+                for number in undone:
+                    said += undoing.undo(self._study, number)
+                if bring_back is not None:
+                    undoing.bring_back(self._study, bring_back)
         rows = [
-            (each.number, each.source, each.codings, each.coders, "set aside" if each.aside else "counts")
-            for each in undoing.imports(self._study)
+            (
+                each.number,
+                each.source,
+                each.effects.codings,
+                undoing.coder_names(self._study, each),
+                "set aside" if each.undone else "counts",
+                each.items,
+            )
+            for each in sorted(undoing.imports(self._study), key=lambda each: each.effects.kind)
         ]
-        return pd.DataFrame(rows, columns=["number", "file", "codings", "coders", "state"])
+        return with_notes(
+            pd.DataFrame(rows, columns=["number", "file", "codings", "coders", "state", "items"]), *said
+        )
 
     @study_method
     def export(
@@ -115,7 +179,7 @@ class TextMethods(StudyBase):
         verbatim: bool = False,
         anonymous: bool | None = None,
     ) -> "pd.DataFrame | None":
-        """Write items, codings, labels, predictions, history, a dataset or a replication package to `output`.
+        """Write items, codings, labels, predictions, history, evidence, machines, dataset or replication to `output`.
 
         Without `output`, the table is returned. Only a replication package is `anonymous` by default.
         """
@@ -129,7 +193,7 @@ class TextMethods(StudyBase):
         export.export(self._study, name, Path(output).expanduser(), options, self._progress)
         return None
 
-    def _uploads(self, files: Sources, left_out: FilePath | None) -> "Uploads":
+    def _uploads(self, files: Sources, left_out: FilePath | None, tables_only: bool = False) -> "Uploads":
         import pandas as pd
 
         from annotator.files.writing import check_apart, check_format
@@ -144,7 +208,7 @@ class TextMethods(StudyBase):
             check_format(Path(left_out).suffix)
             if not Path(left_out).parent.is_dir():
                 raise UserError(f"There is no folder {Path(left_out).parent}; create it first.")
-        uploads = Uploads(paths)
+        uploads = Uploads(paths, tables_only)
         for frame in given:
             if isinstance(frame, pd.DataFrame):
                 uploads.add_frame(frame)
@@ -153,6 +217,23 @@ class TextMethods(StudyBase):
 
 def _several(names: Names) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+
+def _texts(pairs: Mapping[Any, Any] | None) -> dict[str, str]:
+    return {str(old): "" if new is None else str(new) for old, new in (pairs or {}).items()}
+
+
+@contextmanager
+def _readings_as_notes() -> Iterator[None]:
+    from annotator.files.ambiguity import AmbiguousFile
+
+    try:
+        yield
+    except AmbiguousFile as question:
+        for reading in question.readings:
+            keywords = ", ".join(f"{name}={value!r}" for name, value in reading.options.items())
+            question.add_note(f"{reading.description}: add {keywords}")
+        raise
 
 
 def _with_left_out(receipts: "list[Receipt]", path: FilePath | None) -> "list[Receipt]":

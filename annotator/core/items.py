@@ -5,8 +5,9 @@ of import, and `id` is the user's string.
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 import numpy as np
@@ -26,7 +27,14 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 class AddedItems:
     added: int
     already_there: int
-    completed: int = 0  # of those already there, how many gained a text or a cell
+    met: Sequence[int] = ()  # the items that were there before this call
+    filled: Mapping[int, Sequence[str]] = field(
+        default_factory=dict
+    )  # the columns, or text, that each gained
+
+    @property
+    def completed(self) -> int:
+        return len(self.filled)
 
 
 @dataclass(frozen=True)
@@ -36,10 +44,7 @@ class ItemImport:
     created: float
     first_item: int
     last_item: int
-
-    @property
-    def size(self) -> int:
-        return self.last_item - self.first_item + 1
+    size: int  # fewer than lie between the two if the import was undone and some stayed
 
 
 class IdConflict(UserError):
@@ -59,14 +64,22 @@ def add_items(study: Study, chunks: pd.DataFrame | Iterable[pd.DataFrame], sourc
     with study.write() as db:
         first = following = stored.last_id(db) + 1
         lots = np.random.default_rng([study.seed, first])
-        offered = completed = 0
+        offered, met, filled = 0, list[int](), dict[int, list[str]]()
         for chunk in [chunks] if isinstance(chunks, pd.DataFrame) else chunks:
             offered += len(chunk)
             if chunk.empty:
                 continue
-            rows = _stored_form(study, chunk)
+            names, rows = _stored_form(study, chunk)
+            for name in names[len(columns(study)) :]:
+                stored.add_column(db, name)
             known = stored.by_keys(db, [id for id, _, _ in rows])
-            completed += _complete(study, [row for row in rows if row[0] in known], known)
+            if gains := _gains(study, names, rows, known):
+                stored.fill(db, [(text, fields, item) for item, (text, fields, _) in gains.items()])
+                note_change(study, gains)
+            for item, (_, _, gained) in gains.items():
+                if item < first:
+                    filled.setdefault(item, []).extend(gained)
+            met += [item for item, _, _ in known.values() if item < first]
             new = [row for row in rows if row[0] not in known]
             drawn = zip(
                 range(following, following + len(new)), lots.random(len(new)).tolist(), new, strict=True
@@ -74,49 +87,70 @@ def add_items(study: Study, chunks: pd.DataFrame | Iterable[pd.DataFrame], sourc
             stored.insert(db, ((item, id, lot, fields, text) for item, lot, (id, text, fields) in drawn))
             following += len(new)
         if following > first:
-            stored.add_import(db, source, first, following - 1)
+            stored.replace_span(db, None, source, time.time(), [[first, following - 1]])
         demand.refresh(db)  # Queued items may have gained their texts.
-    return AddedItems(following - first, offered - (following - first), completed)
+    return AddedItems(following - first, offered - (following - first), met, filled)
 
 
-def _stored_form(study: Study, chunk: pd.DataFrame) -> list[tuple[str, str, str]]:
-    """Each item once, as id, text and fields. Adds the columns that the study lacks."""
-    if chunk["id"].duplicated().any():
-        chunk = chunk.drop_duplicates(["id", "text"])
-        for id in chunk["id"][chunk["id"].duplicated()]:
+def fates(study: Study | None, chunk: pd.DataFrame) -> np.ndarray:
+    """Whether `add_items` would find each row "new", "completed" or the "same". It refuses what that would."""
+    repeated = _repeated(chunk)
+    found = np.where(repeated, "same", "new").astype(object)
+    if study and (known := stored.by_keys(study.db, chunk["id"].tolist())):
+        there = chunk["id"].isin(known).to_numpy()
+        gains = _gains(study, *_stored_form(study, chunk[there]), known)
+        found[there] = "same"
+        found[
+            chunk["id"].isin([id for id, (item, _, _) in known.items() if item in gains]).to_numpy()
+            & ~repeated
+        ] = "completed"
+    return found
+
+
+def _repeated(chunk: pd.DataFrame) -> np.ndarray:
+    """Which rows repeat an earlier one's id, which they may only do with its text."""
+    repeated = chunk["id"].duplicated().to_numpy()
+    if repeated.any():
+        for id in chunk["id"][repeated & ~chunk.duplicated(["id", "text"]).to_numpy()]:
             raise IdConflict(id)
+    return repeated
+
+
+def _stored_form(study: Study, chunk: pd.DataFrame) -> tuple[list[str], list[tuple[str, str, str]]]:
+    """The study's columns and then the new ones; and each item once, as id, text and fields."""
+    chunk = chunk[~_repeated(chunk)]
     # "Agency" in this file is the last file's "agency".
-    spelled = {name.casefold(): name for name in columns(study)}
+    names = columns(study)
+    spelled = {name.casefold(): name for name in names}
     chunk = chunk.rename(
         columns=lambda name: name if name in ("id", "text") else spelled.get(name.casefold(), name)
     )
-    for name in chunk.columns.difference(["id", "text", *spelled.values()], sort=False):
-        stored.add_column(study.db, name)
-    values = [chunk[name].tolist() if name in chunk else [""] * len(chunk) for name in columns(study)]
+    names += list(chunk.columns.difference(["id", "text", *names], sort=False))
+    values = [chunk[name].tolist() if name in chunk else [""] * len(chunk) for name in names]
     fields = map(_encode, zip(*values, strict=True)) if values else ["[]"] * len(chunk)
-    return list(zip(chunk["id"].tolist(), chunk["text"].tolist(), fields, strict=True))
+    return names, list(zip(chunk["id"].tolist(), chunk["text"].tolist(), fields, strict=True))
 
 
-def _complete(study: Study, rows: list[tuple[str, str, str]], known: dict[str, tuple[int, str, str]]) -> int:
-    """Fill in what stored items lack, and return how many gained something."""
+def _gains(
+    study: Study, names: list[str], rows: list[tuple[str, str, str]], known: dict[str, tuple[int, str, str]]
+) -> dict[int, tuple[str, str, list[str]]]:
+    """For each stored item that the rows complete: its new text and fields, and the names of what it gains."""
     # The sample's chances rest on the columns that it was stratified by.
-    fixed = stratifying(study) if rows else set()
-    filled = []
-    for id, text, fields in rows:
+    fixed = stratifying(study) if known else set()
+    gains = {}
+    for id, text, fields in (row for row in rows if row[0] in known) if known else ():
         item, old_text, old_fields = known[id]
         if text and old_text and text != old_text:
             raise IdConflict(id)
-        gains = bool(text) and not old_text
+        gained = ["text"] * bool(text and not old_text)
         if fields != old_fields:
             pairs = list(zip_longest(json.loads(old_fields), json.loads(fields), fillvalue=""))
             cells = [old if old or at in fixed else new for at, (old, new) in enumerate(pairs)]
-            gains, fields = gains or cells != [old for old, _ in pairs], _encode(cells)
-        if gains:
-            filled.append((old_text or text, fields, item))
-    if filled:
-        stored.fill(study.db, filled)
-        note_change(study, filled)
-    return len(filled)
+            gained += [name for name, cell, (old, _) in zip(names, cells, pairs, strict=True) if cell != old]
+            fields = _encode(cells)
+        if gained:
+            gains[item] = (old_text or text, fields, gained)
+    return gains
 
 
 def note_change(study: Study, change: object) -> None:
@@ -135,18 +169,7 @@ def imports(study: Study) -> list[ItemImport]:
 
 def items_fingerprint(study: Study) -> str:
     """Differs whenever the study's items, their texts or their cells do."""
-    return cache.fingerprint(imports(study), settings.read(study.db, "texts"))
-
-
-def is_coded(study: Study, done: ItemImport) -> bool:
-    return stored.any_coded(study.db, done.first_item, done.last_item)
-
-
-def undo_import(study: Study, undone: ItemImport) -> None:
-    with study.write() as db:
-        if is_coded(study, undone):
-            raise UserError("Some of these items are coded already; exclude them on the Items page instead.")
-        stored.remove_import(db, undone.first_item, undone.last_item)
+    return cache.fingerprint(stored.spans(study.db), settings.read(study.db, "texts"))
 
 
 def count(study: Study) -> int:
@@ -224,10 +247,10 @@ def as_stored(study: Study, rows: pd.DataFrame, same: Callable[[str, str], bool]
 
 def every(study: Study) -> pd.Index:
     """All items in order, excluded ones too."""
-    done = imports(study)
+    done = stored.spans(study.db)
 
     def count_up() -> pd.Index:
-        spans = [np.arange(each.first_item, each.last_item + 1) for each in done]
+        spans = [np.arange(first, last + 1) for *_, first, last in done]
         return pd.Index(np.concatenate([np.arange(0), *spans]), name="item")
 
     return study.cached("every", done, count_up)

@@ -20,7 +20,7 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float | np.floating):
         if value != value:
             return ""
-        return str(int(value)) if float(value).is_integer() and abs(float(value)) < 2**63 else str(value)
+        return str(int(value)) if float(value).is_integer() and abs(float(value)) < 2**53 else str(value)
     if isinstance(value, list | tuple | dict | np.ndarray):
         return json.dumps(value, ensure_ascii=False, default=_jsonable)
     if isinstance(value, datetime.datetime):
@@ -33,6 +33,9 @@ def cell_text(value: Any) -> str:
 def column_text(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.StringDtype):
         return column.fillna("").astype("str")
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        words = pd.array([*map(cell_text, column.cat.categories), ""], dtype="str")
+        return pd.Series(words.take(column.cat.codes.to_numpy()), index=column.index)
     return pd.Series([cell_text(value) for value in column.array], index=column.index, dtype="str")
 
 

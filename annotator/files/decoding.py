@@ -17,27 +17,28 @@ USUAL_ENCODINGS = (
 _FIRST_LINES, _SAMPLE_LINES = 3, 20
 
 
-def encoding_of(file: BinaryIO, name: str) -> str:
+def encoding_of(file: BinaryIO) -> str:
     """chardet weighs only the start of what it is given, so it gets the first lines and the next ones beyond ASCII."""
     with io.TextIOWrapper(file, "latin-1", newline="") as lines:
         telling = [*islice(lines, _FIRST_LINES), *islice(filterfalse(str.isascii, lines), _SAMPLE_LINES)]
     sample = "".join(telling).encode("latin-1")
-    encoding = chardet.detect(
+    found = chardet.detect(
         sample, max_bytes=len(sample) + 1, include_encodings=USUAL_ENCODINGS, compat_names=False
-    )["encoding"]
-    if encoding is None:
-        raise UserError(f"{name} does not hold text in a usual encoding; save it again as UTF-8.")
-    return encoding
+    )
+    # chardet names no encoding for a text with many control characters.
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes, name: str) -> str:
     try:
-        return data.decode(encoding_of(io.BytesIO(data), name))
+        return data.decode(encoding_of(io.BytesIO(data)))
     except UnicodeDecodeError as error:
         raise stray_byte(error, name) from error
 
 
 def stray_byte(error: UnicodeDecodeError, name: str) -> UserError:
+    if b"\0" in error.object:
+        return UserError(f"{name} does not hold text in a usual encoding; save it again as UTF-8.")
     around = error.object[max(error.start - 30, 0) : error.end + 30].decode(errors="replace")
     return UserError(
         f"{name} seems to change its encoding at “{' '.join(around.split())}”; "

@@ -19,18 +19,75 @@ TEXT = (
         "abstract",
         "texte",
         "texto",
+        *("testo", "tekst", "teksti", "metin", "текст", "文本", "テキスト", "本文"),
     ),
 )
 ID = (
     *("id", "itemid", "idstr", "tweetid", "statusid", "textid", "docid", "sentenceid", "postid"),
     *("unitid", "hitid", "responseid", "uid", "uuid"),
 )
-CODED_ITEM = ("itemid", *ID, "item", "unit", "task", "taskid", "case", "caseid", "subject")
+CODED_ITEM = (
+    "itemid",
+    *ID,
+    "item",
+    "unit",
+    "task",
+    "taskid",
+    "case",
+    "caseid",
+    "subject",
+    "articleid",
+    "documentid",
+    "instanceid",
+    "commentid",
+)
 CODER = (
     *("coder", "coderid", "codername", "annotator", "annotatorid", "rater", "raterid"),
-    *("worker", "workerid", "judge", "observer"),
+    *("worker", "workerid", "judge", "observer", "labeler", "labeller", "codedby"),
+    *(
+        "kodierer",
+        "kodiererin",
+        "codierer",
+        "codiererin",
+        "codeur",
+        "codeuse",
+        "annotateur",
+        "codificador",
+        "anotador",
+    ),
+    *(
+        "codificatore",
+        "annotatore",
+        "koder",
+        "kodare",
+        "koodaaja",
+        "kodlayıcı",
+        "кодировщик",
+        "编码员",
+        "编码者",
+        "コーダー",
+    ),
 )
-LABEL = ("label", "labels", "code", "coding", "category", "class", "answer", "rating", "annotation", "value")
+LABEL = (
+    "label",
+    "labels",
+    "code",
+    "coding",
+    "category",
+    "class",
+    "answer",
+    "rating",
+    "annotation",
+    "value",
+    "kategorie",
+    "catégorie",
+    "categoría",
+    "categoria",
+    "categorie",
+    "etiqueta",
+    "étiquette",
+    "标签",
+)
 
 
 def key(name: str) -> str:

@@ -1,7 +1,8 @@
 """Write a table in the format that an extension names.
 
-Numeric columns are written as numbers and all others as text. A tuple is a list in JSON Lines and
-Parquet, and a JSON list in a cell elsewhere. The index is not written.
+Numeric columns are written as numbers, dates as dates where the format has them, and all others as text.
+A categorical column gets value labels in Stata and SPSS, and stays a scale in Parquet if it is ordered.
+A tuple is a list in JSON Lines and Parquet, and a JSON list in a cell elsewhere. The index is not written.
 """
 
 import io
@@ -23,10 +24,12 @@ FORMATS = {
     ".jsonl": "JSON Lines",
     ".parquet": "Parquet",
     ".dta": "Stata",
+    ".sav": "SPSS",
     ".tsv": "TSV",
 }
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
-_WRITERS = {".xlsx": "excel", ".jsonl": "json_lines", ".parquet": "parquet", ".dta": "stata"}
+_WRITERS = {".xlsx": "excel", ".jsonl": "json_lines", ".parquet": "parquet", ".dta": "stata", ".sav": "spss"}
+TYPED = (".xlsx", ".parquet", ".dta", ".sav")  # the formats that tell numbers and dates from texts
 _SQLITE = b"SQLite format 3\0"
 
 Table: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from annotator.core import items
+from annotator.core import items, machines
 from annotator.core.study import Study
 from annotator.files.writing import FORMATS
 from annotator.transfer.exporting import export, tables
@@ -14,37 +14,50 @@ from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 
 TABLES = {
-    "labels": "A row for each item, with people's final label, who decided it and how far coders agreed.",
-    "codings": "Each coder's answers, for your own agreement statistics.",
-    "predictions": "The model's answer for every item, out of fold where people coded it.",
+    "codings": "A row for each answer of each coder, LLMs included, for your own agreement statistics.",
+    "predictions": "The classifier's answer for every item. It never saw the label of the item that it predicts.",
     "items": "The texts with your ids and columns.",
     "history": "Every answer ever given, with notes: changed, unsure, skipped and practice ones too.",
+    "evidence": "The passages that coders marked, each with its place in the text.",
+    "machines": "Each LLM's prompt, model, settings, dates and tokens.",
 }
 
 
 @lead_page
 def show(study: Study) -> None:
-    st.title("Export data")
+    st.title("Data")
     if not items.count(study):
         frame.first("There is nothing to export yet.", "imports", "Import items")
         return
     extension = st.radio("Format", list(FORMATS), format_func=FORMATS.__getitem__, horizontal=True)
+    main = _row(
+        "Your data for analysis", "A row for each item, with its final labels, its text and your own columns."
+    )
+    st.subheader("Other tables")
     with st.container(horizontal=True, gap="medium"):
         wide = st.checkbox("Codings with a column for each coder")
         anonymous = st.checkbox("Replace coders' names by numbers")
-        verbatim = st.checkbox(
-            "Verbatim texts, for R and pandas",
+        verbatim = extension in (".csv", ".tsv") and st.checkbox(
+            "Leave texts exactly as they are, for R and pandas",
             help="In CSV, a text that starts with =, +, - or @ gets an apostrophe so that no spreadsheet "
-            "runs it as a formula. This leaves it out.",
+            "runs it as a formula. This leaves it out, in every file on this page.",
         )
     options = ExportOptions(wide=wide, anonymous=anonymous, verbatim=verbatim)
-    predictable = [variable.name for variable in tables.predictable(study, tables.variables(study, None))]
+    with main:
+        _download(study, "labels", extension, replace(options, wide=False), main=True)
+    variables = tables.variables(study, None)
+    predictable = [variable.name for variable in tables.predictable(study, variables)]
+    absent = {
+        "evidence": not any(variable.evidence for variable in variables),
+        "machines": not machines.described(study),
+    }
     for name, description in TABLES.items():
-        with _row(name.capitalize(), description):
-            if name == "predictions" and not predictable:
-                st.caption("Once items are coded", width="content")
-            else:
-                _download(study, name, extension, options)
+        if not absent.get(name):
+            with _row(name.capitalize(), description):
+                if name == "predictions" and not predictable:
+                    st.caption("Once items are coded", width="content")
+                else:
+                    _download(study, name, extension, options)
 
     st.subheader("Packages")
     with _row("Replication package", "Data, codebook, settings, seed, versions and a data dictionary."):
@@ -66,17 +79,24 @@ def _row(title: str, description: str) -> DeltaGenerator:
     return row
 
 
-def _download(study: Study, name: str, extension: str, options: ExportOptions) -> None:
-    """One click where that is quick and cannot be refused; else a job, which can explain itself."""
+def _download(study: Study, name: str, extension: str, options: ExportOptions, main: bool = False) -> None:
+    """One click where that is quick and cannot be refused; else a job, which can explain itself.
+
+    The `main` file is prepared unasked, so that it too takes one click.
+    """
     label, file = f"Download {name}", f"{study.path.stem}-{name}{extension}"
     wanted: dict = {"name": name, "extension": extension, "options": options}
     if export.is_immediate(study, name, extension):
         widgets.download(
-            label, file, lambda: export.export_bytes(study, name, extension, replace(options, fit=False))
+            label,
+            file,
+            lambda: export.export_bytes(study, name, extension, replace(options, fit=False)),
+            type="primary" if main else "secondary",
         )
     elif data := results.kept(
         results.Computation(study, f"export {name}", export.export_bytes, wanted),
         f"Prepare {name}",
+        at_once=main,
         is_file=True,
         type="secondary",
     ):

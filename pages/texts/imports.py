@@ -1,7 +1,6 @@
 """Add items and codings to a study, choose what coders see, and undo an import."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from annotator.common.plurals import counted
 from annotator.core import items
@@ -18,7 +17,7 @@ def show(study: Study) -> None:
     st.title("Import")
     upload.show_receipts()
     st.subheader("Add items or codings")
-    st.write("New items can join at any time, and what the study already has is not added again.")
+    st.write("You can add more at any time. Nothing is stored until you have checked the preview.")
     with frame.errors():
         upload.add_to(study)
 
@@ -38,46 +37,33 @@ def show(study: Study) -> None:
                 items.show_columns(study, chosen)
                 st.toast("Saved.")
 
-    _past_codings(study)
-    _past_items(study)
-
-
-def _past_codings(study: Study) -> None:
     if past := undoing.imports(study):
-        st.subheader("Past imports of codings")
-        st.caption(
-            "Mapped wrongly? Set the import aside and import the file again. "
-            "Its codings then count nowhere but stay in the history, and its items stay in the study."
+        st.subheader("Past imports")
+    for done in reversed(past):
+        _past_import(study, done)
+
+
+def _past_import(study: Study, done: undoing.PastImport) -> None:
+    parts = [f"{counted(done.effects.codings, 'coding')} by {undoing.coder_names(study, done)}"] * bool(
+        done.effects.codings
+    )
+    parts += [counted(done.items, "new item")] * bool(done.items)
+    size = ", ".join(parts or ["Filled in items that were there"]) + ", undone" * done.undone
+    with frame.errors(), st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**{plain(done.source.strip())}**  \n{plain(size)} · {clock.shown(done.created)}",
+            width="stretch",
         )
-    for done in reversed(past):
-        with _row(
-            done.source,
-            f"{counted(done.codings, 'coding')} by {done.coders}{', set aside' * done.aside}",
-            done.created,
-        ):
-            if st.button(
-                "Bring back" if done.aside else "Set aside", key=f"aside {done.number} {done.aside}"
-            ):
-                undoing.set_aside(study, done.number, not done.aside)
+        if done.undone:
+            if st.button("Bring back", key=f"bring back {done.id}"):
+                undoing.bring_back(study, done.number)
                 st.rerun()
-
-
-def _past_items(study: Study) -> None:
-    if past := items.imports(study):
-        st.subheader("Past imports of items")
-    for done in reversed(past):
-        with _row(done.source, counted(done.size, "item"), done.created):
-            if items.is_coded(study, done):
-                st.caption("Coded, so it cannot be undone", width="content")
-                continue
-            with st.popover("Undo", key=f"undo {done.id}"):
-                st.write(f"This removes its {counted(done.size, 'item')} from the study.")
-                if st.button("Remove the items", key=f"remove {done.id}", type="primary"):
-                    items.undo_import(study, done)
-                    st.rerun()
-
-
-def _row(source: str, size: str, created: float) -> DeltaGenerator:
-    row = st.container(border=True, horizontal=True, vertical_alignment="center")
-    row.markdown(f"**{plain(source.strip())}**  \n{plain(size)} · {clock.shown(created)}", width="stretch")
-    return row
+            return
+        question = st.popover("Undo", key=f"undo {done.id}", on_change="rerun")
+        if question.open:
+            question.write(
+                " ".join([*undoing.consequences(study, done.number), "You can bring the import back later."])
+            )
+            if question.button("Undo this import", key=f"confirm {done.id}", type="primary"):
+                undoing.undo(study, done.number)
+                st.rerun()

@@ -1,30 +1,35 @@
 """Upload, preview and import: on the home page for a new study, and on the Import page for an open one."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from annotator.common.errors import UserError
 from annotator.core.study import About, Study
 from annotator.transfer.importing.receipt import Receipt, left_out_table
+from annotator.transfer.importing.sheets import sheets_to_read
 from annotator.transfer.importing.uploads import Importer, Uploads
 from pages.common.text import plain
+from pages.texts.column_choices import Unanswered
 
 TEXT_FORMATS = (
-    "Texts: CSV, Excel, JSON, Parquet, Stata, SPSS, R or Twitter exports. "
-    "Laws: PDF, Word, HTML, XML or text, also in a zip."
+    "Texts can come as a table (Excel, CSV, JSON, Stata, SPSS, R), as documents (PDF, Word, HTML, text), or as a "
+    "download from social media, Nexis, Factiva or a literature database. Put a folder in a zip."
 )
-FORMATS = f"{TEXT_FORMATS} Codings: a spreadsheet, or a file from MTurk, Qualtrics, Label Studio, doccano or Prodigy."
-ITEMS, CODINGS = "Items to code", "Codings, with any texts"
+FORMATS = f"{TEXT_FORMATS} Codings can come from a spreadsheet, a survey, MTurk or another labelling tool."
+ITEMS, CODINGS = "Texts to code", "Answers that coders have already given"
+MOST_RECEIPTS = 10
+HEADER_ROWS = {None: "Detected", 0: "None", 1: "One row", 2: "Two rows"}
 
 
 def new_study(new_path: Callable[[str], Path]) -> Path | None:
     """The new study's path, once the user has made it."""
     if (uploads := uploaded(FORMATS)) is None:
         return None
-    importer = preview(uploads, None)
+    if (importer := _settled(uploads, None)) is None:
+        return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         proposed = (
             uploads.paths[0].stem if len(uploads.paths) == 1 else f"Study of {len(uploads.paths)} files"
@@ -42,9 +47,16 @@ def new_study(new_path: Callable[[str], Path]) -> Path | None:
 def add_to(study: Study) -> None:
     if (uploads := uploaded(FORMATS)) is None:
         return
-    importer = preview(uploads, study)
-    if st.button("Import", type="primary"):
+    if (importer := _settled(uploads, study)) and st.button("Import", type="primary"):
         import_now(importer, study)
+
+
+def _settled(uploads: Uploads, study: Study | None) -> Importer | None:
+    try:
+        return preview(uploads, study)
+    except Unanswered as waiting:
+        st.info(plain(waiting))
+        return None
 
 
 def import_now(importer: Importer, study: Study) -> None:
@@ -58,9 +70,19 @@ def import_now(importer: Importer, study: Study) -> None:
 def show_receipts() -> None:
     """Account for the last import: once, or until it is dismissed if rows were left out."""
     receipts: list[Receipt] = st.session_state.pop("receipts", [])
-    for receipt in receipts:
+    for receipt in receipts[:MOST_RECEIPTS]:
         box = st.warning if receipt.left_out else st.success
-        box(plain("\n".join([receipt.summary(), *receipt.details()])))
+        box(
+            plain(
+                "\n".join(
+                    [receipt.summary(), *receipt.rows_left_out()]
+                    if receipt.rows_used
+                    else [receipt.summary(), *receipt.details()]
+                )
+            )
+        )
+    if len(receipts) > MOST_RECEIPTS:
+        st.success(f"{len(receipts) - MOST_RECEIPTS:,} more tables were imported.")
     if any(receipt.left_out for receipt in receipts):
         from pages.common import widgets
 
@@ -89,45 +111,64 @@ def uploaded(formats: str = TEXT_FORMATS) -> Uploads | None:
 
 def preview(uploads: Uploads, study: Study | None, items_only: bool = False) -> Importer:
     """Draw what the files hold and the choices about them."""
-    from annotator.files.tables import sheet_names
     from annotator.transfer.importing.item_file import ItemOptions
-    from annotator.transfer.importing.items import is_document
+    from annotator.transfer.importing.items import documents_among
+    from annotator.transfer.importing.options import CodingOptions
+    from annotator.transfer.importing.preview import holds_codings
     from pages.texts import upload_codings, upload_items
 
     with st.spinner("Reading"):
-        documents = [path for path in uploads.paths if uploads.read(is_document, path, ItemOptions())]
+        documents = uploads.read(documents_among, tuple(uploads.paths), ItemOptions())
         if documents and len(documents) < len(uploads.paths):
             raise UserError(
-                "These files mix tables and laws; upload one kind first and add the other afterwards."
+                "These files mix tables and documents; upload one kind first and add the other afterwards."
             )
         if documents:
             return upload_items.documents(uploads)
         first = uploads.paths[0]
-        sheets = uploads.read(sheet_names, first) if len(uploads.paths) == 1 else []
-        left, right = st.columns([3, 1])
-        with right:
-            encoding = _encoding(uploads.paths)
-        with left, st.container(horizontal=True, gap="large"):
-            sheet = st.selectbox("Sheet", sheets, width=240) if len(sheets) > 1 else None
-            kind = ITEMS if items_only else _kind(uploads, first, sheet, encoding)
-        draw = partial(upload_codings.form, study) if kind == CODINGS else upload_items.tables
-        return draw(uploads, sheet, encoding)
+        row = st.container(horizontal=True, gap="large", vertical_alignment="bottom")
+        kind_place = row.container(width="stretch")
+        with row:
+            reading = _reading(uploads)
+        coded = not items_only and uploads.read(holds_codings, first, *reading.values())
+        if not items_only:
+            kinds = [ITEMS, CODINGS]
+            coded = (
+                kind_place.radio(
+                    "The file holds", kinds, int(coded), horizontal=True, key=f"kind {first} {reading}"
+                )
+                == CODINGS
+            )
+        if coded:
+            return upload_codings.form(study, uploads, CodingOptions(**reading))
+        return upload_items.tables(study, uploads, ItemOptions(**reading), counts=not items_only)
 
 
-def _kind(uploads: Uploads, path: Path, sheet: str | None, encoding: str | None) -> str:
-    from annotator.transfer.importing.preview import holds_codings
-
-    coded = uploads.read(holds_codings, path, sheet, encoding)
-    return st.radio("Import as", [ITEMS, CODINGS], int(coded), horizontal=True, key=f"kind {path} {sheet}")
-
-
-def _encoding(paths: Sequence[Path]) -> str | None:
+def _reading(uploads: Uploads) -> dict[str, Any]:
+    """The sheet, the encoding and the rows of names, each None unless the user has chosen."""
+    from annotator.files import tables
     from annotator.files.decoding import USUAL_ENCODINGS
 
-    if paths[0].suffix.lower() not in (".csv", ".tsv", ".tab", ".txt"):
-        return None
-    hint = "Choose one only if accents look wrong in the preview. Western Windows files are cp1252."
-    return st.selectbox("Encoding", USUAL_ENCODINGS, None, placeholder="Detected", help=hint)
+    first, reading = uploads.paths[0], dict[str, Any].fromkeys(("sheet", "encoding", "header_rows"))
+    is_text, alone = first.suffix.lower() in (".csv", ".tsv", ".tab", ".txt"), len(uploads.paths) == 1
+    if alone and len(sheets := uploads.read(tables.sheet_names, first)) > 1:
+        usual = ", ".join(name or "" for name in uploads.read(sheets_to_read, first, None)[0])
+        reading["sheet"] = st.selectbox("Sheet", sheets, None, placeholder=usual, width=240)
+    with st.popover("Does it look wrong?"):
+        if is_text:
+            hint = "Choose one if accents look wrong. Files from Windows in Western Europe and America are cp1252."
+            reading["encoding"] = st.selectbox(
+                "Encoding", USUAL_ENCODINGS, None, placeholder="Detected", help=hint
+            )
+        if alone and len(lists := uploads.read(tables.record_lists, first)) > 1:
+            reading["sheet"] = st.selectbox(
+                "The list that holds the records", lists, None, placeholder="Detected"
+            )
+        else:
+            reading["header_rows"] = st.selectbox(
+                "Rows of column names", HEADER_ROWS, format_func=HEADER_ROWS.__getitem__
+            )
+    return reading
 
 
 def _run(importer: Importer, study: Study) -> list[Receipt]:

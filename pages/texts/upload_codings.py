@@ -1,125 +1,197 @@
-"""The preview of codings: the file's layout, and its coders and categories mapped to the study's."""
+"""The preview of codings: a job for each column, and beneath it the coders, variables and categories to be stored."""
 
-from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 
 import streamlit as st
 
-from annotator.core import codebook
-from annotator.core.codebook import Codebook
 from annotator.core.coders import ROLES
 from annotator.core.study import Study
-from annotator.transfer.importing import preview
-from annotator.transfer.importing.coding_file import CodingFile, open_codings
+from annotator.transfer.importing import coding_tables, preview
+from annotator.transfer.importing.coding_tables import CodingTable
 from annotator.transfer.importing.codings import import_codings
-from annotator.transfer.importing.layout import SHAPES
-from annotator.transfer.importing.prepared import Choices, Prepared, prepare
+from annotator.transfer.importing.layout import Layout
+from annotator.transfer.importing.options import SHAPES, CodingOptions
+from annotator.transfer.importing.plan import ImportPlan, plan_import, study_names
+from annotator.transfer.importing.proposal import Proposal
 from annotator.transfer.importing.uploads import Importer, Uploads
 from pages.common.text import plain
+from pages.texts.column_choices import (
+    KEEP,
+    LEAVE_OUT,
+    Unanswered,
+    ask_until_clear,
+    choose_jobs,
+    having,
+    only,
+    show_account,
+)
+
+ANSWERS = "Answers"
+# The option that each job of a single column sets, and its field in a layout.
+SINGLE_JOBS = {
+    "Id": ("id", "id"),
+    "Text": ("text", "text"),
+    "Coder": ("coder_column", "coder"),
+    "Variable name": ("variable_column", "variable"),
+}
 
 
-def form(study: Study | None, uploads: Uploads, sheet: str | None, encoding: str | None) -> Importer:
-    book = codebook.current(study) if study else Codebook()
-    files = []
-    for path in uploads.paths:
-        with st.expander(plain(path.name), expanded=True) if len(uploads.paths) > 1 else nullcontext():
-            file = _layout(uploads.read(open_codings, path, book, sheet, encoding), path)
-            files.append((file, _choices(file, study, book, f"{path} {file.layout}")))
+def form(study: Study | None, uploads: Uploads, options: CodingOptions) -> Importer:
+    def tables(options: CodingOptions) -> list[CodingTable]:
+        return uploads.read(
+            coding_tables.read_tables,
+            tuple(uploads.paths),
+            options.sheet,
+            options.encoding,
+            options.header_rows,
+        )
+
+    def proposal(options: CodingOptions) -> Proposal:
+        return coding_tables.proposal(tables(options)[0], options, study_names(study))[0]
+
+    def plan(options: CodingOptions) -> ImportPlan:
+        wanted = replace(options, add_categories=True)
+        return uploads.remember(
+            (repr(wanted), study and study.revision), lambda: plan_import(tables(options), wanted, study)
+        )
+
+    key = f"{uploads.paths} {options}"
+    proposed, options = ask_until_clear(proposal, options, f"file {key}")
+    options = _columns(proposed, options, key, len(tables(options)))
+    planned, options = ask_until_clear(plan, options, f"cells {key}")
+
+    st.subheader("What will be stored")
+    result, key = st.container(), f"{uploads.paths} {options}"
+    with st.expander("Rename coders or categories, set roles, or put a scale in order"):
+        options = _variable(planned, options, study, key)
+        options = _mapped(planned, replace(options, role_of=preview.named_experts(planned)), key)
+        planned, options = ask_until_clear(plan, options, f"mapped {key}")
+        options = _order(planned, options, key)
+    with result:
+        planned = plan(options)
+        _result(planned)
+    with st.expander("The first codings"):
+        st.dataframe(preview.first_codings(planned), hide_index=True, height=240)
+    show_account(planned.receipts)
     sampled = st.checkbox(
         "These items were a simple random sample of the study's items",
         help="Then agreement, accuracy and shares from these codings describe the whole corpus. "
         "Leave it off if the items were picked by hand, by keyword or by a model.",
     )
-    files = [(file, replace(choices, random_sample=sampled)) for file, choices in files]
-    return lambda study, progress: import_codings(study, files)
-
-
-def _layout(file: CodingFile, path: Path) -> CodingFile:
-    layout, names = file.layout, list(file.table.columns)
-    key = f"{path} {layout}"
-    if layout.doubt:
-        st.warning(plain(f"It is unclear {layout.doubt}. Check the choices below."))
-    left, right = st.columns([1, 2])
-    shape = left.selectbox(
-        "The file has", list(SHAPES), list(SHAPES).index(layout.shape), SHAPES.__getitem__, key=f"shape {key}"
-    )
-    answers = right.multiselect("Columns with the answers", names, layout.answers, key=f"answers {key}")
-    chosen: dict = {}
-    for place, (what, title) in zip(
-        st.columns(3), {"id": "Id", "text": "Text", "coder": "Coder"}.items(), strict=True
+    if planned.additions and not st.checkbox(
+        plain(f"Add to the codebook: {', '.join(planned.additions[:20])}"), key=f"add {key}"
     ):
-        options = ["", *names]
-        chosen[what] = (
-            place.selectbox(
-                f"{title} column",
-                options,
-                options.index(getattr(layout, what) or ""),
-                lambda name: name or "None",
-                key=f"{what} {key}",
-                disabled=what == "coder" and shape == "wide",
-            )
-            or None
+        raise Unanswered(
+            "The codebook lacks some of these answers. Add them, or rename them above, to go on."
         )
-    return replace(file, layout=replace(layout, shape=shape, answers=tuple(answers), doubt="", **chosen))
+    options = replace(options, random_sample=sampled, add_categories=bool(planned.additions))
+    return lambda study, progress: uploads.noted(import_codings(study, tables(options), options))
 
 
-def _choices(file: CodingFile, study: Study | None, book: Codebook, key: str) -> Choices:
-    choices, prepared = Choices(), prepare(file, Choices(), study)
-    if experts := preview.named_experts(prepared):
-        choices = Choices(roles=experts)
-        prepared = prepare(file, choices, study)
-    if len(prepared.variables) == 1:
-        proposed = prepared.variables[0].name
-        known = list(dict.fromkeys([proposed, *(variable.name for variable in book.asked)]))
-        hint = "Choose one of the codebook's, or type a new name."
-        name = st.selectbox(
-            "Variable", known, accept_new_options=True, help=hint, width=320, key=f"variable {key}"
+def _columns(proposal: Proposal, options: CodingOptions, key: str, tables: int) -> CodingOptions:
+    """Ask what is unclear, and let the user change any column's job. Choosing by hand also settles a question."""
+    try:
+        layout, options = ask_until_clear(
+            lambda tried: replace(proposal, options=tried).layout(), proposal.options, f"columns {key}"
         )
-        if name != proposed:
-            choices = replace(choices, variable=name)
-            prepared = prepare(file, choices, study)
-    key = f"{key} {choices.variable}"
-    mapped = _mapped(prepared, choices, key)
-    if mapped != choices:
-        prepared = prepare(file, mapped, study)
-    st.write(plain(preview.summary(prepared)))
-    with st.expander("The first codings"):
-        st.dataframe(preview.first_codings(prepared), hide_index=True, height=240)
-    if details := prepared.receipt.details()[1:]:
-        st.warning(plain("\n".join(details)))
-    if lacking := preview.lacking(prepared, book):
-        add = st.checkbox(
-            plain(f"Add to the codebook: {lacking}"),
-            key=f"add {key}",
-            help="Or map them to its categories above.",
+        waiting = None
+    except Unanswered as unanswered:
+        layout, waiting = proposal.named_columns(), unanswered
+    jobs = dict.fromkeys(layout.left_out, LEAVE_OUT) | dict.fromkeys(layout.answers, ANSWERS)
+    jobs |= {name: job for job, (_, field) in SINGLE_JOBS.items() if (name := getattr(layout, field))}
+    key = f"{key} {layout}"
+    chosen = choose_jobs(proposal.table, [*SINGLE_JOBS, ANSWERS, KEEP, LEAVE_OUT], jobs, key)
+    if tables > 1:
+        st.caption(
+            plain(f"These are the columns of {proposal.name}. All {tables} tables are read the same way.")
         )
-        return replace(mapped, add_categories=add)
-    return mapped
+    answers = having(chosen, ANSWERS)
+    shape = _shape(layout, answers, key)
+    if shape == layout.shape and all(job == jobs.get(name, KEEP) for name, job in chosen.items()):
+        if waiting:
+            raise waiting
+        return options
+    if not answers:
+        raise Unanswered("Choose “Answers” above at least one column to go on.")
+    single: dict = {option: only(chosen, jobs, job) for job, (option, _) in SINGLE_JOBS.items()}
+    return replace(options, shape=shape, column=answers, leave_out=having(chosen, LEAVE_OUT), **single)
 
 
-def _mapped(prepared: Prepared, choices: Choices, key: str) -> Choices:
+def _shape(layout: Layout, answers: tuple[str, ...], key: str) -> str | None:
+    if not answers:
+        return layout.shape
+    start = list(SHAPES).index(layout.shape) if layout.answers else None
+    label = "What the headings of the answers name"
+    return st.selectbox(
+        label,
+        list(SHAPES),
+        start,
+        SHAPES.__getitem__,
+        key=f"shape {key}",
+        width=460,
+        placeholder="Decide from the headings",
+    )
+
+
+def _result(plan: ImportPlan) -> None:
+    st.write(plain(preview.summary(plan)))
+    coders = plan.codings[["coder", "role"]].drop_duplicates()
+    st.write(
+        plain(
+            "Coders: "
+            + ", ".join(f"{name} ({role})" for name, role in coders.head(20).to_numpy())
+            + ", …" * (len(coders) > 20)
+        )
+    )
+    st.dataframe(preview.variable_table(plan), hide_index=True)
+
+
+def _variable(plan: ImportPlan, options: CodingOptions, study: Study | None, key: str) -> CodingOptions:
+    if len(plan.variables) > 1:
+        return options
+    proposed = plan.variables[0].name
+    known = list(dict.fromkeys([proposed, *(variable.name for variable in study_names(study).book.asked)]))
+    label = "Variable: choose one of the codebook's, or type a new name"
+    name = st.selectbox(label, known, accept_new_options=True, width=460, key=f"variable {key}")
+    return options if name == proposed else replace(options, variable=name)
+
+
+def _mapped(plan: ImportPlan, options: CodingOptions, key: str) -> CodingOptions:
     left, right = st.columns(2)
-    people, categories = preview.coder_counts(prepared), preview.category_counts(prepared)
-    options: dict = {"hide_index": True, "height": 35 * min(max(len(people), len(categories)), 6) + 38}
-    role = st.column_config.SelectboxColumn("role", options=ROLES, required=True)
+    people, categories = preview.coder_counts(plan), preview.category_counts(plan)
+    people["Role"] = people[preview.IN_FILE].map(options.role_of).fillna(people["Role"])
+    look: dict = {
+        "hide_index": True,
+        "height": 35 * min(max(len(people), len(categories)), 6) + 38,
+        "disabled": [preview.IN_FILE, "Codings"],
+    }
+    role = st.column_config.SelectboxColumn(options=ROLES, required=True)
     with left:
-        st.caption("Coders: edit a name or a role. Those already in the study keep their roles.")
-        edited = st.data_editor(
-            people,
-            disabled=["in the file", "codings"],
-            column_config={"role": role},
-            key=f"coders {key}",
-            **options,
-        )
+        st.caption("Edit a coder's name or role. A coder who is in the study already keeps their role.")
+        edited = st.data_editor(people, column_config={"Role": role}, key=f"coders {key}", **look)
     with right:
-        st.caption("Categories: edit to rename or merge. An emptied one counts as no answer.")
-        renamed = st.data_editor(
-            categories, disabled=["in the file", "codings"], key=f"categories {key}", **options
-        )
+        st.caption("Edit a category to rename or merge it. An emptied one counts as no answer.")
+        renamed = st.data_editor(categories, key=f"categories {key}", **look)
     return replace(
-        choices,
-        coders=preview.changes(people, edited, "coder"),
-        roles={**choices.roles, **preview.changes(people, edited, "role")},
-        categories=preview.changes(categories, renamed, "category"),
+        options,
+        map_coder=preview.changes(people, edited, "Coder"),
+        role_of={**options.role_of, **preview.changes(people, edited, "Role")},
+        map_category={**options.map_category, **preview.changes(categories, renamed, "Category")},
+    )
+
+
+def _order(plan: ImportPlan, options: CodingOptions, key: str) -> CodingOptions:
+    scales = [variable.names for variable in plan.variables if variable.kind in ("nominal", "ordinal")]
+    names = list(dict.fromkeys(name for each in scales for name in each))
+    if not names:
+        return options
+    label = "If the answers form a scale, pick all its categories from lowest to highest"
+    order = st.multiselect(
+        label,
+        names,
+        placeholder="The categories have no order, or are in order already",
+        key=f"order {key} {names}",
+    )
+    return (
+        replace(options, order=tuple(order)) if any(set(each) <= set(order) for each in scales) else options
     )

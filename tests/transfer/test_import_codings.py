@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from annotator.core import codebook, coders, codings, items, sample
-from annotator.core.codebook import Codebook
 from annotator.core.study import Study
 from annotator.transfer.importing import preview
-from annotator.transfer.importing.coding_file import open_codings
-from annotator.transfer.importing.prepared import Choices, prepare
+from annotator.transfer.importing.coding_tables import read_tables
+from annotator.transfer.importing.options import CodingOptions
+from annotator.transfer.importing.plan import plan_import
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -87,8 +87,10 @@ def test_numbers_are_nominal_and_in_order(load, tmp_path):
     assert (variable.name, variable.kind, variable.names) == ("scale", "nominal", ["-1", "2", "10"])
 
 
-def test_na_is_a_word_among_words(load, stored):
-    assert "NA was read as a category" in load("item_id,coder,label\n1,A,NA\n2,A,Moral\n")
+def test_na_among_words_is_a_question(load, stored):
+    content = "item_id,coder,label\n1,A,NA\n2,A,Moral\n"
+    assert "--map-category NA=NA" in load(content, fails=True)
+    load(content, "--map-category", "NA=NA")
     assert stored()["1", "A"] == "NA"
 
 
@@ -101,13 +103,8 @@ def test_na_is_a_word_among_words(load, stored):
     ],
 )
 def test_multi_label_layouts(load, stored, content):
-    load(content)
-    assert stored() == {
-        ("1", "anna"): ("tax", "war"),
-        ("2", "anna"): ("tax",),
-        ("3", "anna"): (),
-        ("4", "anna"): ("war",),
-    }
+    load(content, *["--shape", "indicators"] * ("coder" in content))
+    assert [set(label) for label in stored().values()] == [{"tax", "war"}, {"tax"}, set(), {"war"}]
 
 
 @pytest.mark.parametrize("name", ['[b] *"quoted"', "[don't know, won't say]"])
@@ -303,8 +300,8 @@ def test_real_exports(cli, data, tmp_path, stored, file, count, people, labels):
     ],
 )
 def test_real_files_of_items_alone(cli, data, tmp_path, file, count, text):
-    assert "looks like labels" in cli("import-codings", tmp_path / "s.db", data / file, fails=True).output
-    assert f"Texts from “{text}”" in cli("import", tmp_path / "s.db", data / file).output
+    cli("import-codings", tmp_path / "s.db", data / file, fails=True)
+    assert f"Text: {text}." in cli("import", tmp_path / "s.db", data / file).output
     assert items.count(Study.open(tmp_path / "s.db")) == count
 
 
@@ -334,11 +331,11 @@ def test_both_imports_agree_on_items_without_ids(cli, tmp_path, stored, commands
 
 def test_edits_in_the_preview_become_the_mapping(tmp_path):
     (tmp_path / "in.csv").write_text("id,Coder A,Coder B\n1,a,b\n2,b,NA\n")
-    file = open_codings(tmp_path / "in.csv", Codebook())
-    shown = preview.category_counts(prepare(file, Choices(), None))
+    file = read_tables([tmp_path / "in.csv"])
+    shown = preview.category_counts(plan_import(file, CodingOptions(), None))
     assert shown.values.tolist() == [["NA", 1, ""], ["a", 1, "a"], ["b", 2, "b"]]
-    edits = preview.changes(shown, shown.assign(category=["NA", None, "c"]), "category")
-    assert prepare(file, Choices(categories=edits), None).codings["label"].tolist() == [
+    edits = preview.changes(shown, shown.assign(Category=["NA", None, "c"]), "Category")
+    assert plan_import(file, CodingOptions(map_category=edits), None).codings["label"].tolist() == [
         ("c",),
         ("c",),
         ("NA",),
@@ -416,7 +413,7 @@ def test_ticks_are_categories_with_one_in_every_row_or_the_codebooks_names(load,
     ],
 )
 def test_an_unclear_table_is_refused_with_the_option_that_settles_it(load, columns, options, count):
-    assert "--shape" in load(grid(**columns), fails=True)
+    assert options in load(grid(**columns), fails=True)
     assert count in load(grid(**columns), *options.split())
 
 

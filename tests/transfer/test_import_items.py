@@ -109,7 +109,7 @@ def test_new_items_leave_the_sample_alone_and_can_be_undone(cli, study, tmp_path
     cli("import", study.path, tmp_path / "more.csv")
     assert sample.members(study).equals(before)
     assert sample.inclusion_probabilities(study).tolist() == [0.25] * 60 + [0, 0]
-    items.undo_import(study, items.imports(study)[-1])
+    cli("imports", study.path, "--undo", "i1")
     assert items.count(study) == 60
 
 
@@ -164,8 +164,7 @@ def test_a_bad_archive_is_refused(cli, tmp_path, monkeypatch, content, cause):
     assert cause in cli("import", tmp_path / "s.db", tmp_path / "in.csv.gz", fails=True).output
 
 
-def test_rows_alike_are_numbered_across_pieces(monkeypatch):
-    monkeypatch.setattr(columns, "_BLOCK", 16)
+def test_rows_alike_are_numbered_across_pieces():
     make = columns.MadeIds()
     pieces = [pd.DataFrame({"text": list(piece)}, dtype="str") for piece in ("aba", "", "cab", "aa")]
     ids = [id for piece in pieces for id in make(piece)]

@@ -35,9 +35,10 @@ def test_from_upload_to_download(server, visitor, tmp_path):
     open_page(page, "Data")
     settle(page)
     page.get_by_text("Excel", exact=True).click()
-    click(page, "Prepare labels")
+    expect(page.get_by_role("button", name="Prepare items")).to_be_visible()
     with page.expect_download() as download:
         click(page, "Download labels")
+    assert download.value.suggested_filename == "posts-labels.xlsx"
     download.value.save_as(tmp_path / "labels.xlsx")
     rows = read_table(tmp_path / "labels.xlsx")
     assert rows[["id", "text", "label"]].values.tolist()[:2] == [
@@ -46,12 +47,24 @@ def test_from_upload_to_download(server, visitor, tmp_path):
     ]
 
     open_page(page, "Import")
-    click(page, "Set aside")
-    expect(page.get_by_text("11 codings by Coder A, Coder B, Coder C, set aside")).to_be_visible()
-    click(page, "Bring back")
-    expect(page.get_by_role("button", name="Set aside")).to_be_visible()
     click(page, "Undo")
-    click(page, "Remove the items")
-    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+    expect(page.get_by_text("This removes 4 items from the study.")).to_be_visible()
+    click(page, "Undo this import")
+    expect(page.get_by_text("11 codings by Coder A, Coder B, Coder C, 4 new items, undone")).to_be_visible()
+
+    upload("unclear.csv", b"id,text,clarity,warmth\nq1,One,1,2\nq2,Two,2,99\nq3,Three,3,3\n")
+    page.get_by_text("Answers that coders have already given").click()
+    expect(page.get_by_text("Answer the question above")).to_be_visible()
+    expect(page.get_by_role("button", name="Import", exact=True)).to_have_count(0)
+    page.get_by_text("Each column of answers is a variable: clarity, warmth").click()
+    page.get_by_text("99 means that there is no answer").click()
+    expect(page.get_by_text("5 codings of 3 items by 1 coder")).to_be_visible()
+    page.get_by_role("combobox", name="warmth").click()
+    page.get_by_role("option", name="Leave out").click()
+    expect(page.get_by_text("3 codings of 3 items by 1 coder")).to_be_visible()
+    click(page, "Import")
+    expect(page.get_by_text("3 codings by 1 coder imported")).to_be_visible()
     with Study.open(tmp_path / "posts.db") as study:
-        assert items.table(study)["id"].tolist() == ["1", "2", "3", "4"]
+        assert items.table(study)["id"].tolist() == ["p1", "q1", "q2", "q3"] and items.columns(study) == [
+            "agency"
+        ]

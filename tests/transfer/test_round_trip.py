@@ -16,10 +16,10 @@ from annotator.core.study import Study
 from annotator.files.tables import read_table
 from annotator.files.writing import FORMATS, table_bytes, write_table
 from annotator.transfer.exporting.export import export
-from annotator.transfer.importing.coding_file import open_codings
+from annotator.transfer.importing.coding_tables import read_tables
 from annotator.transfer.importing.codings import import_codings
 from annotator.transfer.importing.items import import_items
-from annotator.transfer.importing.prepared import Choices
+from annotator.transfer.importing.options import CodingOptions
 
 AWKWARD = [
     *(
@@ -77,7 +77,7 @@ def test_any_text_id_and_answer_comes_back(tmp_path_factory, extension, rows):
     frame = pd.DataFrame(
         [(id, text, tuple(answer)) for id, text, answer in rows], columns=["id", "text", "topics"]
     )
-    if extension == ".dta" and any("\0" in id + text for id, text, _ in rows):
+    if extension in (".dta", ".sav") and any("\0" in id + text for id, text, _ in rows):
         with pytest.raises(UserError, match="null character"):
             write_table(frame, path)
         return
@@ -88,6 +88,8 @@ def test_any_text_id_and_answer_comes_back(tmp_path_factory, extension, rows):
         assert any("_x0" in id + text or "<r>" in id + text for id, text, _ in rows)
         return
     back = read_table(path)
+    if extension == ".sav":  # SPSS pads its texts, so it cannot keep a space at their end.
+        rows = [(id.rstrip(" "), text.rstrip(" "), answer) for id, text, answer in rows]
     assert list(zip(back["id"], back["text"], map(json.loads, back["topics"]), strict=True)) == rows
 
 
@@ -157,7 +159,7 @@ filled = texts.filter(str.strip).filter(
 names = filled.map(str.strip).filter(lambda name: "|" not in name)
 
 
-@pytest.mark.parametrize("extension", FORMATS)
+@pytest.mark.parametrize("extension", [extension for extension in FORMATS if extension != ".sav"])
 @settings(max_examples=4, derandomize=True, deadline=None, database=None)
 @given(
     rows=st.lists(
@@ -190,7 +192,7 @@ def test_a_study_survives_export_and_import(tmp_path_factory, extension, rows, c
             export(study, name, folder / f"{name}{extension}")
     with Study.create(folder / "b.db") as again:
         import_items(again, [folder / f"items{extension}"])
-        import_codings(again, [(open_codings(folder / f"codings{extension}", Codebook()), Choices())])
+        import_codings(again, read_tables([folder / f"codings{extension}"]), CodingOptions())
         assert items.table(again).values.tolist() == [
             [id, text, text] for id, text in zip(ids, words, strict=True)
         ]

@@ -9,7 +9,7 @@ from itertools import chain, islice
 import pandas as pd
 
 from annotator.files import formulas, limits
-from annotator.files.readers import grid
+from annotator.files.readers import grid, header
 from annotator.files.readers.source_file import SourceFile
 
 ONE_COLUMN = "\uffff"  # Not a character, so it separates nothing.
@@ -24,16 +24,16 @@ class CsvDialect:
     quoted: bool = True
 
 
-def read(request: SourceFile) -> Iterator[pd.DataFrame]:
-    with request.path.open("rb") as raw:
+def read(source: SourceFile) -> Iterator[pd.DataFrame]:
+    with source.path.open("rb") as raw:
         guarded = raw.read(len(formulas.GUARDED_START)) == formulas.GUARDED_START
-    if holds_prose(request):
-        yield from _lines(request)
+    if holds_prose(source):
+        yield from _lines(source)
         return
-    with request.open_text() as file:
+    with source.open_text() as file:
         head = list(islice(file, 5 * grid.HEAD_ROWS))
-        rows = _records(chain(head, file), sniff(head, request.path.name), request.path.name)
-        for frame in grid.frames(rows, request):
+        rows = _records(chain(head, file), sniff(head, source.path.name), source.path.name)
+        for frame in grid.frames(rows, source):
             if guarded:
                 frame = frame.apply(formulas.unguard).set_axis(
                     formulas.unguard(frame.columns.to_series()), axis=1
@@ -41,19 +41,19 @@ def read(request: SourceFile) -> Iterator[pd.DataFrame]:
             yield frame
 
 
-def holds_prose(request: SourceFile) -> bool:
+def holds_prose(source: SourceFile) -> bool:
     """Whether this is a .txt file with neither tabs between columns nor usual column names."""
-    if request.path.suffix.lower() != ".txt":
+    if source.path.suffix.lower() != ".txt":
         return False
-    with request.open_text() as file:
-        dialect = sniff(list(islice(file, grid.HEAD_ROWS)), request.path.name)
+    with source.open_text() as file:
+        dialect = sniff(list(islice(file, grid.HEAD_ROWS)), source.path.name)
     return not dialect.usual_names and dialect.separator in (ONE_COLUMN, ",")
 
 
-def _lines(request: SourceFile) -> Iterator[pd.DataFrame]:
-    with request.open_text() as file:
+def _lines(source: SourceFile) -> Iterator[pd.DataFrame]:
+    with source.open_text() as file:
         lines = ((number, line.rstrip("\r\n")) for number, line in enumerate(file, 1) if line.strip())
-        while batch := dict(islice(lines, request.rows)):
+        while batch := dict(islice(lines, source.rows)):
             yield pd.Series(batch, dtype="str").to_frame("text")
 
 
@@ -64,20 +64,21 @@ def sniff(lines: list[str], name: str) -> CsvDialect:
     """
     best, best_score = CsvDialect(ONE_COLUMN), (0, 0.0, 0)
     for separator in (ONE_COLUMN, *_SEPARATORS):
-        head = list(islice(_records(lines, CsvDialect(separator), name), grid.HEAD_ROWS))
-        place = grid.header_place(head)
+        quoted = _is_quoted(lines, separator)
+        head = list(islice(_records(lines, CsvDialect(separator, quoted=quoted), name), grid.HEAD_ROWS))
+        place = header.header_place(head)
         if place is None or (len(head[place]) == 1) != (separator == ONE_COLUMN):
             continue
-        header = head[place]
-        lengths = Counter(len(row) for row in head[place:] if row)
+        names = head[place]
+        lengths = Counter(len(row) - (row[len(names) :] == [""]) for row in head[place:] if row)
         length, count = lengths.most_common(1)[0]
-        usual = grid.usual_names(header)
+        usual = header.usual_names(names)
         # Prose splits unevenly; a single column is the answer when nothing splits well.
         evenness = 0.7 if separator == ONE_COLUMN else count / lengths.total() * (length > 1)
-        score = (usual, evenness, len(header))
+        score = (usual, evenness, len(names))
         if score > best_score:
-            spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-            best, best_score = CsvDialect(separator, spaced, usual, _is_quoted(lines, separator)), score
+            spaced = len(names) > 1 and all(cell.startswith(" ") for cell in names[1:])
+            best, best_score = CsvDialect(separator, spaced, usual, quoted), score
     return best
 
 
@@ -86,7 +87,11 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
 
     Read by the standard, a quote that one text opens and a later one closes would swallow the rows between.
     """
-    counts = {line.count(separator) for line in lines if line.strip()}
+    counts = {line.count(separator) for line in lines[1:] if line.strip()}
+    if counts != {
+        lines[0].count(separator) + 1 if lines else 0
+    }:  # Some programs end each row but the header with one more.
+        counts |= {line.count(separator) for line in lines[:1]}
     if len(counts) > 1 or not any(counts) or '"' in lines[0] or any('\\"' in line for line in lines):
         return True
     try:
@@ -99,10 +104,10 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
 def _records(lines: Iterable[str], dialect: CsvDialect, name: str) -> Iterator[list[str]]:
     """Read by the standard, and read again in another way only the records that break it."""
     csv.field_size_limit(limits.TEXT_CHARACTERS)
-    source, returned, taken = iter(lines), deque[str](), list[str]()
+    ahead, returned, taken = iter(lines), deque[str](), list[str]()
 
     def feed() -> Iterator[str]:
-        while line := (returned.popleft() if returned else next(source, "")):
+        while line := (returned.popleft() if returned else next(ahead, "")):
             taken.append(line)
             yield line
 

@@ -1,17 +1,19 @@
-"""Tweets from API v1.1, API v2, twarc and an account's archive, as id, text, account, date and language."""
+"""Posts from the API of Twitter and X, twarc and an account's archive.
 
-import datetime
-from email.utils import parsedate_to_datetime
+Unlike other platforms' records, a post does not hold all of itself: its author and the full text of a
+retweet have to be looked up elsewhere in the response.
+"""
+
 from typing import Any
 
-import pandas as pd
+from annotator.files.readers.platforms import Record, unescape, utc
 
-Record = dict[str, Any]
-
-# The account and date of twarc's two CSV layouts, each known by a column that only it has.
-_CSV_COLUMNS = {
-    "parsed_created_at": {"user_screen_name": "account", "parsed_created_at": "date"},
-    "author.username": {"author.username": "account", "created_at": "date"},
+_V2_MARKS = {
+    "edit_history_tweet_ids",
+    "edit_history_post_ids",
+    "public_metrics",
+    "author_id",
+    "conversation_id",
 }
 
 
@@ -22,12 +24,10 @@ def rows(record: Record) -> list[Record] | None:
         return [_row(tweet, tweet["id_str"], _text_v1(tweet), _account_v1(tweet))]
     if is_page(record):
         return _page(record)
-    if (
-        "text" in record
-        and isinstance(record.get("author"), dict)
-        and "username" in record["author"]
-        and "author_id" in record
-    ):
+    with_author = (
+        isinstance(record.get("author"), dict) and "username" in record["author"] and "author_id" in record
+    )
+    if "text" in record and "id" in record and (with_author or _either(record, "edit_history_{}_ids")):
         return _page({"data": [record]})
     if set(record) <= {"meta", "__twarc"} and "result_count" in (record.get("meta") or ()):
         return []
@@ -40,24 +40,25 @@ def is_page(record: Record) -> bool:
     first = data[0] if isinstance(data, list) and data else data
     if not (isinstance(first, dict) and "id" in first and "text" in first):
         return False
-    marks = {"edit_history_tweet_ids", "public_metrics", "author_id", "conversation_id"}
-    return bool(marks & set(first) or {"includes", "__twarc"} & set(record)) and "annotations" not in record
+    return (
+        bool(_V2_MARKS & set(first) or {"includes", "__twarc"} & set(record)) and "annotations" not in record
+    )
 
 
-def name_csv_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    """Give twarc's CSV files the column names that its JSON files get."""
-    for mark, renames in _CSV_COLUMNS.items():
-        if {mark, *renames} <= set(frame.columns) and not {"account", "date"} & set(frame.columns):
-            frame = frame.rename(columns=renames)
-            return frame.assign(date=frame["date"].map(_date).astype("str"))
-    return frame
+def _either(record: Record, name: str) -> Any:
+    """A field under its old name or its new one: X has renamed tweets to posts."""
+    return record.get(name.format("tweet")) or record.get(name.format("post"))
 
 
 def _row(tweet: Record, tweet_id: Any, text: str, account: str) -> Record:
-    # Twitter escapes these three and nothing else.
-    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-    date = _date(str(tweet.get("created_at") or ""))
-    return {"id": tweet_id, "text": text, "account": account, "date": date, "lang": tweet.get("lang")}
+    date = utc(str(tweet.get("created_at") or ""))
+    return {
+        "id": tweet_id,
+        "text": unescape(text),
+        "account": account,
+        "date": date,
+        "lang": tweet.get("lang"),
+    }
 
 
 def _text_v1(tweet: Record) -> str:
@@ -74,16 +75,16 @@ def _account_v1(tweet: Record) -> str:
 def _page(page: Record) -> list[Record]:
     includes = page.get("includes") or {}
     users = {user["id"]: user.get("username") for user in includes.get("users", ())}
-    originals = {tweet["id"]: tweet for tweet in includes.get("tweets", ())}
+    originals = {tweet["id"]: tweet for tweet in _either(includes, "{}s") or ()}
 
     def account(tweet: Record) -> str:
         author = tweet.get("author_id", "")
         return (tweet.get("author") or {}).get("username") or users.get(author) or author
 
     def text(tweet: Record) -> str:
-        for reference in tweet.get("referenced_tweets") or ():
+        for reference in _either(tweet, "referenced_{}s") or ():
             original = originals.get(reference.get("id"), reference)
-            if reference.get("type") == "retweeted" and "text" in original:
+            if reference.get("type") in ("retweeted", "reposted") and "text" in original:
                 return f"{tweet['text'].partition(': ')[0]}: {_own_text_v2(original)}"
         return _own_text_v2(tweet)
 
@@ -92,17 +93,4 @@ def _page(page: Record) -> list[Record]:
 
 
 def _own_text_v2(tweet: Record) -> str:
-    return (tweet.get("note_tweet") or tweet).get("text", "")
-
-
-def _date(written: str) -> str:
-    """In UTC, as 2020-10-14 19:10:11. A spelling that is not Twitter's is kept."""
-    try:
-        moment = (
-            datetime.datetime.fromisoformat(written)
-            if written[:1].isdigit()
-            else parsedate_to_datetime(written)
-        )
-    except ValueError:
-        return written
-    return (moment.astimezone(datetime.UTC) if moment.tzinfo else moment).strftime("%Y-%m-%d %H:%M:%S")
+    return (_either(tweet, "note_{}") or tweet).get("text", "")

@@ -11,7 +11,7 @@ import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
 from annotator.common.errors import UserError
-from annotator.files.writers.columns import flat, is_text, row_name
+from annotator.files.writers.columns import flat, is_text, is_time, row_name
 
 ROWS, COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
@@ -26,18 +26,27 @@ def write(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
         workbook.set_properties({"created": datetime.datetime(2000, 1, 1)})
         sheet, row = workbook.add_worksheet(), 0
         sheet.freeze_panes(1, 0)
-        for chunk in map(flat, chunks):
+        days, times = (
+            workbook.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
+        )
+        for chunk in (flat(chunk, keep=(is_time,)) for chunk in chunks):
             _check(chunk, row)
             if row == 0:
                 for place, name in enumerate(chunk.columns):
-                    sheet.set_column(place, place, 80 if name == "text" else 16)
+                    sheet.set_column(place, place, 80 if name == "text" else 18)
                     _write_text(sheet, 0, place, name)
             for cells in zip(*(column.tolist() for _, column in chunk.items()), strict=True):
                 row += 1
                 for place, cell in enumerate(cells):
                     if isinstance(cell, str):
                         _write_text(sheet, row, place, cell)
-                    elif cell is not pd.NA and math.isfinite(cell):
+                    elif cell is pd.NA or cell is pd.NaT:
+                        continue
+                    elif isinstance(cell, datetime.date):
+                        sheet.write_datetime(
+                            row, place, cell, times if isinstance(cell, datetime.datetime) else days
+                        )
+                    elif math.isfinite(cell):
                         sheet.write(row, place, cell)
 
 

@@ -8,15 +8,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from annotator.files.writers.columns import flat
+from annotator.files.writers.columns import flat, is_categorical, is_time
 
 
 def write(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    tables = (_table(flat(chunk, typed=True)) for chunk in chunks)
+    tables = (_table(flat(chunk, typed=True, keep=(is_time, _is_scale))) for chunk in chunks)
     first = next(tables)
     with pq.ParquetWriter(file, first.schema) as writer:
         for table in chain([first], tables):
             writer.write_table(table.cast(first.schema))
+
+
+def _is_scale(column: pd.Series) -> bool:
+    return is_categorical(column) and column.cat.ordered
 
 
 def _table(frame: pd.DataFrame) -> pa.Table:

@@ -20,6 +20,10 @@ def aliases(study: Study) -> dict[str, str]:
     return found
 
 
+def lists_coders(column: str) -> bool:
+    return names.key(column.removesuffix("_user")) in names.CODER
+
+
 def in_user_columns(frame: pd.DataFrame, own: int, aliases: Mapping[str, str]) -> pd.DataFrame:
     """The frame with aliases in its last `own` columns, which may have come from a file of codings."""
     frame = frame.copy()
@@ -27,7 +31,7 @@ def in_user_columns(frame: pd.DataFrame, own: int, aliases: Mapping[str, str]) -
     for place in range(len(heads) - own, len(heads)):
         head, column = heads[place], frame.iloc[:, place]
         alias = column.str.strip().map(aliases)
-        if names.key(head.removesuffix("_user")) in names.CODER:
+        if lists_coders(head):
             frame[head] = alias.fillna("").astype("str")
         else:  # Short names such as 1 or A are common values in columns of any kind.
             frame[head] = column.mask(alias.notna() & (column.str.len() > 5), alias)

@@ -11,7 +11,6 @@ from annotator.core import codebook, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.transfer.exporting.archive import add_table, add_text
-from annotator.transfer.exporting.joining import label_column
 
 TEST_SHARE = 0.2
 FEWEST_SAMPLED = 10
@@ -43,7 +42,7 @@ def split(study: Study, variable: Variable) -> tuple[pd.DataFrame, pd.DataFrame,
     """Train, test, and whether the test items are from the random sample."""
     settled = labels.settled(study, variable)
     rows = items.table(study, settled.index)[["id", "text"]].assign(
-        label=label_column(settled, [variable]),
+        label=settled if variable.multi else settled.infer_objects(),
         inclusion_probability=sample.inclusion_probabilities(study),
     )
     rows = rows[rows["text"] != ""]

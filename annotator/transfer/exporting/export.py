@@ -21,7 +21,7 @@ MOST_IMMEDIATE = 200_000
 def export(
     study: Study, name: str, path: Path, options: ExportOptions | None = None, progress: Progress = quiet
 ) -> None:
-    """Write items, codings, history, labels, predictions, a dataset or a replication package."""
+    """Write one of the tables, a dataset or a replication package."""
     if name not in ZIPS:
         writing.check_format(path.suffix)
     elif path.suffix.lower() != ".zip":
@@ -33,12 +33,13 @@ def export(
 def whole_table(study: Study, name: str, options: ExportOptions, progress: Progress = quiet) -> pd.DataFrame:
     if name in ZIPS:
         raise UserError(f"The {name} export is a zip and not a table; name a file for it.", "output")
-    return pd.concat(tables.table(study, name, options, progress), ignore_index=True)
+    table = pd.concat(tables.table(study, name, options, progress), ignore_index=True)
+    return table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
 
 
 def is_immediate(study: Study, name: str, extension: str) -> bool:
     """Whether a server can make this export itself: it is quick, fits no model and cannot be refused."""
-    if name in ZIPS or extension in (".xlsx", ".dta") or items.count(study) > MOST_IMMEDIATE:
+    if name in ZIPS or extension in (".xlsx", ".dta", ".sav") or items.count(study) > MOST_IMMEDIATE:
         return False
     if name != "predictions":
         return True
@@ -70,5 +71,8 @@ def _write(
         write_replication(study, file, options, progress)
     else:
         writing.write_to(
-            tables.table(study, name, options, progress), file, extension, verbatim=options.verbatim
+            tables.table(study, name, options, progress, extension.lower() in writing.TYPED),
+            file,
+            extension,
+            verbatim=options.verbatim,
         )

@@ -8,6 +8,7 @@ from annotator.core import items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files.cells import column_text
+from annotator.transfer.exporting.column_types import label_type
 from annotator.transfer.importing.columns import user_names
 
 
@@ -24,7 +25,16 @@ def with_user_columns(ours: pd.DataFrame, described: pd.DataFrame) -> pd.DataFra
 
 
 def label_column(labels: pd.Series, variables: Sequence[Variable]) -> pd.Series:
-    """Labels of these variables as a column of one type: lists if all are multi-label, else text."""
+    """Labels of these variables as a column of one type: categories, numbers or lists if all are alike, else text."""
+    if kind := label_type(variables):
+        # A history may hold several answers from when the variable was multi-label.
+        return (
+            labels.astype(kind)
+            if (labels.isin(kind.categories) | labels.isna()).all()
+            else column_text(labels)
+        )
+    if variables and all(variable.kind == "number" for variable in variables):
+        return labels.astype(float)
     if variables and all(variable.multi for variable in variables):
         return labels.astype(object).where(labels.notna(), None)
     return column_text(labels).where(labels.notna().to_numpy())

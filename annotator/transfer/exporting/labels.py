@@ -15,13 +15,16 @@ ITEM_COLUMNS = ("id", "text", "sampled", "inclusion_probability", "excluded")
 
 def label_rows(study: Study, variables: Sequence[Variable]) -> Iterator[pd.DataFrame]:
     titles = names.distinct((variable.name for variable in variables), ITEM_COLUMNS)
-    found = [labels.labels(study, variable) for variable in variables]
+    found = [[labels.labels(study, view) for view in variable.depths] for variable in variables]
     design = SamplingColumns(study)
     for piece in item_pieces(study):
         first, details = [], []
-        for title, variable, rows in zip(titles, variables, found, strict=True):
+        for title, variable, (rows, *coarser) in zip(titles, variables, found, strict=True):
             label, *others = _columns(title, variable, rows.reindex(piece.index))
             first.append(label)
+            for view, at_depth in zip(variable.depths[1:], coarser, strict=True):
+                column = label_column(at_depth["label"].reindex(piece.index), [view])
+                first.append(column.rename(f"{title}_depth_{view.depth}"))
             details += others
         ours = pd.concat([piece[["id", "text"]], *first, *details, design.columns(piece.index)], axis=1)
         yield with_user_columns(ours.set_axis(names.distinct(ours.columns), axis=1), piece)
@@ -34,6 +37,10 @@ def _columns(title: str, variable: Variable, rows: pd.DataFrame) -> list[pd.Seri
         f"{title}_codings": rows["codings"].fillna(0).astype(int),
         f"{title}_agreement": rows["agreement"].astype(float),
     }
+    if variable.kind == "ordinal":
+        columns[f"{title}_rank"] = (
+            rows["label"].map({name: rank for rank, name in enumerate(variable.names, 1)}).astype("Int64")
+        )
     if variable.multi:
         for name, chosen in zip(variable.names, labels.indicators(variable, rows["label"]).T, strict=True):
             columns[f"{title}: {name}"] = pd.Series(chosen, rows.index, "Int64").where(rows["label"].notna())

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from annotator.common.progress import Progress, quiet
 from annotator.common.versions import versions
-from annotator.core import codebook, items
+from annotator.core import codebook, items, machines
 from annotator.core.codebook.file import to_text
 from annotator.core.labels import LabelRule
 from annotator.core.plan import CodingPlan
@@ -28,7 +28,9 @@ _README = """\
 | codings.csv | Each coder's answers that count. |
 | history.csv | Every answer ever stored: changed, unsure, practice and adjudication too. |
 | labels.csv | Each item's final labels, and its place in the random sample. |
-| predictions.csv | The model's cross-fitted predictions, if there is a model. |
+| predictions.csv | The classifier's predictions, if there is one, made without each item's own label. |
+| evidence.csv | The passages that answers rest on, if the codebook asks for them. |
+| machines.csv | Each LLM's prompt, model, settings, dates and tokens, if any. Its answers are in codings.csv. |
 | dictionary.csv | What every column means. |
 | codebook.yaml | The codebook; earlier versions are in codebooks/. |
 | settings.json | The seed, the queue's plan, the model and the rule for labels. |
@@ -44,7 +46,7 @@ To bring the items and codings into a new study:
     intercoder import-codings study.db codings.csv
 """
 _CODERS = {
-    True: "Coders' names and worker ids are replaced by numbers, and their notes are removed.",
+    True: "Coders' names and worker ids are replaced by numbers, and people's notes are removed.",
     False: "Coders appear under their names or worker ids.",
 }
 _TEXTS = {
@@ -64,6 +66,8 @@ def write_replication(
         "history",
         "labels",
         *["predictions"] * bool(tables.predictable(study, variables)),
+        *["evidence"] * any(variable.evidence for variable in variables),
+        *["machines"] * bool(machines.described(study)),
     ]
     book = codebook.current(study)
     with zipfile.ZipFile(file, "w") as archive:

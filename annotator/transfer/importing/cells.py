@@ -2,64 +2,101 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from annotator.core.coders import ROLES
-from annotator.transfer.importing import vocabulary
-from annotator.transfer.importing.crossed import crossed
-from annotator.transfer.importing.layout import DETAILS, Layout
-from annotator.transfer.importing.receipt import Receipt
+from annotator.files import names
+from annotator.files.readers.source_file import Scale
+from annotator.transfer.importing import headings
+from annotator.transfer.importing.coding_tables import ArrangedTable
+from annotator.transfer.importing.headings import StudyNames
+from annotator.transfer.importing.ticks import tick_lists
 
 _ROLE_SUFFIX = re.compile(rf"(.+) \(({'|'.join(ROLES)})\)")
 
 
-def long_cells(table: pd.DataFrame, layout: Layout, default_coder: str, receipt: Receipt) -> pd.DataFrame:
-    """A row for each cell with an answer, in reading order and indexed by the file's row numbers.
+def long_cells(
+    table: ArrangedTable, ids: pd.Series, known: StudyNames
+) -> tuple[pd.DataFrame, dict[str, Scale]]:
+    """A row for each cell that is not empty, and the scales that the file declares, by variable.
 
-    Columns: place (the row's position in `table`), column (the one it stood in), coder, cell, and each
-    of DETAILS, which are "" where the file says nothing.
+    Columns: row (the file's), item_id, coder, variable ("" where the file names none), cell and the details.
     """
-    answers = (
-        _ticked(table, layout.answers, receipt)
-        if layout.shape == "indicators"
-        else table[list(layout.answers)]
+    frame, layout = table.cells, table.layout
+    answers, scales = frame[list(layout.answers)], dict(table.scales)
+    if layout.shape == "indicators":
+        lists, scales[""] = tick_lists(answers)
+        answers = lists.to_frame("")
+    filled = np.column_stack([(column.str.strip() != "").to_numpy() for _, column in answers.items()])
+    places, which = np.nonzero(filled)
+    named = pd.DataFrame(list(_named_by_headings(table, list(answers.columns), known)), dtype="str").fillna(
+        ""
     )
-    places, which = np.nonzero((answers.apply(lambda column: column.str.strip()) != "").to_numpy())
-    heads = np.array(answers.columns, dtype=object)[which]
-    cells = pd.DataFrame({"column": heads, "cell": answers.to_numpy()[places, which]}, dtype="str")
-    details = layout.details(table.columns)
-    for detail in DETAILS:
-        cells[detail] = table[details[detail]].array[places] if detail in details else ""
-    if layout.shape == "wide" and not details and (pairs := crossed(table, layout.answers)):
-        cells["coder"] = cells["column"].map({head: coder for head, (coder, _) in pairs.items()})
-        cells["variable"] = cells["column"].map({head: variable for head, (_, variable) in pairs.items()})
-    elif layout.shape == "wide":
-        matches = {head: _ROLE_SUFFIX.fullmatch(head) for head in layout.answers}
-        cells["coder"] = cells["column"].map(
-            {head: match[1] if match else head for head, match in matches.items()}
-        )
-        cells["role"] = cells["column"].map(
-            {head: match[2] if match else "" for head, match in matches.items()}
-        )
-    else:
-        cells["coder"] = table[layout.coder].array[places] if layout.coder else default_coder
-    if layout.shape == "long" and len(layout.answers) > 1:
-        cells["variable"] = cells["column"]
-    return cells.assign(place=places).set_axis(table.index[places])
+
+    def by_row(column: pd.Series) -> pd.Series:
+        return column.take(places).reset_index(drop=True)
+
+    def by_cell(columns: list[pd.Series]) -> pd.Series:
+        return pd.concat(columns, ignore_index=True).take(which * len(frame) + places).reset_index(drop=True)
+
+    cells = pd.DataFrame(
+        {"row": frame.index.to_numpy()[places], "cell": by_cell([column for _, column in answers.items()])}
+    )
+    cells["item_id"] = by_row(ids)
+    cells["coder"] = by_row(frame[layout.coder]) if layout.coder else table.coder
+    cells["variable"] = by_row(frame[layout.variable]) if layout.variable else ""
+    for detail in dict.fromkeys(detail for detail, _ in layout.details):
+        sources = [layout.details.get((detail, name)) or layout.details.get((detail, "")) for name in answers]
+        nothing = pd.Series("", index=frame.index, dtype="str")
+        if len(set(sources)) == 1 and sources[0]:
+            cells[detail] = by_row(frame[sources[0]])
+        else:
+            cells[detail] = by_cell([frame[name] if name else nothing for name in sources])
+    for what, column in named.items():
+        cells[what] = column.take(which).array
+    variables = named["variable"] if "variable" in named else [""] * len(answers.columns)
+    for heading, variable in zip(answers.columns, variables, strict=True):
+        if heading in scales:
+            scales.setdefault(variable, scales[heading])
+    return cells.drop(columns=["kind", "scale"], errors="ignore"), scales | dict(_exported_scales(cells))
 
 
-def _ticked(table: pd.DataFrame, categories: tuple[str, ...], receipt: Receipt) -> pd.DataFrame:
-    """0/1 columns as one column of lists. A row with nothing in any of them has no answer."""
-    marks = table[list(categories)].map(
-        lambda cell: "" if cell in vocabulary.MISSING else vocabulary.plain(cell).casefold()
-    )
-    slips = (~marks.isin([*vocabulary.YES, *vocabulary.NO, ""])).any(axis=1)
-    receipt.without(table, slips, "has something other than 0 or 1 for a category")
-    marks = marks.mask(slips, "", axis=0)
-    heads = np.array(categories, dtype=object)
-    lists = [json.dumps(heads[row].tolist()) for row in marks.isin(vocabulary.YES).to_numpy()]
-    return pd.DataFrame({"label": lists}, index=table.index, dtype="str").where(
-        (marks != "").any(axis=1), "", axis=0
-    )
+def _named_by_headings(
+    table: ArrangedTable, columns: list[str], known: StudyNames
+) -> Iterator[dict[str, str]]:
+    """What each heading of answers says about its cells: their coder, role, variable or item."""
+    layout = table.layout
+    pairs = headings.pairs(columns, recurring=False) if "variable" in layout.shape else {}
+    for heading in columns:
+        if layout.shape == "wide":
+            match = _ROLE_SUFFIX.fullmatch(heading)
+            yield {"coder": match[1], "role": match[2]} if match else {"coder": heading}
+        elif "variable" in layout.shape:
+            yield dict(zip(layout.shape.split("-"), pairs[heading], strict=True))
+        elif layout.shape == "by-coder":
+            yield {"item_id": heading}
+        elif layout.shape == "long" and not (layout.variable and len(columns) == 1):
+            generic = names.key(heading) in names.LABEL or table.receipt.table.headless
+            yield {
+                "variable": ""
+                if generic and len(columns) == 1 and not known.is_variable(heading)
+                else heading
+            }
+        else:
+            yield {}
+
+
+def _exported_scales(cells: pd.DataFrame) -> Iterator[tuple[str, Scale]]:
+    """An export gives each variable's kind, and the categories of a scale in order."""
+    if "kind" not in cells:
+        return
+    rows = cells.reindex(columns=["variable", "kind", "scale"], fill_value="").drop_duplicates("variable")
+    for variable, kind, listed in rows.itertuples(index=False):
+        steps: tuple[str, ...] = ()
+        with suppress(ValueError, TypeError):
+            steps = tuple(map(str, json.loads(listed)))
+        yield variable, Scale(steps, kind)

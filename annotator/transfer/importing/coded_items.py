@@ -1,4 +1,4 @@
-"""The items that a file of codings is about."""
+"""The items that a table of codings is about."""
 
 from collections import defaultdict
 
@@ -6,21 +6,23 @@ import pandas as pd
 
 from annotator.core import items
 from annotator.core.study import Study
-from annotator.transfer.importing import columns
-from annotator.transfer.importing.coding_file import CodingFile
-from annotator.transfer.importing.layout import Layout
+from annotator.transfer.importing import columns, conflicts
+from annotator.transfer.importing.coding_tables import SHEET_COLUMN, ArrangedTable
 
 
-def row_ids(file: CodingFile, study: Study | None) -> pd.Series:
+def row_ids(arranged: ArrangedTable, study: Study | None) -> pd.Series:
     """The id of each row's item: its own, that of the study's item with its text, or a new one."""
-    table, layout = file.table, file.layout
+    table, layout = arranged.cells, arranged.layout
     if layout.id:
         ids = table[layout.id]
+        conflicts.check_not_rounded(ids, layout.id, arranged.receipt.source)
         # An id that a spreadsheet padded or wrote as 101.0 still means the item that is written 101.
-        tidied = ids.str.strip().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+        tidied = ids.str.strip()
+        if tidied.str.endswith(".0").any():
+            tidied = tidied.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
         if (differs := tidied != ids).any():
-            known = items.numbers(study, [*ids[differs], *tidied[differs]]) if study else {}
-            meant = tidied.isin(known) | (tidied.isin(ids) & (not file.own_export))
+            known = items.numbers(study, [*ids[differs].unique(), *tidied[differs].unique()]) if study else {}
+            meant = tidied.isin(known) | (tidied.isin(ids) & (not arranged.exact))
             return ids.mask(~ids.isin(known) & meant, tidied)
         return ids
     if not layout.text:
@@ -31,12 +33,12 @@ def row_ids(file: CodingFile, study: Study | None) -> pd.Series:
         for id, text in chunk.loc[chunk["text"].isin(texts), ["id", "text"]].itertuples(index=False):
             stored[text].append(id)
     # A text that one coder has twice is two items.
-    same = [
-        name for name in (layout.text, layout.coder, layout.details(table.columns).get("variable")) if name
-    ]
+    same = [name for name in (layout.text, layout.coder, layout.variable) if name]
     earlier = table.groupby(same).cumcount().tolist()
-    if len(same) == 1 and not file.tool:  # A row is an item: give it the id that an import of items would.
-        made = columns.MadeIds()(table).tolist()
+    if len(same) == 1 and not arranged.tool and arranged.alone:
+        made = columns.MadeIds()(
+            table
+        ).tolist()  # A row is an item, with the id that an import of items would give it.
     else:
         made = [
             columns.numbered(columns.content_id([text]), seen + 1)
@@ -49,21 +51,30 @@ def row_ids(file: CodingFile, study: Study | None) -> pd.Series:
     return pd.Series(ids, index=table.index, dtype="str").mask(columns.blank(texts), "")
 
 
-def item_rows(table: pd.DataFrame, layout: Layout, ids: pd.Series) -> pd.DataFrame:
-    """Each item once for each text that the file gives it, with the columns that describe the item."""
+def item_rows(arranged: ArrangedTable, ids: pd.Series) -> pd.DataFrame:
+    """Each item once for each text that the table gives it, with the columns that describe the item."""
+    table, layout, receipt = arranged.cells, arranged.layout, arranged.receipt
+    own = layout.unused(table.columns)
     if layout.shape == "by-coder":
+        receipt.account_for("Left out", own)
         return pd.DataFrame({"id": layout.answers, "text": ""}, dtype="str")
     texts = table[layout.text] if layout.text else pd.Series("", index=table.index, dtype="str")
-    ours = ("round", "version") if "kind" in table and "variable" in table else ()
-    own = [name for name in layout.unused(table.columns) if name not in ours]
-    if not ids.is_unique:
-        varying = table[own].groupby(ids.to_numpy()).nunique().max() > 1
+    own = [name for name in own if name != SHEET_COLUMN or arranged.alone]
+    if own and not ids.is_unique:
+        varying = table[own].where(table[own] != "").groupby(pd.factorize(ids)[0]).nunique().max() > 1
+        receipt.account_for("Left out, as they differ between the rows of an item", varying.index[varying])
         own = [name for name in own if not varying[name]]
+    receipt.account_for("Kept with the items", own)
     rows = columns.as_items(table, ids, texts.mask(columns.blank(texts), ""), own)
-    rows = rows[~columns.blank(rows["id"]).to_numpy()].drop_duplicates(["id", "text"])
-    if not rows["id"].is_unique:
-        rows = rows[~rows.assign(text=rows["text"].map(_unspaced)).duplicated(["id", "text"]).to_numpy()]
-    # Some files give the text only on an item's first row.
+    return distinct_items(rows[~columns.blank(rows["id"]).to_numpy()])
+
+
+def distinct_items(rows: pd.DataFrame) -> pd.DataFrame:
+    """Texts that differ only in their spaces are one. Some files give the text only on an item's first row."""
+    rows = rows.drop_duplicates(["id", "text"])
+    if rows["id"].is_unique:
+        return rows
+    rows = rows[~rows.assign(text=rows["text"].map(_unspaced)).duplicated(["id", "text"]).to_numpy()]
     return rows[((rows["text"] != "") | ~rows["id"].duplicated(keep=False)).to_numpy()]
 
 

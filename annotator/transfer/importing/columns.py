@@ -2,8 +2,6 @@
 
 import hashlib
 import re
-import tempfile
-import weakref
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -12,10 +10,11 @@ import pandas as pd
 from annotator.files import names
 
 SAMPLE_ROWS = 2_000
-_BLOCK = 2**20  # bytes
 _LETTER = r"[^\d\s.,:/+-]"
 _WORD = "\\s\\S|^\\S|[\u0e00-\u0e7f\u3040-\u9fff]{2}"  # Thai, Chinese and Japanese have no spaces.
-ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|no|nr|number|key|index)\W*$)|[a-z]I[Dd]$|^ID|^column 1$|^#$")
+ID_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|no|nr|number|nummer|numéro|número|key|index)\W*$)|[a-z]I[Dd]$|^ID|^column 1$|^#$"
+)
 
 
 def blank(column: pd.Series) -> pd.Series:
@@ -40,6 +39,21 @@ def propose_text(table: pd.DataFrame, prose_only: bool = False) -> str | None:
         groups.append([name for name in prose if head[name].nunique() > 1])
         groups += [list(letters.index[(variety >= 0.8) & (letters > 0)]), list(letters.index)]
     return next((letters[group].idxmax() for group in groups if group), None)
+
+
+def likely_texts(table: pd.DataFrame) -> list[str]:
+    """The column of texts, or its rivals too where no name decides among columns of prose of like length."""
+    text = propose_text(table)
+    if text is None or names.key(text) in names.TEXT:
+        return [text] if text else []
+    head = table.head(SAMPLE_ROWS)
+    lengths = {name: column.str.len().mean() for name, column in head.items()}
+    rivals = [
+        name
+        for name in head
+        if name != text and lengths[name] * 2 > lengths[text] and propose_text(head[[name]], prose_only=True)
+    ]
+    return [text, *rivals]
 
 
 def propose_id(table: pd.DataFrame, text: str | None) -> str | None:
@@ -73,25 +87,22 @@ class MadeIds:
     """Ids for a file that has none, made from each row's contents.
 
     Unlike row numbers, they stay the same when the file is sorted or extended, and two files do not
-    share them. Rows that are alike are numbered -2, -3…. The digests of earlier pieces wait on disk,
-    so that a file of any size takes bounded memory.
+    share them. Rows that are alike are numbered -2, -3…. Each earlier row is remembered in eight bytes.
     """
 
     def __init__(self) -> None:
-        self._seen = tempfile.SpooledTemporaryFile(_BLOCK)  # noqa: SIM115
-        weakref.finalize(self, self._seen.close)
+        self._seen: list[
+            np.ndarray
+        ] = []  # sorted digests, in runs that each are over twice as long as the next
 
     def __call__(self, table: pd.DataFrame) -> pd.Series:
         ids = list(map(content_id, zip(*(column.tolist() for _, column in table.items()), strict=True)))
         digests = np.array([int(id[1:], 16) for id in ids], dtype=np.uint64)
-        which, distinct = pd.Index(digests).factorize()
-        earlier = np.zeros(len(distinct), dtype=int)
-        self._seen.seek(0)
-        while block := self._seen.read(_BLOCK):
-            found = distinct.get_indexer(pd.Index(np.frombuffer(block, np.uint64)))
-            np.add.at(earlier, found[found >= 0], 1)
-        self._seen.write(digests.tobytes())
-        occurrences = earlier[which] + pd.Series(which).groupby(which).cumcount() + 1
+        earlier = sum(run.searchsorted(digests, "right") - run.searchsorted(digests) for run in self._seen)
+        occurrences = earlier + pd.Series(digests).groupby(digests).cumcount() + 1
+        while self._seen and len(self._seen[-1]) <= 2 * len(digests):
+            digests = np.concatenate([self._seen.pop(), digests])
+        self._seen.append(np.sort(digests))
         return pd.Series(list(map(numbered, ids, occurrences)), index=table.index, dtype="str")
 
 

@@ -18,7 +18,7 @@ from annotator.files import names as headings
 from annotator.transfer.importing import answers, vocabulary
 from annotator.transfer.importing.layout import DETAILS
 from annotator.transfer.importing.undoing import without_coder_names
-from db import coding_imports
+from db import coding_imports, undone_items
 from db import items as stored_items
 
 Given = dict[int, set[str]]
@@ -33,7 +33,7 @@ def erase_from_items(study: Study, coder: int, names: Sequence[str]) -> None:
 
     Call it inside a transaction, before the coder's codings are deleted. It also works on a snapshot.
     """
-    known = _forget_file_names(study, coder, [name for name in names if name.strip()])
+    known = _forget_records(study, coder, [name for name in names if name.strip()])
     if not items.columns(study) or not items.count(study):
         return
     table = pd.concat(chunk.drop(columns=["id", "text"]) for chunk in items.chunks(study))
@@ -60,11 +60,21 @@ def erase_from_items(study: Study, coder: int, names: Sequence[str]) -> None:
             _clear(study, coder, name, (their_rows & (repeated | answer)) | unsigned, column)
 
 
-def _forget_file_names(study: Study, coder: int, names: list[str]) -> set[str]:
+def _forget_records(study: Study, coder: int, names: list[str]) -> set[str]:
     """Take the coder out of the records of imports, and return every name that they went by."""
-    for number, document in coding_imports.documents(study.db).items():
+    documents = coding_imports.documents(study.db)
+    for document in documents.values():
         names += document.get("renamed", {}).pop(str(coder), [])
+    columns = {
+        *items.columns(study),
+        *(name for each in documents.values() for name in each.get("columns", ())),
+    }
+    theirs = [name for name in columns if without_coder_names(name, names) != name]
+    for number, document in documents.items():
+        if "columns" in document:
+            document["columns"] = [name for name in document["columns"] if name not in theirs]
         coding_imports.rewrite(study.db, number, document)
+    undone_items.forget_cells(study.db, theirs)
     coding_imports.rename_sources(study.db, lambda source: without_coder_names(source, names))
     return set(map(normalised_name, names))
 
@@ -79,7 +89,7 @@ def _imported_answers(study: Study, coder: int) -> tuple[Given, Given]:
     theirs: Given = defaultdict(set)
     everyones: Given = defaultdict(set)
     for item, who, value, note in coding_imports.answers(study.db):
-        words = {normalised_name(note)}.union(*(spelled[id] for id in value.split(",")))
+        words = {normalised_name(note)}.union(*(spelled.get(id, set()) for id in value.split(",")))
         everyones[item] |= words
         if who == coder:
             theirs[item] |= words
@@ -90,7 +100,7 @@ def _answer_names(study: Study) -> set[str]:
     """What a column about an answer is called, as `headings.key` spells it."""
     variables = codebook.current(study).variables
     own = [entry.name for variable in variables for entry in (variable, *variable.categories)]
-    return {*map(headings.key, own), *headings.LABEL, *DETAILS, "notes", "comment", "comments"}
+    return {*map(headings.key, own), *headings.LABEL, *(name for usual in DETAILS.values() for name in usual)}
 
 
 def _is_among(column: pd.Series, among: set[str]) -> pd.Series:

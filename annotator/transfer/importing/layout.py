@@ -1,59 +1,74 @@
 """How a table holds its codings."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from annotator.files.names import find, listed
+from annotator.files.readers.source_file import Scale
 
-SHAPES = {
-    "long": "A column of labels",
-    "wide": "A column for each coder",
-    "indicators": "A 0/1 column for each category",
-    "by-coder": "A row for each coder and a column for each item",
+# Columns that say more about a coding, each under its usual names. The first is the one that an export writes.
+DETAILS = {
+    "role": ("role",),
+    "seconds": ("seconds",),
+    "note": (
+        "note",
+        "reason",
+        "rationale",
+        "explanation",
+        "reasoning",
+        "justification",
+        "notes",
+        "comment",
+        "comments",
+    ),
+    "confidence": ("confidence", "probability", "prob"),
 }
-# Columns that say more about a coding, under the names that an export gives them.
-DETAILS = ("variable", "kind", "role", "seconds", "blind", "note", "draw", "sampled")
+# Only Intercoder's own exports mean these as it does.
+OWN_DETAILS = ("kind", "scale", "blind", "draw", "sampled", "evidence")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`answers` are the columns with labels in them. The other names are columns too, or None."""
+    """`answers` are the columns with labels in them, and `shape` says what their headings name."""
 
-    shape: str
-    answers: tuple[str, ...]
+    shape: str = "long"
+    answers: tuple[str, ...] = ()
     id: str | None = None
     text: str | None = None
     coder: str | None = None
+    variable: str | None = None  # a column that names each row's variable
+    # The column of each detail: under ("note", "") for the whole row, or ("note", "tone") for one answer.
+    details: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()
     separator: str = "|"
-    doubt: str = ""  # "whether …": what the user must settle before it is imported
-
-    def details(self, columns: Iterable[str]) -> dict[str, str]:
-        """The column for each of DETAILS that the file has. Without a coder, a `role` is the text's own."""
-        free = [name for name in columns if name not in (self.id, self.text, self.coder, *self.answers)]
-        possible = DETAILS if self.coder else DETAILS[:2] if find(free, ["variable"]) else ()
-        return {detail: name for detail in possible if (name := find(free, [detail]))}
 
     def unused(self, columns: Iterable[str]) -> list[str]:
-        """The columns that have no job here, and so are the user's own."""
-        used = {self.id, self.text, self.coder, *self.answers, *self.details(columns).values()}
+        """The columns that have no job here, and so may be kept with the items."""
+        used = {
+            self.id,
+            self.text,
+            self.coder,
+            self.variable,
+            *self.answers,
+            *self.details.values(),
+            *self.left_out,
+        }
         return [name for name in columns if name not in used]
-
-    def describe(self) -> str:
-        parts = [f"{SHAPES[self.shape]}: {listed(self.answers)}"]
-        parts += [f"{what}: {name}" for what in ("coder", "id", "text") if (name := getattr(self, what))]
-        return "; ".join(parts) + "."
 
 
 @dataclass(frozen=True)
 class ToolExport:
-    """Another tool's file without its bookkeeping columns."""
+    """Another tool's file as two plain tables, of codings and of items. Both are indexed by the file's rows."""
 
     tool: str
     codings: pd.DataFrame
     layout: Layout
     items: pd.DataFrame
     item_id: str | None
-    item_text: str | None
-    skipped: pd.Series | None = None  # why a row of `codings` is no coding, or ""
+    item_texts: tuple[str, ...]  # the columns that could be the text
+    left_out: tuple[str, ...] = ()  # the file's columns that are in neither table
+    skipped: Mapping[int, str] = field(default_factory=dict)  # why a row is no coding
+    no_items: Mapping[int, str] = field(default_factory=dict)  # why a row is not among `items`
+    scales: Mapping[str, Scale] = field(default_factory=dict)  # by column or variable
+    coder_is_folder: bool = False

@@ -6,7 +6,17 @@ import click
 import intercoder
 from intercoder.cli.output import note, study_argument
 
-EXPORTS = ["items", "codings", "labels", "predictions", "history", "dataset", "replication"]
+EXPORTS = [
+    "items",
+    "codings",
+    "labels",
+    "predictions",
+    "history",
+    "evidence",
+    "machines",
+    "dataset",
+    "replication",
+]
 
 
 @click.command()
@@ -17,7 +27,7 @@ EXPORTS = ["items", "codings", "labels", "predictions", "history", "dataset", "r
     "--output",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A .csv, .tsv, .xlsx, .jsonl, .parquet or .dta file; a .zip for dataset and replication.",
+    help="A .csv, .tsv, .xlsx, .jsonl, .parquet, .dta or .sav file; a .zip for dataset and replication.",
 )
 @click.option("--variable", metavar="NAME", help="Only this variable. A dataset has the first by default.")
 @click.option("--wide", is_flag=True, help="Codings with a column for each coder.")

@@ -23,12 +23,16 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
     "--random-sample", is_flag=True, help="The coded items are a simple random sample of the study's."
 )
 @click.option(
-    "--shape", type=click.Choice(["long", "wide", "indicators", "by-coder"]), help="Proposed if not given."
+    "--shape",
+    type=click.Choice(["long", "wide", "indicators", "by-coder", "coder-variable", "variable-coder"]),
+    help="What the headings of the answers name: variables (long), coders (wide), categories (indicators), "
+    "items (by-coder), or a coder and a variable.",
 )
 @click.option("--column", metavar="COL", multiple=True, help="A column with answers; repeat for each.")
 @click.option("--id", metavar="COL", help="The column of item ids.")
 @click.option("--text", metavar="COL", help='The column of texts; "" for none.')
 @click.option("--coder-column", metavar="COL", help="The column that names the coder.")
+@click.option("--variable-column", metavar="COL", help="The column that names each row's variable.")
 @click.option(
     "--coder", metavar="NAME", help="Who coded a file that names nobody. The file's name by default."
 )
@@ -48,7 +52,23 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
     help="Rename a category; OLD= reads it as no answer.",
 )
 @click.option("--add-categories", is_flag=True, help="Add categories that the codebook's variable lacks.")
+@click.option(
+    "--separator", metavar="SIGN", help='What stands between several answers in a cell; "" if nothing does.'
+)
+@click.option(
+    "--order",
+    metavar="LOW,…,HIGH",
+    multiple=True,
+    help="The categories of a scale, lowest first. This makes it ordinal.",
+)
+@click.option(
+    "--repeated",
+    type=click.Choice(["last", "combine"]),
+    help="If a coder answers an item in several rows: the last counts, or each adds a category.",
+)
+@receipts.leave_out_option
 @receipts.sheet_option
+@receipts.header_option
 @receipts.encoding_option
 @receipts.left_out_option
 def import_codings(study_path: Path, files: tuple[Path, ...], **options: Any) -> None:

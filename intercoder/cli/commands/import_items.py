@@ -14,8 +14,8 @@ from intercoder.cli.output import study_argument
 @click.option("--id", metavar="COL", help='The column of ids. Proposed if not given; "" makes new ids.')
 @click.option(
     "--split",
-    type=click.Choice(["provisions", "articles", "sentences"]),
-    help="Cut each text. Laws and other documents are cut into provisions by default.",
+    type=click.Choice(["documents", "paragraphs", "sentences", "provisions", "articles"]),
+    help="Cut each text. By default a law is cut into provisions, and any other document is one item.",
 )
 @click.option(
     "--keep",
@@ -23,9 +23,11 @@ from intercoder.cli.output import study_argument
     multiple=True,
     help="Also keep this part of a law: title, recitals, divisions, signatures, annexes or notes.",
 )
+@receipts.leave_out_option
 @receipts.sheet_option
+@receipts.header_option
 @receipts.encoding_option
 @receipts.left_out_option
 def import_items(study_path: Path, files: tuple[Path, ...], **options: Any) -> None:
-    """Add items from tables, tweets or laws, creating the study if it is absent."""
+    """Add items from tables, platforms' downloads or documents, creating the study if it is absent."""
     receipts.run_import("import_", study_path, files, options)

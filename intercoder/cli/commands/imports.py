@@ -8,14 +8,11 @@ from intercoder.cli.output import format_option, print_rows, study_argument
 
 @click.command()
 @study_argument
-@click.option(
-    "--set-aside", type=int, metavar="NUMBER", help="Undo this import. Its codings stay in the history."
-)
-@click.option(
-    "--bring-back", type=int, metavar="NUMBER", help="Let an import that was set aside count again."
-)
+@click.option("--undo", metavar="NUMBER", help="Return the study to what it was without this import.")
+@click.option("--set-aside", metavar="NUMBER", help="The same as --undo.")
+@click.option("--bring-back", metavar="NUMBER", help="Let an import that was undone count again.")
 @format_option
-def imports(study_path: Path, set_aside: int | None, bring_back: int | None, style: str) -> None:
-    """List the imports of codings, set one aside or bring one back."""
+def imports(study_path: Path, style: str, **options: str | None) -> None:
+    """List the imports, undo one or bring one back."""
     with intercoder.open(study_path) as study:
-        print_rows(study.imports(set_aside=set_aside, bring_back=bring_back), style)
+        print_rows(study.imports(**options), style)

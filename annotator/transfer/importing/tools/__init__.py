@@ -3,11 +3,24 @@
 import pandas as pd
 
 from annotator.transfer.importing.layout import ToolExport
-from annotator.transfer.importing.tools import doccano, intercoder, label_studio, mturk, prodigy, qualtrics
+from annotator.transfer.importing.options import CodingOptions
+from annotator.transfer.importing.tools import (
+    argilla,
+    doccano,
+    intercoder,
+    label_studio,
+    mturk,
+    potato,
+    prodigy,
+    surveys,
+)
 
 
-def recognise(table: pd.DataFrame) -> ToolExport | None:
-    for tool in (intercoder, mturk, qualtrics, label_studio, prodigy, doccano):
-        if (export := tool.convert(table)) is not None:
-            return export
-    return None
+def recognise(table: pd.DataFrame, options: CodingOptions | None = None) -> ToolExport | None:
+    """`options` are given where the table is read as codings."""
+    export = intercoder.convert(table)
+    for asking in (mturk, surveys, label_studio):
+        export = export or asking.convert(table, options)
+    for tool in (prodigy, potato, argilla, doccano):
+        export = export or tool.convert(table)
+    return export

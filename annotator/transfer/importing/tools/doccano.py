@@ -10,14 +10,12 @@ def convert(table: pd.DataFrame) -> ToolExport | None:
     text = next((name for name in ("text", "data") if name in table), None)
     if (
         text is None
-        or list(table.columns[-2:]) != ["label", "Comments"]
+        or set(table.columns[-2:]) != {"label", "Comments"}
         or names.find(table.columns, names.CODER)
     ):
         return None
-    id = "id" if "id" in table else None
+    id, items = "id" if "id" in table else None, table.drop(columns="Comments")
     # doccano writes an empty list for a text that nobody has reached.
-    codings = table.drop(columns="Comments").replace({"label": {"[]": ""}})
-    items = table.drop(columns="Comments")
-    return ToolExport(
-        "doccano", codings, Layout("long", ("label",), id, text, separator="#"), items, id, text
-    )
+    codings = table.replace({"label": {"[]": ""}, "Comments": {"[]": ""}})
+    layout = Layout("long", ("label",), id, text, details={("note", ""): "Comments"}, separator="#")
+    return ToolExport("doccano", codings, layout, items, id, (text,), ("Comments",))

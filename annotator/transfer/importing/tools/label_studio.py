@@ -3,22 +3,24 @@
 import pandas as pd
 
 from annotator.files import names
+from annotator.files.ambiguity import AmbiguousFile, Reading
 from annotator.files.readers.label_studio import ANSWER
 from annotator.transfer.importing import columns, vocabulary
 from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing.options import CodingOptions
 
 _BOOKKEEPING = ("annotation_id", "annotator", "lead_time", "created_at", "updated_at", "agreement")
 # The names in Label Studio's templates.
 _USUAL = (*names.LABEL, "sentiment", "choice", "choices", "topic", "intent", "taxonomy")
 
 
-def convert(table: pd.DataFrame) -> ToolExport | None:
+def convert(table: pd.DataFrame, options: CodingOptions | None) -> ToolExport | None:
     if not {"annotation_id", "annotator", "lead_time", "id"} <= set(table.columns):
         return None
     data = table.drop(columns=list(_BOOKKEEPING), errors="ignore")
     marked = [name for name in data if name.startswith(ANSWER) or name.endswith(".choices")]
     text = columns.propose_text(data.drop(columns=["id", *marked]))
-    answers = marked or _likeliest(data.drop(columns=["id", text], errors="ignore"))
+    answers = marked or _unmarked(data.drop(columns=["id", text], errors="ignore"), options)
     items = data.drop(columns=answers)
     labels = data[answers].rename(columns=lambda name: name.removeprefix(ANSWER).removesuffix(".choices"))
     for name in items.columns.intersection(labels.columns):
@@ -26,16 +28,26 @@ def convert(table: pd.DataFrame) -> ToolExport | None:
             labels[name] = labels[name].mask(labels[name] == "", items.pop(name))
     own = items.set_axis(columns.user_names(items.columns, [*labels.columns, "coder", "seconds"]), axis=1)
     codings = pd.concat([own, labels], axis=1).assign(coder=table["annotator"], seconds=table["lead_time"])
-    return ToolExport(
-        "Label Studio", codings, Layout("long", tuple(labels.columns), "id", text, "coder"), items, "id", text
+    layout = Layout("long", tuple(labels.columns), "id", text, "coder", details={("seconds", ""): "seconds"})
+    left_out = tuple(
+        name for name in _BOOKKEEPING if name in table and name not in ("annotator", "lead_time")
     )
+    return ToolExport("Label Studio", codings, layout, items, "id", (text,) if text else (), left_out)
 
 
-def _likeliest(data: pd.DataFrame) -> list[str]:
-    """The flat exports do not tell answers from data, so this is a proposal that the user can change."""
-    if usual := names.find(data.columns, _USUAL):
-        return [usual]
-    worded = [name for name in data if data[name].str.contains(r"[^\d\s.:/-]").mean() > 0.5]
-    return [name for name in worded if vocabulary.is_categorical(data[name]) and data[name].nunique() > 1][
-        -1:
-    ]
+def _unmarked(data: pd.DataFrame, options: CodingOptions | None) -> list[str]:
+    """The flat exports do not tell answers from data, so a column needs a usual name or the user's word."""
+    if options and options.column:
+        return [names.named(data.columns, name, "The file") for name in options.column]
+    if usual := [name for name in data if names.key(name) in _USUAL]:
+        return usual
+    possible = [name for name in data if vocabulary.is_categorical(data[name]) and data[name].nunique() > 1]
+    if options and len(possible) > 1:
+        raise AmbiguousFile(
+            "This file from Label Studio does not say which columns hold answers. Which one does?",
+            (
+                Reading(f"{name}, with {names.listed(list(data[name].unique()), 4)}", {"column": (name,)})
+                for name in possible[:8]
+            ),
+        )
+    return possible if options else []

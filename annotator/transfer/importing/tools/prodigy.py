@@ -24,7 +24,17 @@ def convert(table: pd.DataFrame) -> ToolExport | None:
     )
     if coder:
         codings = codings.assign(coder=table[coder])
-    layout = Layout("long", ("label",) if "label" in codings else (), id, "text", coder and "coder")
+    layout = Layout(
+        "long",
+        ("label",) * ("label" in codings),
+        id,
+        "text",
+        coder and "coder",
+        "variable" if "variable" in codings else None,
+    )
     if id is None:  # A text comes once for each coder and label, but is one item.
         items = items.assign(id=[content_id([text]) for text in items["text"]])
-    return ToolExport("Prodigy", codings, layout, items, id or "id", "text", skipped)
+    left_out = tuple(name for name in table if name not in (*items, "accept", "label", "answer", coder))
+    return ToolExport(
+        "Prodigy", codings, layout, items, id or "id", ("text",), left_out, skipped[skipped != ""].to_dict()
+    )
