@@ -6,7 +6,6 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
-from importlib.util import find_spec
 from typing import Any
 
 import streamlit as st
@@ -46,15 +45,7 @@ def _areas(menu: Sequence[Area], here: Visit) -> list[Area]:
     if not here.leads:
         return [STUDIES if here.owner else ONLY_CODING]
     read_only = here.study is not None and here.study.snapshot.name
-    areas = [
-        replace(
-            a,
-            screens=[
-                s for s in a.screens if not (read_only and s.changes) and find_spec(f"pages.{s.module}")
-            ],
-        )
-        for a in menu
-    ]
+    areas = [replace(a, screens=[s for s in a.screens if not (read_only and s.changes)]) for a in menu]
     return [area for area in areas if area.screens] + [STUDIES] * here.owner
 
 

@@ -42,9 +42,9 @@ def test_agency_reputation(server, visitor, tmp_path):
         assert worker.keys() == expert.keys()
 
     caught_up(Study.open(tmp_path / "tweets.db"))
-    open_page(lead, "Experts and crowd")
+    open_page(lead, "Compare coders")
     expect(lead.get_by_role("heading", name="How many workers equal one expert")).to_be_visible()
-    open_page(lead, "Findings")
+    open_page(lead, "Shares")
     expect(lead.get_by_role("combobox", name="Group by")).to_have_value("account")
     settle(lead)
     with lead.expect_download() as download:
@@ -87,11 +87,11 @@ def test_delegation(server, visitor, tmp_path):
     (path,) = tmp_path.glob("*.db")
     caught_up(Study.open(path))
 
-    open_page(lead, "Model")
+    open_page(lead, "Classifier")
     tab(lead, "Contest")
     click(lead, "Run the contest")
     expect(lead.get_by_role("heading", name="Standings")).to_be_visible()
-    open_page(lead, "Laws")
+    open_page(lead, "Documents")
     expect(lead.get_by_role("heading", name="Distributions")).to_be_visible()
     ratios = pd.read_csv(downloaded(lead, "CSV"))
     truth = {name: text.count(" may ") / 16 for name, text in laws(range(1, 7)).items()}

@@ -19,13 +19,6 @@ from annotator.core import coders
 from annotator.core.study import Study
 from app import MENU
 
-OLD_TITLES = {
-    "Model": "Classifier",
-    "Findings": "Shares",
-    "Experts and crowd": "Compare coders",
-    "Coders": "Performance",
-    "Laws": "Documents",
-}
 CHECKOUT = Path(__file__).resolve().parents[2]
 INTERCODER = (sys.executable, "-m", "intercoder.cli")
 PATIENCE = 120
@@ -183,7 +176,6 @@ def link_to(page: Page, title: str) -> Locator:
 
 def open_page(page: Page, title: str) -> None:
     """Go to one of a lead's screens by its title."""
-    title = OLD_TITLES.get(title, title)
 
     def arrived() -> bool:
         settle(page)
