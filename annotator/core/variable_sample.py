@@ -3,6 +3,8 @@
 Items that were coded before a variable was added have no answer on it. Left in its sample as open items,
 they would widen every interval for good. The items sampled afterwards are a random sample too, so the earlier
 ones can be set aside, all together and whatever their labels.
+
+Once people have answered every item, the whole corpus can be the sample, with its ties and skips as open items.
 """
 
 from dataclasses import dataclass
@@ -10,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotator.core import codebook, items, labels, sample
+from annotator.core import codebook, codings, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study, cached_per_revision
 from db import sample as stored
@@ -27,6 +29,8 @@ class VariableSample:
 @cached_per_revision
 def variable_sample(study: Study, variable: Variable) -> VariableSample:
     members, chances = sample.members(study), sample.inclusion_probabilities(study)
+    if _census_serves_better(study, variable, members):
+        return VariableSample(chances.index, pd.Series(1.0, chances.index), members[:0], members[:0])
     first = stored.first_answers(study.db).set_index("item")
     without = [
         number
@@ -49,6 +53,17 @@ def variable_sample(study: Study, variable: Variable) -> VariableSample:
     else:
         earlier = members[:0]
     return VariableSample(members, chances, earlier, members.intersection(lacking).intersection(before.index))
+
+
+def _census_serves_better(study: Study, variable: Variable, members: pd.Index) -> bool:
+    """Whether people have come to every item, and hardly more of all items lack a label than of the sample's."""
+    corpus, answers = items.corpus(study), codings.answers(study, variable)
+    decided = corpus.isin(labels.settled(study, variable).index.union(labels.ruled_out(study, variable)))
+    answered = corpus.isin(answers.loc[answers["state"] != "inapplicable", "item"])
+    if decided.all() or not (answered | decided).all():
+        return False
+    sampled = decided[corpus.isin(members)]
+    return not sampled.any() or bool(sampled.mean() - decided.mean() <= 0.5 / sampled.sum() ** 0.5)
 
 
 def _earlier_sample(study: Study, draws: pd.Series, chances: pd.Series) -> pd.Index:

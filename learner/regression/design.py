@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,13 @@ from learner.intervals import Floats
 Term = tuple[int, ...]
 """The columns of a table whose product the term is. The empty term is the intercept."""
 
-Dummies = sparse.csr_array | Floats
+Dummies: TypeAlias = sparse.csr_array | Floats
 """Sparse, unless there are no columns: an empty dense table is many times quicker."""
 
 # Two sets of fixed effects overlap, and a level may have no row. This much ridge makes both solvable.
 _JITTER = 1e-10
 _COLLINEAR = 1e-8
+_ROWS_AT_ONCE = 200
 
 
 def products(table: Floats, terms: Sequence[Term]) -> Floats:
@@ -64,6 +66,11 @@ class Design:
         linear = self.dense @ coefficients[: self.terms]
         return linear + self.fixed @ coefficients[self.terms :] if self.fixed.size else linear
 
+    def with_rows(self, dense: Floats) -> "Design":
+        """Further rows, which belong to no level of the fixed effects."""
+        none = sparse.csr_array((len(dense), self.fixed.shape[1]))
+        return Design(np.vstack([self.dense, dense]), sparse.vstack([self.fixed, none], format="csr"))
+
     def sums(self, values: Floats) -> Floats:
         """X'v."""
         return np.concatenate([self.dense.T @ values, self.fixed.T @ values])
@@ -92,6 +99,11 @@ class Information:
         terms = len(self.within)
         dense = np.linalg.solve(self.within, right[:terms] - self._explained.T @ right[terms:])
         return np.concatenate([dense, self._solve_fixed(right[terms:]) - self._explained @ dense])
+
+    def fixed_leverages(self, rows: sparse.csr_array) -> Floats:
+        """How far each of these rows of dummies moves its own fixed effects: f'(F'WF)⁻¹f."""
+        parts = (rows[at : at + _ROWS_AT_ONCE].T.toarray() for at in range(0, rows.shape[0], _ROWS_AT_ONCE))
+        return np.concatenate([(part * self._solve_fixed(part)).sum(axis=0) for part in parts])
 
     def first_collinear(self) -> int | None:
         """The first term that the fixed effects and the terms before it explain in full."""

@@ -18,10 +18,10 @@ from scipy.special import stdtr, stdtrit
 from learner.estimates.groups import Groups, divide
 from learner.intervals import Floats
 from learner.regression.data import OUTCOME, RegressionData
-from learner.regression.design import Design
+from learner.regression.design import Design, Information
 from learner.regression.glm import Solution, mean_and_slope, solve
 
-LEAST_TRUST = 0.05  # Above 0, so that a fixed effect without a labelled item keeps its predictions.
+LEAST_TRUST = 0.05  # Above 0, which marks a fit that uses no predictions.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Estimates:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A solved equation. Its rows are items; in a corrected fit the labelled ones follow a second time.
+    """A solved equation. Its rows are items; in a corrected fit the labelled ones follow again.
 
     A `direction` is the inverse information times a gradient: it turns scores into influences on one figure.
     """
@@ -99,10 +99,10 @@ class Fit:
 
     def sampling_variances(self, influences: Floats) -> Floats:
         """The part of a corrected fit's variance that coding every item would remove."""
-        answered = self.data.answered
-        errors = influences[len(self.data.table) :] - self.trust * influences[answered]
-        weights = self.data.weights[answered]
-        return weights * (weights - 1) @ errors**2
+        answered, again = self.data.answered, slice(len(self.data.table), None)
+        weights, own = self.data.weights[answered], self.weights[again, None] * influences[again]
+        true = own.reshape(-1, len(answered), own.shape[1]).sum(axis=0) / weights[:, None]
+        return weights * (weights - 1) @ (true - self.trust * influences[answered]) ** 2
 
     def swings(self, directions: Floats) -> Iterator[tuple[Floats, Floats]]:
         """For each coded column, its probabilities, and how each item's influence differs between 1 and 0."""
@@ -145,6 +145,9 @@ class Fit:
 def corrected(data: RegressionData) -> Fit:
     if data.complete:
         return labels_only(data)
+    if data.levels.size:
+        # Any other λ would give the items of a level random weights, and bias what is compared within it.
+        return _corrected(data, 1.0) if data.logit else _corrected_within_levels(data)
     first = _corrected(data, 1.0)
     trust = _best_trust(first)
     return first if trust > 0.9 else _corrected(data, trust)
@@ -162,10 +165,32 @@ def naive(data: RegressionData, guesses: Floats) -> Fit:
 
 
 def _corrected(data: RegressionData, trust: float) -> Fit:
+    return _fit(data, *_predicted_and_labelled(data, trust), trust)
+
+
+def _predicted_and_labelled(data: RegressionData, trust: float) -> tuple[NDArray[np.intp], Floats, Floats]:
+    """The items, table and weights of the corrected equation's rows."""
     answered = data.answered
     items = np.r_[np.arange(len(data.table)), answered]
     table = np.vstack([data.table, data.filled(data.labels)[answered]])
-    return _fit(data, items, table, np.r_[trust * (1 - data.weights), data.weights[answered]], trust)
+    return items, table, np.r_[trust * (1 - data.weights), data.weights[answered]]
+
+
+def _corrected_within_levels(data: RegressionData) -> Fit:
+    """A linear fit with fixed effects, which stays centred however few labels a level has.
+
+    A labelled item's error enters its level's mean with weight w, and is then compared with that mean. For a
+    coded predictor this takes w·(w − 1)·leverage·error² from the variation within levels. A third row for each
+    labelled item, which holds its errors, gives that back.
+    """
+    items, table, weights = _predicted_and_labelled(data, 1.0)
+    design, answered, again = data.design(table, items), data.answered, slice(len(data.table), None)
+    leverages = Information(design, weights).fixed_leverages(design.fixed[again])
+    design = design.with_rows(design.dense[again] - design.dense[answered])
+    table = np.vstack([table, table[again] - table[answered]])
+    weights = np.r_[weights, weights[again] * (weights[again] - 1) * leverages]
+    solution = solve(design, table[:, OUTCOME], weights, logit=False)
+    return Fit(data, np.r_[items, answered], table, weights, design, solution, 1.0)
 
 
 def _fit(

@@ -30,6 +30,10 @@ class Separated(NotEstimable):
     pass
 
 
+class Undetermined(NotEstimable):
+    """The correction has left a term no variation, which only too few labels can do."""
+
+
 def mean_and_slope(linear: Floats, logit: bool) -> tuple[Floats, Floats]:
     """The expected outcome, and its derivative by the linear predictor."""
     if not logit:
@@ -62,6 +66,8 @@ def solve(design: Design, outcome: Floats, weights: Floats, logit: bool) -> Solu
         move = np.abs(used * (design @ step)).max()
         coefficients += step / max(move / 5, 1) if logit else step
         if move <= 1e-7 * (1 if logit else max(np.abs(outcome).max(), 1e-300)):
+            if (term := information.first_collinear()) is not None:
+                raise (Undetermined if (weights < 0).any() else Separated)(term)
             return Solution(coefficients, information, used)
     slopes = np.abs(coefficients[: design.terms]) * np.ptp(design.dense, axis=0)
     raise Separated(int(slopes.argmax()))
@@ -81,12 +87,13 @@ def solve_ridge(design: Design, outcome: Floats, offset: Floats, ridge: float) -
 
 
 def _varying(design: Design, outcome: Floats, weights: Floats) -> Floats:
-    """0 for the rows of a level whose outcome is always the same: its effect is infinite, and it tells nothing."""
+    """0 for the rows of a level whose outcome is always the same: its effect is infinite, and it tells nothing.
+
+    The same goes for a level whose corrected share lies beyond 0 or 1.
+    """
     used = np.ones(len(outcome))
     while design.fixed.size:
         ones, zeros = (design.fixed.T @ (used * weights * side) for side in (outcome, 1 - outcome))
-        if (np.minimum(ones, zeros) < -1e-9).any():
-            raise Separated(None)
         now = used * (design.fixed @ (np.minimum(ones, zeros) <= 1e-9) == 0)
         if not (now * weights).any():
             raise Separated(None)

@@ -18,6 +18,7 @@ from learner.estimates.evidence import Evidence
 from learner.estimates.groups import Groups
 
 FIRST_SAMPLE = 200
+AIMED = "the classifier's uncertainty"  # what an aimed draw is stratified by
 FEWEST_LABELS_TO_AIM = 30  # A classifier that has learned from fewer does not know where it is unsure.
 
 
@@ -174,9 +175,7 @@ def draw(study: Study, planned: DrawPlan) -> int:
     if found.strata.count == 1 and len(planned.items) == len(items.corpus(study)):
         return sample.draw(study, planned.more)
     strata = planned.items.to_series().groupby(found.strata.codes).agg(list)[found.considered]
-    by = [str(planned.grouping)] * bool(planned.grouping.column) + [
-        "the classifier's uncertainty"
-    ] * found.aimed
+    by = [str(planned.grouping)] * bool(planned.grouping.column) + [AIMED] * found.aimed
     more = found.more[found.considered].tolist()
     return sample.draw_from_strata(
         study, strata.tolist(), more, " and ".join(by) or "having the regression's columns"

@@ -113,6 +113,14 @@ def note_seen(study: Study, choice: TopicChoice) -> None:
             study.save(seen)
 
 
+def is_as_seen(study: Study, choice: TopicChoice) -> bool:
+    """Whether this choice would still give the topics that the lead last saw."""
+    try:
+        return inputs_fingerprint(study, choice) == study.load(SeenTopics).inputs
+    except UserError:
+        return False
+
+
 def _chosen(study: Study, choice: TopicChoice, progress: Progress) -> pd.Index:
     if (among := choice.among(study)) is None:
         return items.corpus(study)

@@ -84,6 +84,8 @@ def rests_on(study: Study, known: VariableEvidence) -> str:
     if not found.labels:
         return ""
     model = "" if known.predicted is None else f", and on {predictions_used(known.machines)}"
+    if found.sampled == found.items:
+        return f"The corrected shares rest on the labels of {found.labels:,} of all {found.items:,} items{model}."
     return (
         f"The corrected shares rest on {counted(found.labels, 'label')} of a random sample from "
         f"{counted(found.items, 'item')}{model}. {_worth(shares(study, known, WHOLE, False))}"
@@ -106,10 +108,10 @@ def cautions(known: VariableEvidence) -> list[str]:
     if found.coded == found.items:
         return []
     early = int((known.evidence.sampled & known.evidence.early & known.evidence.labelled).sum())
-    lacking = found.open - early
+    lacking, pool = found.open - early, "corpus" if found.sampled == found.items else "random sample"
     cases = {
         NO_SAMPLE: not found.sampled,
-        f"The random sample has {counted(lacking, 'item')} without a label: not yet coded, skipped, unsure or "
+        f"The {pool} has {counted(lacking, 'item')} without a label: not yet coded, skipped, unsure or "
         "tied. The intervals allow for any label on them, and will narrow as they are settled.": lacking,
         f"The sample has {counted(early, 'item')} that had been chosen for coding before. To keep the sample "
         "random, they count only once the coders have reached their place in it.": early,
@@ -127,8 +129,8 @@ def remarks(known: VariableEvidence) -> list[str]:
     cases = {
         f"The sample for this variable leaves out {counted(aside, 'item')} that were coded before it was added "
         "to the codebook.": aside,
-        f"The answers of {listed(left_out)} only helped to train the classifier. They cover the random sample "
-        "more fully than the other items, so using them directly would bias the estimates.": left_out,
+        f"The answers of {listed(left_out)} only helped to train the classifier. They do not cover the random "
+        "sample and the other items alike, so using them directly would bias the estimates.": left_out,
     }
     return [sentence for sentence, holds in cases.items() if holds]
 

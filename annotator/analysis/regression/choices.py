@@ -35,7 +35,12 @@ def choices(study: Study) -> Choices:
             outcomes.append(str(column))
         elif len(values) <= FEW_VALUES:
             outcomes += [f"{column}={value}" for value in values]
-    whole = [variable.name for variable in variables if len(variable.names) > 2]
+    whole = [
+        variable.name + f":{view.depth}" * (view is not variable)
+        for variable in variables
+        for view in variable.depths
+        if len(view.names) > 2
+    ]
     return Choices(
         list(dict.fromkeys(outcomes)), list(dict.fromkeys([*columns, *whole, *categories])), columns
     )

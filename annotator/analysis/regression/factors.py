@@ -78,9 +78,9 @@ def _coded(name: CodedName, reference: str | None, known: VariableEvidence) -> F
     else:
         used = np.flatnonzero(known.evidence.labels.any(axis=0)).tolist()
         if len(used) > MOST_CATEGORIES or len(used) < 2:
-            raise UserError(
-                f"Name the categories of {name.text} that you mean, as in {name.text}={names[0]}."
-            )
+            own = known.variable.name
+            tops = f", or take its top codes with {own}:1" * (known.variable.depth > 1)
+            raise UserError(f"Name the categories of {own} that you mean, as in {own}={names[0]}{tops}.")
         if not known.variable.multi and known.applicable is None:
             base = names[known.column(reference) if reference else used[0]]
         columns = [column for column in used if names[column] != base]

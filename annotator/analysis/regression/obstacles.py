@@ -9,9 +9,10 @@ from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from learner.regression.data import OUTCOME
 from learner.regression.design import Design, Information, dummies, products
-from learner.regression.glm import Collinear, NotEstimable
+from learner.regression.glm import Collinear, NotEstimable, Undetermined
 
 FEWEST_IN_CELL = 5
+FEWEST_PER_LEVEL = 10  # labels, on average, for a logit's fixed effects
 
 
 def check_labels(frame: ModelFrame) -> None:
@@ -30,6 +31,12 @@ def check_labels(frame: ModelFrame) -> None:
             )
     if np.ptp(table[:, OUTCOME] if OUTCOME in data.coded else data.table[:, OUTCOME]) == 0:
         raise UserError(f"{titles[OUTCOME]} is the same for every item, so there is nothing to explain.")
+    levels = int((data.levels.max(axis=0, initial=0) + 1).sum())
+    if data.logit and not data.complete and len(table) < FEWEST_PER_LEVEL * levels:
+        raise UserError(
+            f"The fixed effects have {levels:,} groups, and a logit is biased with fewer than {FEWEST_PER_LEVEL} "
+            f"labels for each; the random sample has {len(table):,}. Use a linear regression, or code more items."
+        )
     coded = [(), *((column,) for column in data.coded if column != OUTCOME)]
     design = Design(products(table, coded), dummies(data.levels[data.answered, :0]))
     if (term := Information(design, np.ones(len(table))).first_collinear()) is not None:
@@ -44,6 +51,8 @@ def cause(frame: ModelFrame, error: NotEstimable) -> str:
     if error.term is None:
         return f"Too many groups of the fixed effects have too few labels, or only one value of {outcome}, for a logit."
     term = frame.terms[error.term]
+    if isinstance(error, Undetermined):
+        return f"The random sample has too few labels to tell {term} from the rest of this regression."
     if not isinstance(error, Collinear):
         return (
             f"{term} predicts {outcome} perfectly in these data (separation), as when a group has no case of it, "
@@ -59,11 +68,8 @@ def cause(frame: ModelFrame, error: NotEstimable) -> str:
 
 def explained(frame: ModelFrame, error: NotEstimable) -> str:
     more = "code more items, " * (not frame.data.complete)
-    way_out = (
-        "Leave it out."
-        if isinstance(error, Collinear)
-        else f"Use a linear regression, {more}or leave it out."
-    )
+    ways = {Collinear: "Leave it out.", Undetermined: "Code more items, or use fewer predictors."}
+    way_out = ways.get(type(error), f"Use a linear regression, {more}or leave it out.")
     return f"{cause(frame, error)} {way_out}"
 
 

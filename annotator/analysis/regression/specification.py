@@ -17,7 +17,7 @@ FAMILIES = ("linear", "logit")
 
 @dataclass(frozen=True)
 class Specification:
-    """A name is COLUMN, COLUMN=VALUE, COLUMN:PERIOD, VARIABLE=CATEGORY or VARIABLE.
+    """A name is COLUMN, COLUMN=VALUE, COLUMN:PERIOD, VARIABLE=CATEGORY, VARIABLE or VARIABLE:DEPTH.
 
     A predictor A*B stands for A, B and their interaction. A reference is NAME=VALUE.
     """
@@ -50,12 +50,10 @@ class SavedRegressions:
 
 
 def saved(study: Study) -> list[Specification]:
-    return [
-        Specification(
-            **{key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
-        )  # type: ignore[arg-type]
-        for entry in study.load(SavedRegressions).entries
-    ]
+    def read(entry: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+
+    return [Specification(**read(entry)) for entry in study.load(SavedRegressions).entries]
 
 
 def set_saved(study: Study, specification: Specification, keep: bool) -> None:
@@ -135,6 +133,9 @@ def _name(study: Study, text: str) -> Name | None:
     variables = {normalised_name(each.name): each for each in codebook.current(study).categorical}
     if variable := variables.get(normalised_name(text)):
         return CodedName(text, variable)
+    tree, _, depth = text.rpartition(":")
+    if depth in set("123456789") and (variable := variables.get(normalised_name(tree))):
+        return CodedName(text, variable.at_depth(int(depth)))
     for left, value in _splits(text, "="):
         if variable := variables.get(normalised_name(left)):
             [category] = variable.resolve([variable.category(value).id])

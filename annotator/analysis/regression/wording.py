@@ -103,8 +103,8 @@ def cautions(regression: Regression) -> list[str]:
         )
     if unused := int((regression.fit.solution.used[: len(frame.items)] == 0).sum()):
         notes.append(
-            f"In some groups of the fixed effects the outcome never varies. Their {counted(unused, 'item')} tell a "
-            "logit nothing and are left out."
+            f"In some groups of the fixed effects the outcome is not seen to vary. Their {counted(unused, 'item')} "
+            "tell a logit nothing and are left out."
         )
     for method in (CORRECTED, NAIVE, LABELS_ONLY):
         own = rows[(rows["method"] == method) & (rows["note"] != "")]

@@ -7,6 +7,19 @@ from typing import Any
 import pandas as pd
 
 MOST_ROWS = 300
+HEADS = {
+    "value": "estimate",
+    "low": "95% from",
+    "high": "95% to",
+    "draw": "how chosen",
+    "reason": "why undefined",
+    "labels": "sampled labels",
+    "pdr": "PDR",
+    "pdr_low": "PDR from",
+    "pdr_high": "PDR to",
+    "expected_low": "expected from",
+    "expected_high": "expected to",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Table:
 
     @property
     def heads(self) -> list[str]:
-        return [str(name).replace("_", " ") for name in self.rows.columns]
+        return [HEADS.get(name, str(name).replace("_", " ")) for name in self.rows.columns]
 
     @property
     def full_caption(self) -> str:

@@ -10,7 +10,7 @@ from annotator.analysis.findings.grouping import WHOLE, Grouping, grouped
 from annotator.analysis.findings.shares import item_counts
 from annotator.analysis.findings.topics import TopicChoice
 from annotator.analysis.regression.regress import Regression
-from annotator.analysis.report import design, methods, quality, results
+from annotator.analysis.report import design, language_models, methods, quality, results
 from annotator.analysis.report.blocks import Blocks, SectionHeading, Text
 from annotator.analysis.report.document import RenderedReport, render
 from annotator.analysis.report.references import cited_in
@@ -67,8 +67,9 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
     if variables:
         paragraphs = [methods.paragraph(study, each, coded.get(each), scored.get(each)) for each in variables]
         paragraphs += [methods.regression(each) for each in regressions if isinstance(each, Regression)]
+        paragraphs += [language_models.paragraph(study, list(coded.values())), methods.topics(study)]
         yield SectionHeading("Methods paragraph")
-        yield from (Text(paragraph, "quoted") for paragraph in paragraphs)
+        yield from (Text(paragraph, "quoted") for paragraph in paragraphs if paragraph)
         if missing := next(filter(None, (_no_encoder(study, known) for known in coded.values())), ""):
             yield Text(missing, "caution")
         if cited := cited_in(paragraphs):
@@ -92,6 +93,7 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
             yield from results.documents_section(study, progress, known, options.law_column, category)
     if (choice := study.load(TopicChoice)).topics:
         yield from results.topics_section(study, progress, choice, options.grouping)
+    yield from language_models.prompts_section(study)
     yield from design.software_section(study)
 
 

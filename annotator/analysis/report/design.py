@@ -5,6 +5,7 @@ from dataclasses import asdict
 import pandas as pd
 
 from annotator.analysis.findings.evidence import VariableEvidence
+from annotator.analysis.findings.planning import AIMED
 from annotator.analysis.findings.shares import item_counts
 from annotator.analysis.report.blocks import Blocks, SectionHeading, Table, Text, without_empty
 from annotator.coding.performance import performance
@@ -18,6 +19,14 @@ from annotator.core.study import Study
 from annotator.model.training.settings import ClassifierSettings
 from annotator.transfer.exporting.aliases import aliases
 from db import sample as stored_sample
+
+HOW_CHOSEN = {
+    "random": "at random",
+    "active": "by the classifier",
+    "picked": "by a person",
+    "test": "as a test question",
+    "imported": "outside Intercoder",
+}
 
 
 def codebook_section(study: Study) -> Blocks:
@@ -60,6 +69,8 @@ def sample_sentence(study: Study) -> str:
             f"A random sample of {counted(size, 'item')}{strata_named} had inclusion probabilities from "
             f"{chances.min():.3g} to {chances.max():.3g}"
         )
+    if any(AIMED in column for column in columns):
+        sentence += ", with higher chances where the predictions were unsure (Zrnic and Candès 2024a)"
     declared = any(each.declared for each in strata)
     return (
         sentence + "; items imported as a random sample were declared so by the researchers" * declared + "."
@@ -79,7 +90,10 @@ def sampling_section(study: Study, variables_known: list[VariableEvidence]) -> B
     if len(members := sample.members(study)):
         chances = sample.inclusion_probabilities(study)
         cells = chances.index.to_series().isin(members).groupby(chances).agg(items="size", sampled="sum")
-        yield Table("Items by their chance of being in the random sample.", cells.reset_index())
+        yield Table(
+            "Items by their inclusion probability, which is their chance of being in the random sample.",
+            cells.reset_index(),
+        )
     if variables_known:
         rows = pd.DataFrame(
             [{"variable": known.variable.name} | asdict(item_counts(known)) for known in variables_known]
@@ -107,8 +121,12 @@ def coders_section(study: Study, variables: list[Variable], named: bool) -> Bloc
             codings=("item", "size"),
             blind=("blind", "sum"),
         )
+        counts = counts.reset_index()
         yield Table(
-            f"Codings of {variable.name}, by role and by why the item was handed out.", counts.reset_index()
+            f"Codings of {variable.name}, by role and by how the item was chosen. A coding is blind if the coder saw "
+            "neither a prediction nor anyone else's answer.",
+            counts.replace({"draw": HOW_CHOSEN}),
+            counts,
         )
         people = performance(study, variable).query("items > 0")
         people = people.assign(
@@ -146,6 +164,6 @@ def software_section(study: Study) -> Blocks:
     ]
     yield Table(
         "Settings of the classifier and the queue, as they now stand.",
-        pd.DataFrame(rows, columns=["setting", "value"]),
+        pd.DataFrame(rows, columns=["setting", "set to"]),
     )
     yield Table("Software.", pd.DataFrame(versions().items(), columns=["package", "version"]))

@@ -9,6 +9,7 @@ from annotator.analysis.agreement import by_round, machine_methods, reliability
 from annotator.analysis.agreement.scope import in_pilot, independent_codings
 from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.shares import item_counts
+from annotator.analysis.findings.topics import TopicChoice, is_as_seen
 from annotator.analysis.findings.wording import listed
 from annotator.analysis.regression.regress import Regression
 from annotator.analysis.report.design import label_rule, sample_sentence
@@ -30,18 +31,25 @@ def paragraph(
     study: Study, variable: Variable, known: VariableEvidence | None, scored: Evaluation | None
 ) -> str:
     """`known` is None for a number or a text, which has no shares."""
-    parts = [
+    people = [
         _coding(study, variable),
         _pilots(study, variable),
-        sample_sentence(study),
+        _sample(study, known),
         _agreement(study, variable),
     ]
-    if known:
-        parts += [machine_methods.paragraph(study, variable), _model(study, known, scored), _shares(known)]
     version = versions().get("intercoder", "")
-    return " ".join(
-        filter(None, [*parts, f"We used Intercoder{' ' * bool(version)}{version} with seed {study.seed}."])
-    )
+    software = f"We used Intercoder{' ' * bool(version)}{version} with seed {study.seed}."
+    parts = [[*people, software]]
+    if known:
+        estimates = [_model(study, known, scored), _shares(known), software]
+        parts = [people, [machine_methods.paragraph(study, variable)], estimates]
+    return "\n\n".join(filter(None, (" ".join(filter(None, part)) for part in parts)))
+
+
+def _sample(study: Study, known: VariableEvidence | None) -> str:
+    aside = len(known.sample.set_aside) if known else 0
+    later = f" Of these, {aside:,} had been coded before this variable was added, and were left out of its sample."
+    return sample_sentence(study) + later * bool(aside)
 
 
 def _coding(study: Study, variable: Variable) -> str:
@@ -62,7 +70,7 @@ def _coding(study: Study, variable: Variable) -> str:
             "Coders saw neither each other's answers, nor any prediction, nor why a text was drawn."
         )
     if active := rows.loc[rows["draw"] == "active", "item"].nunique():
-        sentences.append(f"Active learning chose {active:,} of the texts.")
+        sentences.append(f"Active learning (Settles 2009) chose {active:,} of the texts.")
     if (found["codings"] > 1).any():
         sentences.append(f"A text's label was decided by {label_rule(study)}.")
     if decided := int((found["source"] == "lead").sum()):
@@ -137,7 +145,7 @@ def _model(study: Study, known: VariableEvidence, scored: Evaluation | None) -> 
     macro = "" if f1["reason"] else f" and its macro-F1 {f1['value']:.3f}"
     return (
         f"A classifier ({_classifier(study)}) was trained on the labels{machines}. It was cross-fitted "
-        f"(Zrnic and Candès 2024), so that no text was scored by a model that had seen its label. "
+        f"(Zrnic and Candès 2024b), so that no text was scored by a model that had seen its label. "
         f"On {counted(len(scored.basis.items), 'text')} "
         f"{where} its accuracy was {right['value']:.3f} ({right['low']:.3f} to {right['high']:.3f}; no-information "
         f"rate {rate['value']:.3f}){macro}."
@@ -173,10 +181,15 @@ def _shares(known: VariableEvidence) -> str:
     widened = (
         f", widened to allow for any label on {counted(lacking, 'sampled or unreached text')} without one"
     )
+    census = "People had read every text, so the whole corpus served as the sample. "
     return (
-        f"Shares were estimated {method}. Their 95% intervals use the effective sample size "
-        f"(Agresti and Coull 1998), with a finite population correction{widened * bool(lacking)}."
-    ) + left_out * bool(known.machines_left_out)
+        census * (found.sampled == found.items)
+        + (
+            f"Shares were estimated {method}. Their 95% intervals use the effective sample size "
+            f"(Agresti and Coull 1998), with a finite population correction{widened * bool(lacking)}."
+        )
+        + left_out * bool(known.machines_left_out)
+    )
 
 
 def regression(found: Regression) -> str:
@@ -196,3 +209,13 @@ def regression(found: Regression) -> str:
         "design-based supervised learning (Egami et al. 2024), which corrects the estimating equations for prediction "
         f"errors, with sandwich standard errors. The predictions were cross-fitted and drew on {sources}."
     ) + tuned * (found.fit.trust < 1)
+
+
+def topics(study: Study) -> str:
+    """Empty unless the report has topics."""
+    if not (chosen := study.load(TopicChoice)).topics or not is_as_seen(study, chosen):
+        return ""
+    return (
+        f"We fitted {chosen.topics} topics to the stemmed words of the {chosen.describe(study)} by latent Dirichlet "
+        "allocation (Blei, Ng and Jordan 2003)."
+    )

@@ -15,7 +15,7 @@ from annotator.analysis.findings import (
 from annotator.analysis.findings.evidence import Source, VariableEvidence
 from annotator.analysis.findings.grouping import Grouping
 from annotator.analysis.findings.shares import CORRECTED, METHODS
-from annotator.analysis.findings.topics import SeenTopics, TopicChoice
+from annotator.analysis.findings.topics import TopicChoice
 from annotator.analysis.regression import specification
 from annotator.analysis.regression import wording as regression_wording
 from annotator.analysis.regression.charts import coefficients
@@ -140,7 +140,7 @@ def _delegation_ratios(study: Study, known: VariableEvidence, column: str, categ
 def topics_section(study: Study, progress: Progress, choice: TopicChoice, grouping: Grouping) -> Blocks:
     yield SectionHeading("Topics")
     try:
-        if topics.inputs_fingerprint(study, choice) != study.load(SeenTopics).inputs:
+        if not topics.is_as_seen(study, choice):
             raise UserError(
                 "The study has changed since they were found; find them again on the Topics page."
             )

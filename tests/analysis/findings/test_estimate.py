@@ -302,6 +302,12 @@ def test_a_tree_has_shares_and_regressions_at_each_depth(statutes, estimate, cli
         "regress", made.path, "--outcome", "kind=may", "--predictor", "law=law 5", "--format", "json"
     )
     assert json.loads(printed.stdout)[1]["estimate"] == pytest.approx(0.3, abs=0.06)
+    printed = cli("regress", made.path, "--outcome", "law=law 5", "--predictor", "kind:1", "--format", "json")
+    assert [row["term"] for row in json.loads(printed.stdout)[:3]] == [
+        "intercept",
+        "kind:1=must",
+        "intercept",
+    ]
 
 
 def test_items_without_texts_gain_from_a_machine_only_if_it_answered_them_all(tmp_path, cli):
@@ -340,3 +346,40 @@ def test_shares_by_document_come_with_the_documents_own_columns(statutes, cli):
     assert rows.groupby("document")["share"].sum().tolist() == pytest.approx([1] * 12)
     may = rows.query("category == 'may'").groupby("law")["share"].mean()
     assert may.tolist() == pytest.approx(truth(made)[0].tolist(), abs=0.06)
+
+
+def test_a_corpus_that_is_coded_but_for_some_ties_is_its_own_sample(statutes, estimate):
+    made = statutes().code(range(1, 361))
+    tied = items.table(made.study, range(1, 19))
+    imported(
+        made.study, [(r.id, "Bo", "expert", {"may": "must"}.get(r.truth, "may")) for r in tied.itertuples()]
+    )
+    found = corrected(estimate(made)).loc["all"]
+    assert (found["labels"], found["open"]) == (342, 18)
+    assert found["low"] <= truth(made)[1] <= found["high"] == pytest.approx(found["low"] + 18 / 360)
+
+
+def test_a_settled_sample_is_kept_where_the_rest_has_many_ties(statutes, estimate):
+    made = statutes().sampled(100).code(range(1, 361))
+    tied = items.table(made.study, items.corpus(made.study).difference(sample.members(made.study))[:90])
+    imported(
+        made.study, [(r.id, "Bo", "expert", {"may": "must"}.get(r.truth, "may")) for r in tied.itertuples()]
+    )
+    assert corrected(estimate(made)).loc["all", ["labels", "open"]].tolist() == [100, 0]
+
+
+@pytest.mark.parametrize("answered", ["all", "sample"])
+def test_a_machine_narrows_the_shares_unless_it_answered_only_the_sample(new_study, cli, answered):
+    study, rng = new_study(600), np.random.default_rng(0)
+    tones = pd.Series(
+        rng.choice(["good", "bad"], 600), items.corpus(study)
+    )  # The texts tell nothing of them.
+    sample.draw(study, 80)
+    imported(study, [(f"i{n - 1}", "Ann", "expert", tones[n]) for n in sample.members(study)])
+    asked = tones.index if answered == "all" else sample.members(study)
+    imported(study, [(f"i{n - 1}", "gpt", "model", tones[n]) for n in asked])
+    result = cli("estimate", study.path, "--format", "csv")
+    found = corrected(pd.read_csv(io.StringIO(result.stdout)), "good").loc["all"]
+    assert found["low"] < (tones == "good").mean() < found["high"]
+    assert (found["high"] - found["low"] < 0.12) == (answered == "all")
+    assert ("use the answers of gpt" if answered == "all" else "gpt only helped to train") in result.stderr

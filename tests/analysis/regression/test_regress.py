@@ -136,6 +136,7 @@ def test_the_corrected_coefficient_holds_where_the_naive_one_misleads(partly):
         ("label=attack", ["party=R*party=D"], {}, "an empty cell"),
         ("attack", ["giveaway", "label=attack"], {"family": "logit"}, "separation"),
         ("label=attack", ["age"], {"cluster": "party"}, "only 3 clusters"),
+        ("label=attack", ["party"], {"fixed": "age", "family": "logit"}, "fewer than 10 labels for each"),
         ("label=attack", ["label=other"], {}, "follows from the outcome"),
         ("likes", ["age"], {"family": "logit"}, "outcome of 0 and 1"),
         ("party", ["age"], {}, "name the one that is the outcome"),
