@@ -2,38 +2,41 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 from unittest.mock import patch
 
-import numpy as np
 import pandas as pd
 
 from annotator.coding.queue import answers, leases
 from annotator.coding.queue.answers import Answer
-from annotator.core import cache, codebook, coders, codings, items, labels
+from annotator.core import cache, codebook, coders, codings, items
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.study import About, Study
 from annotator.model.training import training, training_corpus
+from learner.features.corpus import Corpus
+from learner.machines import Answers, Machine, machines_of
 from tests.support.datasets import read
+
+R = TypeVar("R")
 
 
 @dataclass
 class LabelledSet:
     """`table` has id, text, the true label and other columns, indexed by `item`."""
 
+    name: str
     table: pd.DataFrame
     held: training_corpus.TrainingCorpus | None = None
+    imitated: tuple[str, list[Machine]] | None = None
 
     @classmethod
     def read(cls, name: str, columns: tuple[str, ...] = ("group",)) -> "LabelledSet":
         table = read(name).drop_duplicates("id")[["id", "text", "label", *columns]]
-        return cls(table.set_axis(pd.RangeIndex(1, len(table) + 1, name="item")))
-
-    def truth(self, variable: Variable) -> np.ndarray:
-        return labels.indicators(variable, self.table["label"])
+        return cls(name, table.set_axis(pd.RangeIndex(1, len(table) + 1, name="item")))
 
     @contextmanager
     def study(self, seed: int, with_features: bool = True) -> Iterator[Study]:
@@ -49,9 +52,20 @@ class LabelledSet:
                 self.held = training_corpus.training_corpus(study)
                 if self.held.problem:
                     raise SystemExit(self.held.problem)
-            with patch.object(training_corpus, "training_corpus", lambda *_: self.held):
+            with patch.multiple(training_corpus, training_corpus=self._corpus, machines_of=self._machines):
                 yield study
             shutil.rmtree(cache.folder(study), ignore_errors=True)
+
+    def _corpus(self, study: Study, *_: object) -> training_corpus.TrainingCorpus:
+        assert self.held is not None
+        return training_corpus.with_machines(study, self.held)
+
+    def _machines(self, corpus: Corpus, given: Sequence[Answers], imitate: bool) -> list[Machine]:
+        """A machine's imitation uses no labels either, so runs with the same answers share it."""
+        mark = cache.fingerprint(*(each.rows.tobytes() + each.y.tobytes() for each in given))
+        if self.imitated is None or self.imitated[0] != mark:
+            self.imitated = mark, machines_of(corpus, given, imitate)
+        return self.imitated[1]
 
     def add_codings(self, study: Study, coder: str, role: str, given: pd.Series) -> None:
         """Import labels that are indexed by `item`."""
@@ -63,7 +77,7 @@ class LabelledSet:
         coder, book = coders.add(study, "Simulated", "expert"), codebook.current(study)
         variable = codebook.variable(study)
         for done in range(0, count, batch):
-            ranking = training.rank(study, self.held)[0] if ranked else []
+            ranking = training.rank(study, self._corpus(study))[0] if ranked else []
             with study.write():
                 for round_id, item in leases.hand(
                     study, coder, "tab", min(batch, count - done), iter(ranking), 0
@@ -77,13 +91,15 @@ class LabelledSet:
                     )
 
 
-def repeated(run: Callable[[int], pd.DataFrame], runs: int, folder: Path | None) -> pd.DataFrame:
-    """The rows of seeds 1 to `runs`. With a `folder`, each run is kept there and is not made again."""
-    found = []
+def repeated(run: Callable[[int], R], runs: int, folder: Path | None) -> Iterator[R]:
+    """The results of seeds 1 to `runs`. With a `folder`, each is kept there and is not made again.
+
+    The benchmarks keep labels and predictions this way, so that one set of runs serves several estimates.
+    """
     for seed in range(1, runs + 1):
-        path = folder and folder / f"{seed}.parquet"
-        found.append(pd.read_parquet(path) if path and path.exists() else run(seed).assign(run=seed))
-        if path and not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            found[-1].to_parquet(path)
-    return pd.concat(found, ignore_index=True)
+        found = cache.read(folder / str(seed)) if folder else None
+        if found is None:
+            found = run(seed)
+            if folder:
+                cache.write(folder / str(seed), found)
+        yield found

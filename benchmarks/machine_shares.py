@@ -4,6 +4,7 @@ python -m benchmarks.machine_shares [--runs 300] [--setting NAME]... [--keep FOL
 """
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from annotator.analysis.findings.charts import selected
 from annotator.analysis.findings.evidence import VariableEvidence, fitted_evidence
 from annotator.analysis.findings.shares import CORRECTED, shares
 from annotator.core import codebook, sample
+from annotator.core.study import Study
 from benchmarks.coded_study import LabelledSet, repeated
 from tests.support.datasets import read
 
@@ -30,35 +32,45 @@ def machine_labels(data: LabelledSet) -> dict[str, pd.Series]:
     return dict.fromkeys(SETTINGS, answers["gpt-4"]) | {"biased": leaning, "useless": answers["falcon-7b"]}
 
 
-def run(data: LabelledSet, machine: pd.Series, setting: str, seed: int) -> pd.DataFrame:
-    """200 labels of the random sample and no others. An aimed sample starts with 50 drawn evenly."""
-    with data.study(seed) as study:
-        variable, first = codebook.variable(study), FIRST if setting == "aimed" else LABELS
-        sample.draw(study, first)
-        given = machine[sample.members(study)] if setting == "sample-only" else machine
-        data.add_codings(study, "Machine", "model", given)
-        data.code(study, first, ranked=False, batch=first)
-        if more := LABELS - first:
-            planning.draw(study, planning.for_number(study, fitted_evidence(study, variable), more))
-            data.code(study, more, ranked=False, batch=more)
-        known = fitted_evidence(study, variable)
+def coded(data: LabelledSet, setting: str, runs: int, keep: Path | None) -> Iterator[VariableEvidence]:
+    """Runs of 200 labels of the random sample and no others. An aimed sample starts with 50 drawn evenly."""
+    machine, first = machine_labels(data)[setting], FIRST if setting == "aimed" else LABELS
+
+    def run(seed: int) -> VariableEvidence:
+        with data.study(seed) as study:
+            variable = codebook.variable(study)
+            sample.draw(study, first)
+            given = machine[sample.members(study)] if setting == "sample-only" else machine
+            data.add_codings(study, "Machine", "model", given)
+            data.code(study, first, ranked=False, batch=first)
+            if more := LABELS - first:
+                planning.draw(study, planning.for_number(study, fitted_evidence(study, variable), more))
+                data.code(study, more, ranked=False, batch=more)
+            return fitted_evidence(study, variable)
+
+    return repeated(run, runs, keep and keep / data.name / setting)
+
+
+def estimates(data: LabelledSet, study: Study, setting: str, runs: int, keep: Path | None) -> Iterator[dict]:
+    """Intercoder's share in each run and, with gpt-4, ppi-python's from the same sample."""
+    truth = (data.table["label"] == CATEGORY).to_numpy(float)
+    said = (machine_labels(data)[setting] == CATEGORY).to_numpy(float)
+    for known in coded(data, setting, runs, keep):
         row = selected(shares(study, known), [CORRECTED], CATEGORY).iloc[0]
-    truth, sampled = (data.table["label"] == CATEGORY).to_numpy(float), known.evidence.sampled
-    rows = [(setting, row["share"], row["low"], row["high"], design_variance(known, truth), row["labels"])]
-    if setting == "gpt-4":
-        said = (machine == CATEGORY).to_numpy(float)
-        low, high = (
-            float(np.ravel(limit)[0])
-            for limit in ppi_mean_ci(truth[sampled], said[sampled], said[~sampled], alpha=0.05)
-        )
-        rows.append(("ppi-python", (low + high) / 2, low, high, np.nan, LABELS))
-    return pd.DataFrame(rows, columns=["setting", "share", "low", "high", "variance", "labels"])
+        variance = design_variance(known.evidence.probabilities[:, known.column(CATEGORY)], known, truth)
+        yield dict(row) | {"setting": setting, "variance": variance, "used": 100 * len(known.machines)}
+        if setting == "gpt-4":
+            rows = known.evidence.sampled
+            low, high = np.ravel(ppi_mean_ci(truth[rows], said[rows], said[~rows], alpha=0.05))
+            best = np.polyfit(said, truth, 1)[0] * said  # with the weight that its tuning aims at
+            limits = {"share": (low + high) / 2, "low": low, "high": high, "labels": LABELS}
+            yield limits | {"setting": "ppi-python", "variance": design_variance(best, known, truth)}
 
 
-def design_variance(known: VariableEvidence, truth: np.ndarray) -> float:
+def design_variance(predicted: np.ndarray, known: VariableEvidence, truth: np.ndarray) -> float:
     """The share's variance over samples of this design, given these predictions. It needs every true label."""
     chances = known.evidence.inclusion
-    errors = pd.Series(truth - known.evidence.probabilities[:, known.column(CATEGORY)])
+    errors = pd.Series(truth - predicted)
     return float(
         (1 / chances - 1) @ (errors - errors.groupby(chances).transform("mean")) ** 2 / len(truth) ** 2
     )
@@ -75,6 +87,7 @@ def summary(rows: pd.DataFrame, truth: pd.Series) -> pd.DataFrame:
     found = rows.groupby("setting", sort=False).agg(
         runs=("error", "size"),
         labels=("labels", "mean"),
+        machine_used=("used", "mean"),
         bias=("error", "mean"),
         noise=("error", "sem"),
         coverage=("covered", "mean"),
@@ -92,12 +105,12 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="keep each run in this folder, and go on from those in it")
     options = parser.parse_args()
     data = LabelledSet.read(SET, ("outlet_leaning",))
-    machines, settings = machine_labels(data), options.setting or SETTINGS
-    rows = repeated(
-        lambda seed: pd.concat(run(data, machines[each], each, seed) for each in settings),
-        options.runs,
-        options.keep,
-    )
+    with data.study(0, with_features=False) as study:
+        rows = pd.DataFrame(
+            row
+            for setting in options.setting or SETTINGS
+            for row in estimates(data, study, setting, options.runs, options.keep)
+        )
     print(summary(rows, (data.table["label"] == CATEGORY).astype(float)).round(2).to_string())
 
 

@@ -1,21 +1,24 @@
 """Bias and coverage of regression coefficients, through the real queue and learner on fully labelled sets.
 
 python -m benchmarks.regressions llm-media-bias|state-of-the-union-topics [--runs 300] [--keep FOLDER]
+    [--machine SETTING] [--fixed COLUMN]
 """
 
 import argparse
-import functools
 from pathlib import Path
 
 import pandas as pd
 
-from annotator.analysis.findings.evidence import fitted_evidence
+from annotator.analysis.findings.evidence import VariableEvidence, latest_evidence
 from annotator.analysis.regression.model_frame import INTERCEPT
 from annotator.analysis.regression.regress import CORRECTED, regress
 from annotator.analysis.regression.specification import FAMILIES, Specification
 from annotator.common.errors import UserError
+from annotator.core import codebook
 from annotator.core.study import Study
-from benchmarks.coded_study import LabelledSet, repeated
+from benchmarks import machine_shares
+from benchmarks.coded_study import LabelledSet
+from benchmarks.shares import queued
 
 # The category, the column, the value of it that is the outcome when the category is the predictor, the cluster.
 SETS = {
@@ -24,7 +27,7 @@ SETS = {
 }
 
 
-def coefficients(study: Study, name: str) -> pd.DataFrame:
+def coefficients(study: Study, known: VariableEvidence, name: str, fixed: tuple[str, ...]) -> pd.DataFrame:
     """The category as outcome and as predictor, in both families. A refused regression has no figures."""
     category, column, value, cluster = SETS[name]
     tables = []
@@ -34,13 +37,13 @@ def coefficients(study: Study, name: str) -> pd.DataFrame:
     ):
         for family in FAMILIES:
             try:
-                asked = Specification(outcome, (predictor,), family, cluster)
-                found = regress(study, asked, functools.partial(fitted_evidence, study))
+                asked = Specification(outcome, (predictor,), family, cluster, fixed)
+                found = regress(study, asked, lambda _: known)
             except UserError:
                 continue
             rows = found.rows[found.rows["term"] != INTERCEPT]
             tables.append(rows.assign(role=role, family=family, labels=len(found.frame.data.answered)))
-    return pd.concat(tables)
+    return pd.concat(tables) if tables else pd.DataFrame()
 
 
 def summary(rows: pd.DataFrame, truth: pd.DataFrame) -> pd.DataFrame:
@@ -67,20 +70,20 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=300)
     parser.add_argument("--codings", type=int, default=400)
     parser.add_argument("--keep", type=Path, help="keep each run in this folder, and go on from those in it")
+    parser.add_argument("--machine", choices=machine_shares.SETTINGS, help="use the runs of machine_shares")
+    parser.add_argument("--fixed", action="append", default=[])
     options = parser.parse_args()
-    data = LabelledSet.read(options.set, tuple(filter(None, SETS[options.set][1::2])))
-    with data.study(0) as study:
+    columns, fixed = tuple(filter(None, SETS[options.set][1::2])), tuple(options.fixed)
+    data = LabelledSet.read(options.set, tuple(dict.fromkeys(columns + fixed)))
+    if options.machine:
+        runs = machine_shares.coded(data, options.machine, options.runs, options.keep)
+    else:
+        runs = (stages["queue"] for stages in queued(data, options.runs, options.codings, options.keep))
+    with data.study(0, with_features=False) as study:
         data.add_codings(study, "Everything", "expert", data.table["label"])
-        truth = coefficients(study, options.set).query(f"method == '{CORRECTED}'")
-
-    def run(seed: int) -> pd.DataFrame:
-        with data.study(seed) as study:
-            # As in a new study, the first items are all random: there is no ranking yet.
-            data.code(study, options.codings // 2, ranked=False, batch=options.codings)
-            data.code(study, options.codings // 2, batch=options.codings)
-            return coefficients(study, options.set)
-
-    print(summary(repeated(run, options.runs, options.keep), truth).round(3).to_string())
+        truth = coefficients(study, latest_evidence(study, codebook.variable(study)), options.set, fixed)
+        rows = pd.concat(coefficients(study, known, options.set, fixed) for known in runs)
+    print(summary(rows, truth[truth["method"] == CORRECTED]).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -1,38 +1,45 @@
 """Bias, coverage and width of shares, through the real queue and learner on fully labelled sets.
 
-python -m benchmarks.shares SET [--runs 300] [--codings 400] [--stratified N] [--keep FOLDER]
+python -m benchmarks.shares SET [--by COLUMN] [--runs 300] [--codings 400] [--stratified N] [--keep FOLDER]
 """
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from annotator.analysis.findings.evidence import fitted_evidence
-from annotator.analysis.findings.grouping import ALL, Grouping
+from annotator.analysis.findings.evidence import VariableEvidence, fitted_evidence
+from annotator.analysis.findings.grouping import ALL, EMPTY, Grouping
 from annotator.analysis.findings.shares import CORRECTED, LABELS_ONLY, with_corpus
 from annotator.core import codebook, sample
-from annotator.core.study import Study
 from benchmarks.coded_study import LabelledSet, repeated
 
 
-def estimates(study: Study, stage: str) -> pd.DataFrame:
-    known = fitted_evidence(study, codebook.variable(study))
-    return with_corpus(study, known, Grouping("group")).assign(stage=stage)
+def queued(
+    data: LabelledSet, runs: int, codings: int, keep: Path | None, stratified: int = 0
+) -> Iterator[dict[str, VariableEvidence]]:
+    """For each run, what is known after the `queue` and, if asked for, after a `stratified` top-up.
 
+    The first half of the codings is random, as in a new study that has no ranking yet. The classifier picks
+    the second half, except for the turns that the queue gives the sample.
+    """
 
-def run(data: LabelledSet, seed: int, codings: int, stratified: int) -> pd.DataFrame:
-    with data.study(seed) as study:
-        data.code(study, codings, batch=codings // 2)
-        stages = [estimates(study, "queue")]
-        if stratified:
-            have = data.table["group"].loc[sample.members(study)].value_counts()
-            strata = data.table.groupby("group").groups
-            more = [max(stratified - have.get(name, 0), 0) for name in strata]
-            drawn = sample.draw_from_strata(study, list(strata.values()), more, "group")
-            data.code(study, drawn, ranked=False, batch=drawn)
-            stages.append(estimates(study, "stratified"))
-    return pd.concat(stages)
+    def run(seed: int) -> dict[str, VariableEvidence]:
+        with data.study(seed) as study:
+            data.code(study, codings // 2, ranked=False, batch=codings)
+            data.code(study, codings // 2, batch=codings)
+            stages = {"queue": fitted_evidence(study, codebook.variable(study))}
+            if stratified:
+                have = data.table["group"].loc[sample.members(study)].value_counts()
+                strata = data.table.groupby("group").groups
+                more = [max(stratified - have.get(name, 0), 0) for name in strata]
+                drawn = sample.draw_from_strata(study, list(strata.values()), more, "group")
+                data.code(study, drawn, ranked=False, batch=drawn)
+                stages["stratified"] = fitted_evidence(study, codebook.variable(study))
+        return stages
+
+    return repeated(run, runs, keep and keep / data.name / f"queue-{codings}-{stratified}")
 
 
 def scored(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
@@ -75,6 +82,7 @@ def summary(rows: pd.DataFrame) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set")
+    parser.add_argument("--by", default="group")
     parser.add_argument("--runs", type=int, default=300)
     parser.add_argument("--codings", type=int, default=400)
     parser.add_argument(
@@ -82,11 +90,15 @@ def main() -> None:
     )
     parser.add_argument("--keep", type=Path, help="keep each run in this folder, and go on from those in it")
     options = parser.parse_args()
-    data = LabelledSet.read(options.set)
-    runs = repeated(
-        lambda seed: run(data, seed, options.codings, options.stratified), options.runs, options.keep
-    )
-    rows = scored(runs, data.table)
+    data = LabelledSet.read(options.set, (options.by,))
+    data.table["group"] = data.table[options.by].str.strip().replace("", EMPTY)
+    with data.study(0, with_features=False) as study:
+        rows = pd.concat(
+            with_corpus(study, known, Grouping("group")).assign(stage=stage)
+            for stages in queued(data, options.runs, options.codings, options.keep, options.stratified)
+            for stage, known in stages.items()
+        )
+    rows = scored(rows, data.table)
     print(summary(rows).round(2).to_string())
     corpus = by_category(rows).xs(("queue", "corpus", CORRECTED))
     print(corpus[["truth", "error", "covered", "width"]].round(3).to_string())
