@@ -13,13 +13,16 @@ TORCH ?= torch==2.13.0
 # Without cached bytecode every process would compile its libraries again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint
+.PHONY: run test lint pictures
 
 run: .venv/for-running
 	$(BIN)/intercoder $(ARGS)
 
 test: .venv/for-testing
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+pictures: .venv/for-testing
+	INTERCODER_PICTURES=docs/images $(BIN)/python -m pytest tests/pages/test_tutorial.py
 
 lint: .venv/for-testing
 	$(BIN)/ruff check .

@@ -7,18 +7,21 @@ from pathlib import Path
 import pandas as pd
 
 from annotator.coding import pilots
+from annotator.coding.adjudication import deck
 from annotator.coding.crowd import jobs, question_candidates
 from annotator.coding.crowd.jobs import CrowdJob
 from annotator.coding.queue import answers, leases
 from annotator.coding.queue.answers import Answer
-from annotator.core import codebook, coders, codings, imported_codings, items, plan, sample
+from annotator.coding.queue.exchange import DeckRequest
+from annotator.core import codebook, coders, codings, imported_codings, items, labels, plan, rounds, sample
+from annotator.core.codebook import Variable
 from annotator.core.codebook import file as codebook_file
 from annotator.core.plan import CodingPlan
 from annotator.core.study import About, Study
 from annotator.demo.posts import posts
 
 FILE_NAME = "sample.db"
-POSTS, PILOTED, SAMPLED, PICKED, QUESTIONS = 480, 20, 150, 50, 30
+POSTS, PILOTED, SAMPLED, PICKED, QUESTIONS, TIES_LEFT = 480, 20, 150, 50, 30, 4
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ def _fill(study: Study, chance: random.Random) -> None:
     for simulated in CODERS:
         _code(study, simulated, truth, chance)
     plan.set_plan(study, replace(quotas, sample_cap=None))
+    _adjudicate(study, truth)
     _add_llm(study, truth, random.Random(9))
     question_candidates.make_questions(study, QUESTIONS)
     jobs.save(
@@ -85,10 +89,26 @@ def _pilot(study: Study, truth: pd.DataFrame, chance: random.Random) -> None:
     pilots.end(study)
 
 
+def _adjudicate(study: Study, truth: pd.DataFrame) -> None:
+    """A lead has decided most of the ties, and left a few to try."""
+    book, variable = codebook.current(study), codebook.variable(study)
+    lead, round_id = coders.add(study, "Simulated lead", "lead"), rounds.adjudication(study).id
+    tied = labels.labels(study, variable).query("source == 'tie'").index[TIES_LEFT:]
+    decisions = tuple(
+        Answer(f"{round_id}-{item}", "demo", round_id, item, "coded", book.version, _values(variable, label))
+        for item, label in truth.loc[tied, "label"].items()
+    )
+    deck.exchange(study, lead, DeckRequest(lead.id, "demo", decisions), variable.id)
+
+
+def _values(variable: Variable, label: str) -> dict[int, tuple[int]]:
+    return {variable.id: (int(variable.value(label)),)}
+
+
 def _add_llm(study: Study, truth: pd.DataFrame, chance: random.Random) -> None:
     """A machine that is mostly right but sees morals too often, so that its raw shares need correcting."""
-    labels = [label if chance.random() < 0.85 else "moral" for label in truth["label"]]
-    table = pd.DataFrame({"item_id": truth["id"], "coder": "Simulated LLM", "role": "model", "label": labels})
+    given = [label if chance.random() < 0.85 else "moral" for label in truth["label"]]
+    table = pd.DataFrame({"item_id": truth["id"], "coder": "Simulated LLM", "role": "model", "label": given})
     imported_codings.add_codings(study, codebook.variable(study), table)
 
 
@@ -109,7 +129,7 @@ def _code(study: Study, simulated: Simulated, truth: pd.DataFrame, chance: rando
             item=item,
             state="unsure" if unsure else "coded",
             version=book.version,
-            values={variable.id: (int(variable.value(label)),)},
+            values=_values(variable, label),
             note=f"Could be {label}?" if unsure else "",
             seconds=round(simulated.seconds * chance.lognormvariate(0, 0.4), 1),
         )

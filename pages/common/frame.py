@@ -16,7 +16,7 @@ from annotator.server.workspace import served
 from pages.common.text import plain
 
 # These choices follow a lead from page to page, and outlast a reload.
-CHOICES = ("variable", "depth", "by", "period")
+CHOICES = ("variable", "depth", "category", "coders", "by", "period")
 NO_ACCESS = "Open the link that you were given to sign in. If it no longer works, ask the study's lead."
 
 

@@ -28,9 +28,9 @@ class Area:
 
 
 def has_documents(study: Study) -> bool:
-    from annotator.analysis.findings import laws
+    from annotator.analysis.findings import documents
 
-    return laws.named_column(study) is not None
+    return documents.named_column(study) is not None
 
 
 def may_hold_votes(study: Study) -> bool:

@@ -3,4 +3,4 @@
 import streamlit as st
 
 NAMES = {"lead": "lead", "expert": "expert", "crowd": "non-expert", "model": "machine"}
-COLUMN = st.column_config.SelectboxColumn(options=list(NAMES), format_func=NAMES.__getitem__)
+COLUMN = st.column_config.SelectboxColumn(options=list(NAMES), format_func=lambda role: NAMES[str(role)])

@@ -21,6 +21,7 @@ __all__ = [
     "chart",
     "choose_variable",
     "download",
+    "kept_choice",
     "model_status",
     "plain",
     "table",
@@ -87,21 +88,22 @@ def choose_variable(study: Study, *, any_kind: bool = False, depths: bool = True
         frame.first(f"This page needs {lacking} first.", "codebook", "Write the codebook")
         return None
     with st.container(horizontal=True):
-        variable = variables[_kept_choice("Variable", "variable", list(variables))]
+        variable = variables[kept_choice("Variable", "variable", list(variables))]
         if not depths:
             return variable
         views = {f"Depth {view.depth}": view for view in variable.depths[1:]}
         views = {"Full code": variable} | views
-        return views[_kept_choice("Detail of the codes", "depth", list(views))]
+        return views[kept_choice("Detail of the codes", "depth", list(views))]
 
 
-def _kept_choice(label: str, name: str, options: list[str]) -> str:
+def kept_choice(label: str, name: str, options: list[str], **look: Any) -> str:
+    """A select box for one of `frame.CHOICES`. It is not drawn if there is nothing to choose."""
     if len(options) == 1:
         return options[0]
     key = f"{name} box"
     if st.session_state.get(key) not in options:
         st.session_state[key] = frame.choice(name) if frame.choice(name) in options else options[0]
-    chosen = st.selectbox(label, options, key=key, width=320)
+    chosen = st.selectbox(label, options, key=key, **{"width": 320} | look)
     frame.keep_choice(name, chosen)
     return chosen
 

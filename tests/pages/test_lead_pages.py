@@ -6,7 +6,7 @@ from annotator.core import codebook, codings, items, labels, plan
 from annotator.core.study import Study
 from tests.support.acting import imported
 from tests.support.harness import open_page, settle, wait_until
-from tests.support.steps import click, code_by, fill
+from tests.support.steps import click, code_by, fill, tick
 
 
 def test_a_lead_resolves_disagreements(study, server, visitor):
@@ -52,6 +52,7 @@ def test_a_lead_searches_queues_and_excludes(study, server, visitor):
     search("i5", "1 item")
     click(page, "More like this")
     search("", "40 items")
+    tick(page, "Table")
     expect(page.locator("[role=grid] [role=row]").nth(2)).to_contain_text("fine but broken")
 
 

@@ -8,8 +8,20 @@ from playwright.sync_api import expect
 
 from annotator.core.study import Study
 from annotator.demo.posts import posts
-from tests.support.harness import open_page, press, settle
-from tests.support.steps import caught_up, choose, click, code_by, downloaded, fill, invite, tab, upload
+from tests.support.harness import open_page
+from tests.support.steps import (
+    caught_up,
+    chart_file,
+    choose,
+    click,
+    code_by,
+    downloaded,
+    fill,
+    invite,
+    tab,
+    tick,
+    upload,
+)
 
 SIDES = ["performative", "moral", "procedural", "technical", "none"]
 MATTERS = ["fees", "vessels", "labels", "permits", "quotas", "seeds", "tolls", "waste", "grants", "audits"]
@@ -32,8 +44,10 @@ def test_agency_reputation(server, visitor, tmp_path):
     click(lead, "Agency reputation")
     expect(lead.get_by_role("tab", name="Versions")).to_be_visible()
 
-    links = [invite(lead, name, "Crowd") for name in ("Bo", "Cy")]
-    fill(lead, {"Draw a random sample of": 40, "Experts on each random": 1, "Crowd coders on each random": 2})
+    links = [invite(lead, name, "Non-expert") for name in ("Bo", "Cy")]
+    tab(lead, "Who codes what")
+    tick(lead, "Experts and non-experts on the same random sample")
+    fill(lead, {"Items in the random sample": 40})
     click(lead, "Save")
     open_page(lead, "Code")
     expert = code_by(lead, 40, key.get)
@@ -43,13 +57,10 @@ def test_agency_reputation(server, visitor, tmp_path):
 
     caught_up(Study.open(tmp_path / "tweets.db"))
     open_page(lead, "Compare coders")
-    expect(lead.get_by_role("heading", name="How many workers equal one expert")).to_be_visible()
+    expect(lead.get_by_text("one expert").first).to_be_visible()
     open_page(lead, "Shares")
-    expect(lead.get_by_role("combobox", name="Group by")).to_have_value("account")
-    settle(lead)
-    with lead.expect_download() as download:
-        press(lead.locator("[class*='st-key-download-shares-by-group-csv']").get_by_role("button").first)
-    shares = pd.read_csv(download.value.path())
+    tab(lead, "By group")
+    shares = pd.read_csv(chart_file(lead, "shares-by-group", "CSV"))
     assert set(table["agency"]) <= set(shares["group"])
     open_page(lead, "Report")
     click(lead, "Write the report")
@@ -92,7 +103,6 @@ def test_delegation(server, visitor, tmp_path):
     click(lead, "Run the contest")
     expect(lead.get_by_role("heading", name="Standings")).to_be_visible()
     open_page(lead, "Documents")
-    expect(lead.get_by_role("heading", name="Distributions")).to_be_visible()
     ratios = pd.read_csv(downloaded(lead, "CSV"))
     truth = {name: text.count(" may ") / 16 for name, text in laws(range(1, 7)).items()}
     assert sorted(ratios["predicted_ratio"]) == sorted(truth.values())

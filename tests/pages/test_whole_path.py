@@ -38,7 +38,7 @@ def test_upload_codebook_invite_code_agree_download(server, visitor, tmp_path):
     wait_until(lambda: status(study).labels == 0)
     first_ranking = list(Ranking(study).items())
 
-    ann, bo = (visitor(invite(lead, name, role)) for name, role in (("Ann", "Expert"), ("Bo", "Crowd")))
+    ann, bo = (visitor(invite(lead, name, role)) for name, role in (("Ann", "Expert"), ("Bo", "Non-expert")))
     pressed = {"Ann": code_by(ann, 40, key_for)}
     wait_until(lambda: status(study).labels == 40)
     ranking = list(Ranking(study).items())
@@ -52,7 +52,7 @@ def test_upload_codebook_invite_code_agree_download(server, visitor, tmp_path):
     expect(lead.get_by_test_id("stMetric").filter(has_text="All coders")).to_contain_text(
         re.compile(r"\d\.\d{3}")
     )
-    expect(lead.get_by_text(re.compile(r"Cross-fitted on \d+ items of the random sample"))).to_be_visible()
+    expect(lead.get_by_text(re.compile(r"Scored on \d+ items of the random sample"))).to_be_visible()
     open_page(lead, "Data")
     rows = csv.DictReader(io.StringIO(downloaded(lead, "Download codings").read_text("utf-8-sig")))
     assert sorted((row["coder"], POSTS[row["item_id"]], row["label"]) for row in rows) == sorted(

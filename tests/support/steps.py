@@ -12,10 +12,14 @@ from annotator.model.training import predictions
 from tests.support.harness import open_page, press, settle, wait_until
 
 
-def click(page, name):
+def button(page, name):
     """The first button of this name, with or without icons around it."""
     named = re.compile(rf"^(\w+ icon )?{re.escape(name)}( expand_more)?$")
-    press(page.get_by_role("button", name=named).first)
+    return page.get_by_role("button", name=named).first
+
+
+def click(page, name):
+    press(button(page, name))
 
 
 def tab(page, name):
@@ -52,16 +56,17 @@ def choose(page, label, option):
     settle(page)
 
 
-def upload(page, files, button):
+def upload(page, files, then):
     settle(page)
     payloads = [
         {"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in files.items()
     ]
     page.locator("input[type=file]").first.set_input_files(payloads)
-    click(page, button)
+    click(page, then)
 
 
 def downloaded(page, name):
+    expect(button(page, name)).to_be_visible()
     with page.expect_download() as download:
         click(page, name)
     return Path(download.value.path())
