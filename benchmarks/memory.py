@@ -1,12 +1,16 @@
 """The memory of a server and all its children: with one large study as its labels grow, and with many studies."""
 
+import itertools
 import os
 import random
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import click
+import pandas as pd
 import psutil
 
 from annotator.core import codebook, codings, items
@@ -20,18 +24,48 @@ from tests.support.kills import LEARNER, WRITER, children
 PAGES = ("overview", "code", "items", "reliability", "model", "shares")
 
 
-def report(server: Server, moment: str) -> None:
-    """RSS counts a shared library once for each process. PSS, which only Linux has, counts it once in all."""
-    groups = {
-        "server": [psutil.Process(server.process.pid)],
-        "writer": children(server, WRITER),
-        "learners": children(server, LEARNER),
-    }
-    sizes = {name: [each.memory_full_info() for each in group] for name, group in groups.items()}
-    for kind in ("rss", "pss") if psutil.LINUX else ("rss",):
-        parts = {name: sum(getattr(each, kind) for each in group) / 1e6 for name, group in sizes.items()}
-        listed = ", ".join(f"{name} {size:.0f}" for name, size in parts.items())
-        print(f"{moment}: {kind.upper()} {sum(parts.values()):.0f} MB ({listed})", flush=True)
+def counted_once(processes: list[psutil.Process]) -> float:
+    """Megabytes, with each library counted once and not once for each process. Only Linux can tell."""
+    maps = pd.DataFrame([each for process in processes for each in process.memory_maps()])
+    return (
+        maps["anonymous"].sum() + (maps["rss"] - maps["anonymous"]).groupby(maps["path"]).max().sum()
+    ) / 1e6
+
+
+class Meter:
+    """Resident megabytes of a server and all its children. The peak is that since the last report."""
+
+    def __init__(self, server: Server) -> None:
+        self.server, self.peak = server, 0.0
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _processes(self) -> list[psutil.Process]:
+        return [psutil.Process(self.server.process.pid), *children(self.server)]
+
+    def _watch(self) -> None:
+        while self.server.process.poll() is None:
+            with suppress(psutil.Error):
+                self.peak = max(self.peak, resident(self._processes()))
+            time.sleep(0.5)
+
+    def report(self, moment: str) -> None:
+        every = self._processes()
+        parts = {
+            "server": every[:1],
+            "writer": children(self.server, WRITER),
+            "learners": children(self.server, LEARNER),
+        }
+        listed = ", ".join(f"{name} {resident(group):.0f}" for name, group in parts.items())
+        once = f", {counted_once(every):.0f} with libraries counted once" if psutil.LINUX else ""
+        print(
+            f"{moment}: {len(every)} processes, {resident(every):.0f} MB ({listed}){once}, peak {self.peak:.0f}",
+            flush=True,
+        )
+        self.peak = 0.0
+
+
+def resident(processes: list[psutil.Process]) -> float:
+    return sum(each.memory_info().rss for each in processes) / 1e6
 
 
 def work_in(server: Server, study: Study) -> None:
@@ -56,22 +90,24 @@ def one_large(folder: Path, texts: int, labels: int) -> None:
     table = items.table(study).sample(labels, random_state=0)
     table = table.assign(item_id=table["id"], label=large_study.labels_by_rule(table["text"]), role="expert")
     with Server(folder) as server:
-        for done, until in ((0, 0), (0, labels // 5), (labels // 5, labels)):
+        meter = Meter(server)
+        for done, until in itertools.pairwise([0, 0, labels // 5, labels // 2, labels]):
             if until:
                 more = table[done:until].assign(coder="Imported")[["item_id", "coder", "role", "label"]]
                 codings.add_codings(study, codebook.variable(study), more)
             work_in(server, study)
             caught_up(study, 3600)
-            report(server, f"{texts:,} texts, {until + 500:,} labels")
+            meter.report(f"{texts:,} texts, {until + 500:,} labels")
 
 
 def many_small(folder: Path, count: int) -> None:
     studies = [large_study.build(folder / f"small-{n}.db", 2000, coded=200) for n in range(count)]
     with Server(folder) as server:
+        meter = Meter(server)
         for study in studies:
             work_in(server, study)
         caught_up(studies[-1], 600)
-        report(server, f"{count} studies of 2,000 texts, {1 + len(children(server))} processes")
+        meter.report(f"{count} studies of 2,000 texts")
 
 
 @click.command()
