@@ -41,7 +41,7 @@ def test_the_audit_notices_a_lost_or_changed_answer(study, answered):
     assert audit(study, {"never sent": answer}) and audit(study, {key: (*answer[:2], "99")})
 
 
-def test_kills_of_worker_and_server_then_a_stop_that_leaves_one_whole_file(new_study, tmp_path):
+def test_kills_of_learner_and_server_then_a_stop_that_leaves_one_whole_file(new_study, tmp_path):
     study, chance = new_study(5000), random.Random(1)
     with Server(tmp_path) as server:
         with Team(server, study) as team:
@@ -72,6 +72,16 @@ def test_a_command_that_is_terminated_leaves_no_partial_file(tmp_path, more):
         child.terminate()
         assert b"Traceback" not in child.stderr.read()
     assert {path.name for path in tmp_path.iterdir()} <= {"more.csv", "new.db"}
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="Needs ulimit -v.")
+def test_a_report_under_a_limit_on_virtual_memory_is_refused_in_a_sentence(study, answered, tmp_path):
+    command = [*INTERCODER, "report", study.path, "-o", tmp_path / "report.html"]
+    limited = ["sh", "-c", 'ulimit -v 16000000; exec "$@"', "sh", *command]
+    done = subprocess.run(limited, cwd=CHECKOUT, capture_output=True, text=True)
+    assert (
+        done.returncode == 1 and "ulimit -v unlimited" in done.stderr and "trace" not in done.stderr.lower()
+    )
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="Needs a limit on another process's files.")
