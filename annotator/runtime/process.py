@@ -36,7 +36,6 @@ def spawn(
     # Libraries that start a thread for each core would crowd out the server.
     threads = str(max(1, (os.cpu_count() or 2) - 1))
     environment = {"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads, **os.environ}
-    environment.setdefault("MALLOC_ARENA_MAX", "1")  # On Linux, threads then reuse what the others freed.
     if folder := environment.get("INTERCODER_CACHE"):
         environment["INTERCODER_CACHE"] = str(Path(folder).absolute())  # The child starts in another folder.
     stdin, stdout = (subprocess.PIPE, subprocess.PIPE) if pipes else (subprocess.DEVNULL, None)
@@ -79,6 +78,9 @@ def _main(parent_id: str, priority: str, module: str, function: str, *arguments:
             psutil.Process().nice(LOW_PRIORITY)
     threading.Thread(target=_end_with, args=[int(parent_id)], daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches children too, but the parent stops them.
+    from annotator.runtime import memory  # It loads Arrow, which the command line does without.
+
+    memory.give_back_freed_memory()
     getattr(importlib.import_module(module), function)(*arguments)
 
 

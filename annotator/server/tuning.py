@@ -5,6 +5,8 @@ import gc
 import sys
 import time
 
+from annotator.runtime import memory
+
 MOST_FILES = 8192
 THOROUGH_EVERY = 120.0  # seconds
 
@@ -29,6 +31,7 @@ class ShortCollections:
 
 
 def tune() -> None:
+    memory.give_back_freed_memory()
     # By default a page that is computing keeps the routes waiting for 5 ms at each turn.
     sys.setswitchinterval(0.0005)
     gc.freeze()
