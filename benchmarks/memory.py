@@ -3,6 +3,7 @@
 import itertools
 import os
 import random
+import subprocess
 import tempfile
 import threading
 import time
@@ -32,40 +33,32 @@ def counted_once(processes: list[psutil.Process]) -> float:
     ) / 1e6
 
 
-class Meter:
-    """Resident megabytes of a server and all its children. The peak is that since the last report."""
-
-    def __init__(self, server: Server) -> None:
-        self.server, self.peak = server, 0.0
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def _processes(self) -> list[psutil.Process]:
-        return [psutil.Process(self.server.process.pid), *children(self.server)]
-
-    def _watch(self) -> None:
-        while self.server.process.poll() is None:
-            with suppress(psutil.Error):
-                self.peak = max(self.peak, resident(self._processes()))
-            time.sleep(0.5)
-
-    def report(self, moment: str) -> None:
-        every = self._processes()
-        parts = {
-            "server": every[:1],
-            "writer": children(self.server, WRITER),
-            "learners": children(self.server, LEARNER),
-        }
-        listed = ", ".join(f"{name} {resident(group):.0f}" for name, group in parts.items())
-        once = f", {counted_once(every):.0f} with libraries counted once" if psutil.LINUX else ""
-        print(
-            f"{moment}: {len(every)} processes, {resident(every):.0f} MB ({listed}){once}, peak {self.peak:.0f}",
-            flush=True,
-        )
-        self.peak = 0.0
-
-
 def resident(processes: list[psutil.Process]) -> float:
     return sum(each.memory_info().rss for each in processes) / 1e6
+
+
+class Peak:
+    """The most memory that a process and its children have held together, looked at five times a second."""
+
+    def __init__(self, process: subprocess.Popen) -> None:
+        self.megabytes = 0.0
+        threading.Thread(target=self._watch, args=[psutil.Process(process.pid)], daemon=True).start()
+
+    def _watch(self, process: psutil.Process) -> None:
+        while process.is_running():
+            with suppress(psutil.Error):
+                self.megabytes = max(self.megabytes, resident([process, *process.children(recursive=True)]))
+            time.sleep(0.2)
+
+
+def report(server: Server, peak: Peak, moment: str) -> None:
+    every = [psutil.Process(server.process.pid), *children(server)]
+    parts = {"server": every[:1], "writer": children(server, WRITER), "learners": children(server, LEARNER)}
+    listed = ", ".join(f"{name} {resident(group):.0f}" for name, group in parts.items())
+    once = f", {counted_once(every):.0f} with libraries counted once" if psutil.LINUX else ""
+    print(f"{moment}: {len(every)} processes, {resident(every):.0f} MB ({listed}){once}", end="; ")
+    print(f"peak since the last line {peak.megabytes:.0f}", flush=True)
+    peak.megabytes = 0.0
 
 
 def work_in(server: Server, study: Study) -> None:
@@ -90,24 +83,24 @@ def one_large(folder: Path, texts: int, labels: int) -> None:
     table = items.table(study).sample(labels, random_state=0)
     table = table.assign(item_id=table["id"], label=large_study.labels_by_rule(table["text"]), role="expert")
     with Server(folder) as server:
-        meter = Meter(server)
+        peak = Peak(server.process)
         for done, until in itertools.pairwise([0, 0, labels // 5, labels // 2, labels]):
             if until:
                 more = table[done:until].assign(coder="Imported")[["item_id", "coder", "role", "label"]]
                 codings.add_codings(study, codebook.variable(study), more)
             work_in(server, study)
             caught_up(study, 3600)
-            meter.report(f"{texts:,} texts, {until + 500:,} labels")
+            report(server, peak, f"{texts:,} texts, {until + 500:,} labels")
 
 
 def many_small(folder: Path, count: int) -> None:
     studies = [large_study.build(folder / f"small-{n}.db", 2000, coded=200) for n in range(count)]
     with Server(folder) as server:
-        meter = Meter(server)
+        peak = Peak(server.process)
         for study in studies:
             work_in(server, study)
         caught_up(studies[-1], 600)
-        meter.report(f"{count} studies of 2,000 texts")
+        report(server, peak, f"{count} studies of 2,000 texts")
 
 
 @click.command()

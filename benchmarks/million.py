@@ -3,37 +3,25 @@
 import os
 import subprocess
 import tempfile
-import threading
 import time
 from pathlib import Path
 
 import click
-import psutil
 
 from annotator.core import codebook, codebook_edits
 from annotator.core.study import Study
 from annotator.model.training import predictions
 from annotator.model.training.status import status
 from benchmarks import large_study, pages
+from benchmarks.memory import Peak
 from tests.support.harness import INTERCODER, Server, chromium
-
-
-def watch_memory(server: Server, peaks: list[float]) -> None:
-    """Gigabytes resident in the server and its children, each second."""
-    while server.process.poll() is None:
-        try:
-            process = psutil.Process(server.process.pid)
-            peaks.append(sum(each.memory_info().rss for each in (process, *process.children(True))) / 1e9)
-        except psutil.Error:
-            continue
-        time.sleep(1)
 
 
 @click.command()
 @click.option("--items", default=1_000_000)
 def main(items: int) -> None:
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        folder, memory = Path(name), []
+        folder = Path(name)
         os.environ["INTERCODER_CACHE"] = str(folder / "cache")
         large_study.corpus(items).to_csv(folder / "texts.csv", index=False)
         start = time.perf_counter()
@@ -50,7 +38,7 @@ def main(items: int) -> None:
         study = Study.open(folder / "study.db")
         codebook_edits.start(study, "label", "\n".join(large_study.CATEGORIES))
         with Server(folder) as server:
-            threading.Thread(target=watch_memory, args=(server, memory), daemon=True).start()
+            peak = Peak(server.process)
             page = browser.new_page(viewport={"width": 1280, "height": 1200})
             page.set_default_timeout(120_000)
             page.goto(server.invite(study, "Ann", "expert"))
@@ -65,9 +53,7 @@ def main(items: int) -> None:
             reached("every item predicted")
             page.goto(server.owner_link(study))
             print(pages.measure(page, study).round(2).to_string(na_rep=""))
-        print(
-            f"server and worker peak at {max(memory):.2f} GB, {max(memory) / memory[5]:.1f} times the start"
-        )
+        print(f"all processes peak at {peak.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

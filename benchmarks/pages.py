@@ -14,6 +14,7 @@ from annotator.core import codebook
 from annotator.core.study import About, Study
 from annotator.demo.study import sample_study
 from annotator.model.training import predictions
+from app import MENU
 from benchmarks import large_study
 from tests.support.harness import Server, chromium, drawn, turn_to
 
@@ -45,7 +46,7 @@ def measure(page: Page, study: Study) -> pd.DataFrame:
     """Seconds on the first visit, and right after a change to the study, when nothing computed can be reused."""
     drawn(page)
     page.evaluate(STOPWATCH)
-    titles = [link.split("\n")[-1] for link in page.get_by_test_id("stSidebarNavLink").all_inner_texts()]
+    titles = [s.title for area in MENU for s in area.screens if s.shown_if is None or s.shown_if(study)]
     titles = [*titles[1:], titles[0]]
     times = {
         "first": {title: timed(page, lambda title=title: turn_to(page, title)) for title in titles},
