@@ -6,10 +6,10 @@ import sys
 import urllib.request
 
 import psutil
-from playwright.sync_api import expect
 
+from annotator.core.study import Study
 from tests.support.harness import CHECKOUT, Server, open_page
-from tests.support.steps import click, code_by
+from tests.support.steps import caught_up, click, code_by
 
 
 def test_the_wheel_serves_the_sample_study_from_any_folder(tmp_path, visitor, monkeypatch):
@@ -26,7 +26,8 @@ def test_the_wheel_serves_the_sample_study_from_any_folder(tmp_path, visitor, mo
     with Server(elsewhere, command=[str(script)], cwd=elsewhere) as server:
         page = visitor(server.owner_link())
         click(page, "Open the sample study")
-        expect(page.get_by_text("Cross-fitted on")).to_be_visible()
+        with Study.open(next(elsewhere.glob("*.db"))) as study:
+            caught_up(study)
         open_page(page, "Code")
         assert len(code_by(page, 3, lambda text: "1")) == 3
         process = psutil.Process(server.process.pid)
@@ -34,7 +35,8 @@ def test_the_wheel_serves_the_sample_study_from_any_folder(tmp_path, visitor, mo
         assert {each.laddr.ip for each in process.net_connections() if each.status == "LISTEN"} == {
             "127.0.0.1"
         }
-        assert urllib.request.urlopen(server.url).headers["content-security-policy"]
+        manual = urllib.request.urlopen(f"{server.url}/manual/install.md")
+        assert b"<h1" in manual.read() and manual.headers["content-security-policy"]
     assert "Traceback" not in server.log
 
 
