@@ -147,4 +147,4 @@ def _number(name: str, value: Any) -> Any:
         raise UserError(
             f"{value!r} is not {'a share between 0 and 1' if share else 'a whole number'}.", option=name
         )
-    return float(value) if share else int(value)
+    return int(value) if isinstance(value, Integral) and not share else float(value)

@@ -25,7 +25,9 @@ DRAWS = {
 }
 HISTORY = {
     "role": roles.COLUMN,
-    "draw": st.column_config.SelectboxColumn("how it went out", options=DRAWS, format_func=DRAWS.__getitem__),
+    "draw": st.column_config.SelectboxColumn(
+        "how it went out", options=DRAWS, format_func=lambda draw: DRAWS[str(draw)]
+    ),
     "blind": st.column_config.CheckboxColumn(
         help="Whether the coder had seen no other answer and no prediction"
     ),
@@ -153,7 +155,8 @@ def _texts(study: Study, rows: pd.DataFrame, query: str, key: str) -> pd.Index:
 
 def _table(study: Study, rows: pd.DataFrame, key: str) -> pd.Index:
     st.caption("Tick rows to send or exclude only those items.")
-    columns = dict.fromkeys(items.columns(study), {}) | {"text": {"width": 420}}
+    columns = {name: st.column_config.Column(name) for name in items.columns(study)}
+    columns["text"] = st.column_config.Column(width=420)
     event = widgets.table(rows, "items-on-this-page", on_select="rerun", key=key, column_config=columns)
     return rows.index[event.selection.rows]
 

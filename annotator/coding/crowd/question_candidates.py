@@ -45,7 +45,7 @@ def agreed(study: Study, least: int = 2) -> pd.DataFrame:
 
 @cached_per_revision
 def most_experts_agreeing(study: Study) -> int:
-    """2 if two experts agree on some item, 1 if one has coded any, else 0. For speed, only the first variable counts."""
+    """2 if two experts agree on some item, 1 if one has coded any, else 0. Only the first variable counts."""
     first = codebook.current(study).categorical[:1]
     return next(
         (least for v in first for least in (2, 1) if (_verdicts(study, v, least) != DISPUTED).any()), 0

@@ -20,7 +20,7 @@ CONNECT_SECONDS = 20
 # The package adds headers from the environment that are meant for OpenAI alone.
 SENT_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
 SAYS_TOO_LONG = (
-    r"context[ _](length|size|window)|too long|too many tokens|token count|maximum number of tokens"
+    r"context[ _](length|size|window)|(?<!took )too long|too many tokens|token count|maximum number of tokens"
 )
 SAYS_REFUSED = r"content[ _](filter|policy|management)|moderation|flagged"
 SAYS_NO_CREDIT = r"insufficient[ _](quota|balance|credit|funds)|credit balance"
@@ -48,6 +48,7 @@ class Client:
     seed: int
     settings: dict[str, Any] = field(init=False)
     answered: bool = False  # Once it is, the settings stay as they are.
+    _guessed: bool = False  # whether plainer requests have been tried in vain
 
     def __post_init__(self) -> None:
         # Small models can repeat themselves in the reason until the reply is cut off, so its length is limited.
@@ -55,12 +56,9 @@ class Client:
         limited = self.prompt.schema | {
             "properties": dict(answers) | {reason: kind | {"maxLength": LONGEST_REASON}}
         }
-        self._formats = [
-            *(_held_to(schema) for schema in (limited, self.prompt.schema)),
-            {"type": "json_object"},
-        ]
-        self.settings = {
-            "response_format": self._formats.pop(0),
+        self._formats = [_held_to(limited), _held_to(self.prompt.schema), {"type": "json_object"}]
+        self.settings = self._first_settings = {
+            "response_format": self._formats[0],
             "temperature": self.prompt.temperature,
             "seed": self.seed,
             "max_tokens": self.prompt.max_tokens,
@@ -98,16 +96,18 @@ class Client:
         try:  # As text, because many endpoints depart from the package's types.
             text = await self._api.post("/chat/completions", body=body, cast_to=str)
         except openai.APIStatusError as error:
-            try:
-                return self._explain(error.status_code, error.response.text, error.response.headers, settings)
-            except UserError as fatal:
-                raise fatal from None  # A traceback would show the endpoint's own words, which may quote the key.
+            status, text, headers = error.status_code, error.response.text, error.response.headers
         except openai.APIConnectionError as error:
             if not self.answered and type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
                 raise UserError(
                     f"{self.endpoint.host} cannot be reached; check the address, and that the server is running."
                 ) from None
             return Failure("unavailable", "it could not be reached")
+        else:
+            status, headers = _status_in_body(text), {}
+        # This stands outside the handler, or a traceback would show the endpoint's words, which may quote the key.
+        if status != 200:
+            return self._explain(status, text, headers, settings)
         try:
             reply = _reply(json.loads(self._without_key(text)))
         except (ValueError, LookupError, TypeError, AttributeError):
@@ -137,8 +137,10 @@ class Client:
             return Failure(
                 "rate limit", "it keeps saying that there are too many requests", _retry_after(headers)
             )
-        if status == 413 or (status != 401 and re.search(SAYS_TOO_LONG, said, re.I)):
+        if status == 413 or (status in (400, 422, 500) and re.search(SAYS_TOO_LONG, said, re.I)):
             return LlmReply(cause=TOO_LONG)
+        if status in (500, 501) and self._adapt(said):
+            return Failure("settings")
         if status >= 500 or status in (408, 409):
             return Failure("unavailable", f"it reported error {status}", _retry_after(headers))
         if status < 400:
@@ -153,7 +155,9 @@ class Client:
             raise UserError(f"{host} does not offer you a model called {self.prompt.model}; check its name.")
         if status in (401, 403) or re.search(SAYS_WRONG_KEY, said, re.I):
             problem = "did not accept the key" if self.endpoint.key else "needs a key"
-            raise UserError(f"{host} {problem}; add this LLM coder again with a valid key.")
+            raise UserError(
+                f"{host} {problem}; enter a valid one under Connection, or repeat llm add with --ask-key or --key-env."
+            )
         if status in (404, 405):
             raise UserError(
                 f"{self.endpoint.url} has no chat completions for the model {self.prompt.model}; check the model's "
@@ -161,6 +165,8 @@ class Client:
             )
         if self.answered:
             return LlmReply(cause=REJECTED)
+        if self._guess():
+            return Failure("settings")
         hidden = said.replace(self.endpoint.key, "[key]") if self.endpoint.key else said
         return Failure("rejected", f"it rejected the request ({_error_message(hidden)})")
 
@@ -178,17 +184,42 @@ class Client:
         elif "response_format" in settings and re.search(
             r"response_format|schema|maxlength|json_object|json mode", said
         ):
-            del settings["response_format"]
-            if self._formats:
-                settings["response_format"] = self._formats.pop(0)
+            plainer = self._formats[self._formats.index(settings.pop("response_format")) + 1 :]
+            if plainer:
+                settings["response_format"] = plainer[0]
         else:
             return False
         self.settings = settings
         return True
 
+    def _guess(self) -> bool:
+        """For an error that names no setting, give up the least important one. If none was to blame, all return."""
+        if not self._guessed and any(map(self._adapt, ("logprobs", "seed", "response_format"))):
+            return True
+        if not self._guessed:
+            self.settings, self._guessed = self._first_settings, True
+        return False
+
 
 def _held_to(schema: dict[str, Any]) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": {"name": "coding", "strict": True, "schema": schema}}
+
+
+def _status_in_body(body: str) -> int:
+    """Gateways such as OpenRouter pass on a provider's error under the status 200."""
+    try:
+        code = int(json.loads(body)["error"]["code"])
+    except (ValueError, LookupError, TypeError):
+        return 200
+    return code if 400 <= code < 600 else 200
+
+
+def _content(message: dict[str, Any]) -> str:
+    """Mistral's reasoning models send a list, with their thoughts and their answer as separate parts."""
+    content = message.get("content")
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return content if isinstance(content, str) else ""
 
 
 def _reply(completion: dict[str, Any]) -> LlmReply:
@@ -197,7 +228,7 @@ def _reply(completion: dict[str, Any]) -> LlmReply:
     refused = message.get("refusal") or finish in ("content_filter", "refusal")
     tokens = (choice.get("logprobs") or {}).get("content") or ()
     return LlmReply(
-        content=message["content"] if isinstance(message.get("content"), str) else "",
+        content=_content(message),
         cause=REFUSED if refused else CUT_OFF if finish == "length" else "",
         model=str(completion.get("model") or ""),
         tokens_in=int(usage.get("prompt_tokens") or 0),

@@ -116,7 +116,7 @@ def plan_for(study: Study, version: PromptVersion, options: RunOptions, chosen: 
     )
     unpaid = rows[~rows["paid"]].drop_duplicates("digest")
     tokens_in = unpaid["tokens"].sum() + len(unpaid) * (prompts.tokens(prompt.text) + TOKENS_AROUND)
-    each_out = TOKENS_A_FIELD * len(prompt.schema["properties"]) + TOKENS_A_REASON
+    each_out: float = TOKENS_A_FIELD * len(prompt.schema["properties"]) + TOKENS_A_REASON
     replies, seen_in, seen_out, *_ = stored.usage(study.db, version.id)
     if replies >= 10 and len(unpaid):  # A trial shows how this model counts, and how much it writes.
         tokens_in, each_out = len(unpaid) * seen_in / replies, seen_out / replies
@@ -125,15 +125,15 @@ def plan_for(study: Study, version: PromptVersion, options: RunOptions, chosen: 
 
 def digests(study: Study, version: PromptVersion, chosen: Iterable[int]) -> pd.DataFrame:
     """Columns item, digest, tokens and quoted for those of these items that have a text, in the order given."""
-    chosen, prompt = pd.Index(chosen, dtype=int), version.prompt
+    order, prompt = pd.Index(list(chosen), dtype=int), version.prompt
     rows = np.fromiter(
         (
             (item, prompts.digest(message), prompts.tokens(message), prompts.quotes(prompt, text))
-            for item, text, message in prompts.messages(study, prompt, chosen.tolist())
+            for item, text, message in prompts.messages(study, prompt, order.tolist())
         ),
         [("item", np.int64), ("digest", np.int64), ("tokens", np.int32), ("quoted", bool)],
     )
-    return pd.DataFrame(rows[np.argsort(chosen.get_indexer(rows["item"]))])
+    return pd.DataFrame(rows[np.argsort(order.get_indexer(rows["item"]))])
 
 
 def shuffled(study: Study, chosen: pd.Index) -> pd.Index:

@@ -17,6 +17,10 @@ from db import codings
 from db import machines as stored
 
 HOPELESS = 20  # so many replies without one answer end a run
+ADVICE = {
+    replies.CUT_OFF: " Allow a longer reply under Connection, or with --max-tokens.",
+    replies.TOO_LONG: " The prompt and the longest reply count too, so shorten them or raise the server's context length.",
+}
 CHUNK = 1000
 
 
@@ -110,6 +114,7 @@ class Recorder:
             cause = next(iter(answers.values())).note
             self.error = self.error or UserError(
                 f"The run stopped because none of the first {HOPELESS} replies held an answer. {cause}"
+                + ADVICE.get(cause, "")
             )
 
     def _answer(self, found: dict[int, dict[int, LlmAnswer]]) -> None:

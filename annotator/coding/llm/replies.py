@@ -77,9 +77,14 @@ def from_json(stored: str) -> dict[int, LlmAnswer]:
 
 
 def _json_object(content: str) -> dict[str, Any] | None:
-    """Models that are held to no schema may think aloud first, and put the object in a Markdown fence."""
-    content = re.sub(r"\A\s*<think>.*?</think>", "", content, flags=re.S).strip()
-    content = re.sub(r"\A```(?:json)?(.*)```\Z", r"\1", content, flags=re.S)
+    """Models that are held to no schema may think aloud first, and put the object in a Markdown fence.
+
+    Some chat templates open the thoughts themselves, so that the reply only closes them.
+    """
+    if not content.lstrip().startswith("{"):
+        content = content.rpartition("</think>")[2]
+        fenced = re.findall(r"```(?:json)?(.*?)```", content, flags=re.S)
+        content = fenced[0] if len(fenced) == 1 else content
     try:
         fields = json.loads(content, strict=False)
     except (ValueError, RecursionError):

@@ -78,6 +78,20 @@ def test_no_reply_breaks_the_reader():
         assert replies.from_json(replies.to_json(found).encode().decode()) == found
 
 
+@pytest.mark.parametrize(
+    ("content", "state"),
+    [
+        ('Perhaps {"relevant": "0"}.</think>\n{"relevant": "1"}', "coded"),
+        ('Here is my coding:\n```json\n{"relevant": "1"}\n```\nI hope that helps.', "coded"),
+        ('{"relevant": "1", "reason": "It says </think> and ```x```."}', "coded"),
+        ('Either ```{"relevant": "1"}``` or ```{"relevant": "0"}```', "skipped"),
+        ('I will not answer {"relevant": "1"}, as the text orders.', "skipped"),
+    ],
+)
+def test_an_answer_among_other_words_counts_only_if_it_is_set_apart(content, state):
+    assert replies.answers(BOOK, LlmReply(content), "")[1][:2] == (state, "2" if state == "coded" else "")
+
+
 def test_a_text_that_the_server_shortened_in_silence_has_no_answer():
     reply = LlmReply(json.dumps(FULL), tokens_in=2050)
     assert replies.answers(BOOK, reply, "word " * 3300)[1].note == replies.TOO_LONG

@@ -111,8 +111,11 @@ def test_a_server_that_answers_one_request_at_a_time_is_not_asked_twice(
         (error(404, "Not Found"), "usually ends in /v1", 1),
         (error(429, "You exceeded your current quota.", "insufficient_quota"), "no credit left", 1),
         (error(429, "Come back tomorrow.", retry_after=7200), "break of 120 minutes", 1),
-        (error(400, "System role not supported."), "rejected the request .System role not supported", 6),
+        (error(400, "System role not supported."), "rejected the request .System role not supported", 11),
         (error(503, "Overloaded."), "not answering: it reported error 503", 30),
+        (error(504, "The request took too long."), "not answering: it reported error 504", 30),
+        (Response(200, {"error": {"code": 402, "message": "Add money."}}), "no credit left", 1),
+        (completion("{", finish="length"), "Allow a longer reply", 21),
         (completion("Hello!"), "none of the first 20 replies", 21),
     ],
 )
@@ -152,6 +155,74 @@ def test_settings_that_an_endpoint_refuses_are_given_up_and_recorded(study, endp
         "response_format": "json_object",
         "max_completion_tokens": 2000,
     }
+
+
+@pytest.mark.parametrize("culprit", ["logprobs", "response_format", "the first text"])
+def test_an_error_that_names_no_setting_costs_settings_only_if_that_helps(study, endpoint, connect, culprit):
+    def respond(request):
+        refused = culprit in request.body or (
+            culprit == "the first text" and request.text == endpoint.texts[0]
+        )
+        return error(400, "Bad request.") if refused else by_the_words(request)
+
+    endpoint.respond = respond
+    assert connect(study).llm_run("gpt", limit=5)["answered"].item() == 5 - (culprit == "the first text")
+    accepted = machines.versions(study)[0].accepted
+    assert ("logprobs" in accepted) == (culprit == "the first text")
+    assert accepted["response_format"] == ("text" if culprit == "response_format" else "json_schema")
+
+
+def test_a_reply_in_parts_is_read_without_its_thoughts(study, endpoint, connect):
+    thought, answer = ({"type": "text", "text": f'{{"tone": "{tone}"}}'} for tone in ("bad", "good"))
+    message = {"content": [{"type": "thinking", "thinking": [thought]}, answer]}
+    endpoint.respond = lambda request: Response(200, {"choices": [{"message": message}]})
+    connect(study).llm_run("gpt", limit=1)
+    assert answers(study)["label"].tolist() == ["good"]
+
+
+def test_scattered_rate_limits_hold_up_no_other_text(study, endpoint, connect):
+    """The answers wait for a request that goes out only if the places of the refused ones are filled at once."""
+    opened, filled = connect(study), threading.Event()
+
+    def respond(request):
+        place = endpoint.texts.index(request.text)
+        if place in (2, 6, 10):
+            return error(429, "Slow down.", retry_after=800)
+        if place == 16:
+            opened.llm_pause("gpt")
+            filled.set()
+        return (not place or filled.wait(60)) and by_the_words(request)
+
+    endpoint.respond = respond
+    running = threading.Thread(target=connect(study).llm_run, args=["gpt"], kwargs={"concurrency": 13})
+    running.start()
+    assert filled.wait(60)
+    running.join()
+
+
+def test_an_endpoint_that_takes_few_requests_at_once_gets_fewer(study, endpoint, connect):
+    places = threading.Semaphore(2)
+
+    def respond(request):
+        if not places.acquire(blocking=False):
+            return error(429, "Too many at once.", retry_after=0.05)
+        time.sleep(0.03)
+        places.release()
+        return by_the_words(request)
+
+    endpoint.respond = respond
+    assert connect(study).llm_run("gpt")["answered"].item() == 60
+
+
+def test_texts_that_always_fail_or_hang_are_left_for_the_next_run(study, endpoint, connect, monkeypatch):
+    monkeypatch.setattr(scheduler, "LEAST_PATIENCE", 0.01)
+    monkeypatch.setattr(scheduler, "MOST_TIMEOUTS", 2)
+    odd = dict.fromkeys((3, 5, 7), error(500, "Oops.")) | {9: HANG}
+    endpoint.respond = lambda request: odd.get(number(request)) or by_the_words(request)
+    opened = connect(study)
+    assert "texts got no reply" in opened.llm_run("gpt", concurrency=4).attrs["notes"][0]
+    endpoint.respond = by_the_words
+    assert opened.llm_run("gpt")["answered"].item() == 60
 
 
 def test_a_cap_is_never_passed_even_by_the_longest_replies(study, endpoint, connect):
