@@ -22,7 +22,10 @@ from tests.support.harness import INTERCODER, wait_until
 from tests.support.llm_endpoint import HANG, Received, StandIn, completion, error
 
 SECONDS, AT_ONCE = 0.5, 32
-TROUBLE = {"429": 0.02, "500": 0.01, "hang": 0.003, "nonsense": 0.01}
+TROUBLE = {
+    "some": {"429": 0.02, "500": 0.01, "hang": 0.003, "nonsense": 0.01},
+    "much": {"429": 0.06, "500": 0.04, "hang": 0.003, "nonsense": 0.03},
+}
 
 
 class Replay:
@@ -66,14 +69,14 @@ def command(study: Study, *options: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def throughput(folder: Path) -> None:
-    with StandIn(replay := Replay(TROUBLE)) as endpoint:
+def throughput(folder: Path, trouble: str) -> None:
+    with StandIn(replay := Replay(TROUBLE[trouble])) as endpoint:
         study = new_study(folder / "throughput.db", endpoint.url)
         start = time.monotonic()
         assert command(study).wait() == 0
         whole, sending = time.monotonic() - start, replay.last_reply - endpoint.received[0].time
     possible, [machine] = len(replay.answers) * SECONDS / AT_ONCE, machines.described(study)
-    print({kind: replay.kinds.count(kind) for kind in (*TROUBLE, "answer")})
+    print({kind: replay.kinds.count(kind) for kind in (*replay.trouble, "answer")})
     print(
         f"{machine.answered} answers, {machine.unanswered} without; a faultless endpoint would take {possible:.1f} s"
     )
@@ -113,6 +116,8 @@ def real_server(folder: Path, url: str, model: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trouble", choices=TROUBLE, default="some", help="How often the stand-in fails.")
+    parser.add_argument("--kills", action="store_true", help="Kill a run three times instead.")
     parser.add_argument("--url")
     parser.add_argument("--model")
     options = parser.parse_args()
@@ -120,9 +125,10 @@ def main() -> None:
         os.environ["INTERCODER_CONFIG"] = name
         if options.url:
             real_server(Path(name), options.url, options.model)
-        else:
-            throughput(Path(name))
+        elif options.kills:
             kills(Path(name))
+        else:
+            throughput(Path(name), options.trouble)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ FASTEST_SHARE = 1 / 3  # of the typical coder's median
 ONE_ANSWER = 0.95
 OTHERS_VARY = 0.80
 MOST_CATEGORIES = 25
+FLAGGED_WORK = {"speeding": "came unusually fast", "one answer": "are nearly always the same"}
 
 
 def _against_others(rows: pd.DataFrame) -> pd.DataFrame:
@@ -93,14 +94,17 @@ def flagged(table: pd.DataFrame) -> pd.DataFrame:
 
 def summary(table: pd.DataFrame, variable: Variable) -> str:
     people = table[coders.is_person(table["role"]) & (table["items"] + table["passed"] > 0)]
-    names = flagged(people[~people["set_aside"]])["coder"].tolist()
+    suspects = flagged(people[~people["set_aside"]])
     said = (
         f"{counted(len(people), 'coder')} {'has' if len(people) == 1 else 'have'} worked on {variable.name}."
     )
-    if not names:
+    if suspects.empty:
         return f"{said} Nobody whose answers count is unusually fast or keeps giving one answer."
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return f"{said} Look at the work of {', '.join(names[:5])}{more}: it is very fast, or nearly always one answer."
+    for flag, work in FLAGGED_WORK.items():
+        if names := suspects.loc[suspects["flags"].str.contains(flag), "coder"].tolist():
+            more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+            said += f" The answers of {', '.join(names[:5])}{more} {work}."
+    return f"{said} Read some of them before you rely on them."
 
 
 def matching(table: pd.DataFrame, name: str, role: str | None) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from learner.aggregation.dawid_skene import dawid_skene
 from learner.aggregation.majority import winners
 
 RULES = {
-    "expert-first": "The experts' majority, else the crowd's",
+    "expert-first": "The experts' majority, or else the non-experts'",
     "majority": "The majority of all coders",
     "dawid-skene": "Dawid-Skene, which weighs coders by their estimated accuracy",
 }

@@ -19,7 +19,7 @@ ALLOWANCES = {
     None: "The usual one",
     0.2: "0.20, against experts",
     0.15: "0.15, against trained assistants",
-    0.1: "0.10, against a crowd",
+    0.1: "0.10, against crowd workers",
     0.0: "None",
 }
 
@@ -49,11 +49,9 @@ def show(study: Study) -> None:
     with st.spinner("Comparing the coders"):
         answers = [machine_tests.headline(tests) if tests else "", conclusion.of_crowd(study, variable, draw)]
     for answer in filter(None, answers):
-        st.markdown(f"**{plain(answer)}**")
+        parts.answer(answer)
     parts.offer_merges(study, within, within.roles.index.tolist())
-    st.caption(
-        plain(f"This is about {variable.name}. {within.note} {conclusion.caveats(study, variable, draw)}")
-    )
+    st.caption(plain(f"{within.note} {conclusion.caveats(study, variable, draw)}"))
     sections = {"LLMs": lambda: _machines(tests)} if tests else {}
     if not obstacle:
         sections["Against the experts"] = lambda: _against_experts(study, within)
@@ -62,7 +60,7 @@ def show(study: Study) -> None:
             sections["By group"] = lambda: _by_group(study, within)
         sections["Pairs"] = lambda: _pairs(study, within)
         if within.names("crowd"):
-            sections["Crowd size"] = lambda: _pooling(study, within)
+            sections["How many non-experts"] = lambda: _pooling(study, within)
         sections["Classifiers"] = lambda: train_classifiers(study, within)
     parts.details(sections, "comparison tab")
 
@@ -81,7 +79,7 @@ def _machines(tests: list[machine_tests.MachineTest]) -> None:
 
 def _against_experts(study: Study, within: Scope) -> None:
     st.caption(
-        "How often each gives the answer of the experts' majority. An expert is scored against the other experts, "
+        "This shows how often each coder gives the answer of the experts' majority. An expert is scored against the other experts, "
         "which shows the most that can be expected."
     )
     rows = comparison.overview(comparison.against_experts(study, within.variable, within.draw))
@@ -121,6 +119,8 @@ def _by_group(study: Study, within: Scope) -> None:
     first = frame.choice("by") if frame.choice("by") in columns else suggested_column(study) or columns[0]
     controls = st.container(horizontal=True)
     column = controls.selectbox("Group by", columns, columns.index(first), key="errors by", width=220)
+    if column != first:
+        frame.keep_choice("by", column)
     table = group_errors.by_group(study, variable, within.draw, column)
     who = controls.selectbox("Coder", table["coder"].unique(), width=220)
     lean = group_errors.strongest_lean(table, who, variable)
@@ -159,11 +159,11 @@ def _pairs(study: Study, within: Scope) -> None:
 def _pooling(study: Study, within: Scope) -> None:
     curve = comparison.pooling(study, within.variable, within.draw)
     if curve.empty:
-        st.caption("No item has been coded by both an expert and a crowd coder.")
+        st.caption("No item has been coded by both an expert and a non-expert.")
         return
     st.caption(
-        "How well crowd coders match the experts when more and more of them decide together, either by majority or by "
-        "Dawid-Skene, a method that gives more weight to the coders who seem more accurate. "
+        "This shows how well non-experts match the experts when more and more of them decide together. They vote "
+        "either equally, or with more weight for those who seem more accurate, which is the Dawid-Skene method. "
         + (
             "The grey band is one expert against the other experts, on the same items."
             if curve["gap"].notna().any()
@@ -176,7 +176,7 @@ def _pooling(study: Study, within: Scope) -> None:
             st.number_input(
                 f"Cost of one coding by {who}", 0.0, value=None, step=0.01, format="%.3f", width=260
             )
-            for who in ("an expert", "a crowd coder")
+            for who in ("an expert", "a non-expert")
         ]
     rows = comparison.with_costs(curve, *rates).dropna(axis=1, how="all").replace({"method": wording.METHODS})
     headings = {

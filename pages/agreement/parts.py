@@ -31,6 +31,12 @@ def choose_draw(study: Study, variable: Variable, first: str) -> str:
     return str(st.selectbox("Which items", draws, draws.index(first), DRAWS.__getitem__, width=240))
 
 
+def answer(words: str) -> None:
+    """The first sentence in bold, and its grounds after it."""
+    first, stop, grounds = words.partition(". ")
+    st.markdown(f"**{plain(first + stop.strip())}** {plain(grounds)}")
+
+
 def details(sections: Mapping[str, Callable[[], None]], key: str) -> None:
     """Tabs, of which only the open one is computed."""
     for tab, draw in zip(st.tabs(list(sections), key=key, on_change="rerun"), sections.values(), strict=True):

@@ -139,6 +139,7 @@ def _prices(study: Study, version: PromptVersion) -> dict[str, Any]:
             format="%g",
             key=f"{kind} price {version.name} {version.prompt.model}",
             placeholder="Optional",
+            help="Your provider lists this price. A token is about three quarters of an English word.",
             width=240,
         )
         for kind, last in zip(("input", "output"), runs.last_prices(study, version.name), strict=True)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotator.coding.llm import endpoints, overview, prompts, versions
-from annotator.core import codebook
+from annotator.core import codebook, machines
 from annotator.core.machines import PromptVersion
 from annotator.core.study import Study
 from pages.coders import llm_runs
@@ -12,8 +12,9 @@ from pages.common.frame import lead_page
 from pages.common.text import plain
 
 ADDRESSES = (
-    "OpenAI is at https://api.openai.com/v1. On this computer, Ollama is at http://localhost:11434/v1, llama.cpp at "
-    "http://localhost:8080/v1 and vLLM at http://localhost:8000/v1. Any OpenAI-compatible endpoint will do."
+    "The endpoint is the server that runs the model. OpenAI is at https://api.openai.com/v1. On this computer, "
+    "Ollama is at http://localhost:11434/v1, llama.cpp at http://localhost:8080/v1 and vLLM at "
+    "http://localhost:8000/v1. Any OpenAI-compatible endpoint will do."
 )
 ANOTHER = "Add another"
 
@@ -26,6 +27,10 @@ def show(study: Study) -> None:
             "An LLM codes by the codebook, so write the codebook first.", "codebook", "Write the codebook"
         )
         return
+    if imported := [each.coder for each in machines.described(study) if not each.version]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(plain(f"You have imported the answers of {', '.join(imported)}."), width="content")
+            frame.link("comparison", "See how they compare with people's")
     names = versions.names(study)
     chosen = st.session_state.get("llm", names[0] if names else None)
     if names:
@@ -43,7 +48,7 @@ def show(study: Study) -> None:
         chosen = options[number]
     if chosen is None or not names:
         st.markdown(
-            "**A language model can code your texts by the codebook, and Intercoder tests it against people.**"
+            "**A large language model (LLM) can code your texts by the codebook, and Intercoder tests it against people.**"
         )
         st.caption(
             "Its answers help the classifier and narrow your estimates. They never count as a person's label."
@@ -51,7 +56,8 @@ def show(study: Study) -> None:
         _connection(study, None)
         return
     version = versions.current(study, chosen)
-    st.markdown(f"**{plain(overview.standing(study, chosen))}**")
+    message = st.session_state.pop("llm message", "")
+    st.markdown(f"**{plain(overview.standing(study, chosen))}**" + f" :green[{message}]" * bool(message))
     if version.coder_id:
         frame.link("comparison", "See whether it can replace a coder")
     if llm_runs.follow(study, chosen):
@@ -120,7 +126,7 @@ def _connection(study: Study, version: PromptVersion | None) -> None:
                 name = name.strip() or model
                 versions.add(study, name, url, model, key=key, temperature=temperature, max_tokens=max_tokens)
                 st.session_state["llm"] = name.strip()
-                st.toast("Saved. Nothing has been sent yet.")
+                st.session_state["llm message"] = "The connection is saved, and nothing was sent."
                 st.rerun()
     if address and st.button("Disconnect and delete the key", help="Its answers stay in the study."):
         endpoints.disconnect(study, name)
@@ -144,7 +150,7 @@ def _prompt(study: Study, version: PromptVersion) -> None:
         saved = row.form_submit_button("Save as a new version", type="primary")
         if row.form_submit_button("Go back to the codebook's text", disabled=not prompt.edited) or saved:
             now = versions.change(study, version.name, text if saved else "")
-            st.toast(f"Version {now.number} is in use.")
+            st.session_state["llm message"] = f"The prompt is saved as version {now.number}."
             st.rerun()
     with st.expander("What Intercoder adds to the instructions"):
         st.code(prompt.answer_format, language=None, wrap_lines=True)

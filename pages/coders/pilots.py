@@ -85,12 +85,12 @@ def show(study: Study) -> None:
         return
     answer, row = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     with row:
+        _next_steps(study)
         pilot = found[-1]
         if len(found) > 1:
             pilot = st.selectbox("Pilot", found[::-1], format_func=lambda each: each.name, width=180)
         with st.container(width="content"):
             variable = widgets.choose_variable(study, any_kind=True)
-        _next_steps(study)
     if variable is None:
         return
     state = "is running" if pilot.open else "has ended"

@@ -160,7 +160,7 @@ def pooling(curve: pd.DataFrame) -> alt.LayerChart:
     y = {"title": "Agreement with experts", "scale": {"zero": False}, "axis": {"format": ".0%"}}
     x = alt.X(
         "workers:Q",
-        title="Crowd coders pooled",
+        title="Non-experts deciding together",
         scale={"zero": False, "padding": 20, "nice": False},
         axis={"values": curve["workers"].unique().tolist(), "format": "d"},
     )

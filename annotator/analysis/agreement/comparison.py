@@ -15,8 +15,9 @@ from learner.agreement.pairs import between
 from learner.agreement.pooling import pooling_curve
 
 CEILING = "One expert"
-WORKER = "One crowd coder"
-POOLS = {"majority": "Crowd majority", "dawid-skene": "Crowd, Dawid-Skene"}
+WORKER = "One non-expert"
+POOLS = {"majority": "Non-experts' majority", "dawid-skene": "Non-experts, weighted by accuracy"}
+MIXED_PAIR, CROWD_PAIR = "Expert and non-expert", "Two non-experts"
 UNDEFINED = {
     "precision": "The coder never chose this category.",
     "recall": "The experts never chose it here.",
@@ -31,7 +32,7 @@ def obstacle(within: Scope) -> str:
         return "No expert has coded these items; invite one, or give a coder the role expert."
     if not (others := within.names("crowd") + within.names(MODEL)):
         return (
-            "Only experts have coded these items; add crowd coders or an LLM coder, or import their codings."
+            "Only experts have coded these items; add non-experts or an LLM coder, or import their codings."
         )
     if not np.isin(within.ratings.by(others).item, within.of("expert").item).any():
         return "No item has both an expert's coding and a non-expert's; have both code the same items."
@@ -62,8 +63,8 @@ def pairwise(study: Study, variable: Variable, draw: str) -> pd.DataFrame:
         experts, crowd = within.of("expert"), within.of("crowd")
         found = {
             "Two experts": between(experts),
-            "Expert and crowd coder": between(experts, crowd),
-            "Two crowd coders": between(crowd),
+            MIXED_PAIR: between(experts, crowd),
+            CROWD_PAIR: between(crowd),
         }
     found |= {f"Expert and {name}": between(within.of("expert"), model) for name, model in models.items()}
     table = pd.concat(

@@ -30,6 +30,14 @@ COLUMNS = [
     "reason",
     "group",
 ]
+# Scripts select rows by these names, so they stay as released, whatever the screens call them.
+RELEASED_NAMES = {
+    comparison.WORKER: "One crowd coder",
+    comparison.POOLS["majority"]: "Crowd majority",
+    comparison.POOLS["dawid-skene"]: "Crowd, Dawid-Skene",
+    comparison.MIXED_PAIR: "Expert and crowd coder",
+    comparison.CROWD_PAIR: "Two crowd coders",
+}
 
 
 @dataclass(frozen=True)
@@ -39,10 +47,7 @@ class CompareOptions:
     by: str | None = None  # a column of the items
     epsilon: float | None = None
     level: str | None = None
-    rates: tuple[float | None, float | None] = (
-        None,
-        None,
-    )  # of one coding by an expert, and by a crowd coder
+    rates: tuple[float | None, float | None] = (None, None)  # an expert's, and a crowd coder's
     experiment: ExperimentOptions | None = None
 
 
@@ -59,7 +64,7 @@ def comparison_table(
     within = with_machines(study, variable, options.draw or comparison.default_draw(study, variable))
     where = (study, variable, within.draw)
     tests = machine_tests.machine_tests(*where, options.epsilon, options.level)
-    notes = [conclusion.conclusion(*where, options.epsilon, options.level)]
+    notes = conclusion.findings(*where, options.epsilon, options.level)
     parts = [*_against_experts(*where, options.rates), machine_tests.rows(tests)]
     if options.by:
         groups = group_errors.by_group(*where, options.by)
@@ -75,6 +80,7 @@ def comparison_table(
     table = table.assign(variable=variable.name, draw=within.draw).reindex(columns=COLUMNS)
     texts = ["coder", "role", "category", "reason", "group"]
     table[texts] = table[texts].astype(object).fillna("")
+    table["coder"] = table["coder"].replace(RELEASED_NAMES)
     table = table.astype({"workers": "Int64", "items": int, "value": float, "low": float, "high": float})
     return table, [*notes, within.note if len(within.rows) else ""]
 

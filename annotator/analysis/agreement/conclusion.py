@@ -7,26 +7,32 @@ from annotator.analysis.agreement.experiment import Experiment
 from annotator.analysis.agreement.machine_tests import machine_tests
 from annotator.analysis.agreement.scope import scope, with_machines
 from annotator.analysis.agreement.verdict import TENTATIVE
+from annotator.common.plurals import counted
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from learner.agreement.pooling import ENOUGH
 
 MARGIN = 0.05  # a pool is close to an expert if its whole interval is less far behind than this
-METHODS = {"majority": "majority", "dawid-skene": "Dawid-Skene"}
+METHODS = {
+    "majority": "the majority of {} non-experts",
+    "dawid-skene": "a vote of {} non-experts that gives the more accurate ones more weight",
+}
 
 
-def conclusion(
+def conclusion(study: Study, variable: Variable, draw: str) -> str:
+    """`findings` as one paragraph."""
+    return " ".join(findings(study, variable, draw))
+
+
+def findings(
     study: Study, variable: Variable, draw: str, epsilon: float | None = None, level: str | None = None
-) -> str:
+) -> list[str]:
     """Can the crowd, or a machine, do the experts' job? If nobody can be compared, it says what is missing."""
     tests = machine_tests(study, variable, draw, epsilon, level)
     if (reason := comparison.obstacle(with_machines(study, variable, draw))) and not tests:
-        return reason
-    sentences = [
-        of_crowd(study, variable, draw),
-        *(part for test in tests for part in (test.verdict, test.details)),
-    ]
-    return " ".join(filter(None, [*sentences, caveats(study, variable, draw)]))
+        return [reason]
+    of_machines = [f"{test.verdict} {test.details}".strip() for test in tests]
+    return list(filter(None, [of_crowd(study, variable, draw), *of_machines, caveats(study, variable, draw)]))
 
 
 def of_crowd(study: Study, variable: Variable, draw: str) -> str:
@@ -37,7 +43,7 @@ def of_crowd(study: Study, variable: Variable, draw: str) -> str:
     curve = comparison.pooling(study, variable, draw)
     if len(within.names("crowd")) == 2:
         curve = curve[curve["method"] != "dawid-skene"]
-    return spelling.objection(within, within.names()) or of_pooling(curve)
+    return spelling.objection(within, within.names()) or of_pooling(curve, variable)
 
 
 def caveats(study: Study, variable: Variable, draw: str) -> str:
@@ -45,7 +51,7 @@ def caveats(study: Study, variable: Variable, draw: str) -> str:
     if spelling.mismatches(within, within.names()):
         return ""
     if len(within.names("crowd")) == 2 and not comparison.obstacle(within):
-        sentences.append("With two crowd coders Dawid-Skene cannot tell who is right, so go by the majority.")
+        sentences.append("With only two non-experts, nothing shows who is more accurate, so go by their majority.")
     [experts] = reliability.alpha(study, variable, "expert", draw).itertuples()
     if experts.high < TENTATIVE:
         sentences.append(
@@ -55,43 +61,38 @@ def caveats(study: Study, variable: Variable, draw: str) -> str:
     return " ".join(sentences)
 
 
-def of_pooling(curve: pd.DataFrame) -> str:
-    pools = curve[curve["method"] != "expert"]
+def of_pooling(curve: pd.DataFrame, variable: Variable) -> str:
+    """The answer in one sentence, and then its grounds."""
+    pools, task = curve[curve["method"] != "expert"], f"in coding {variable.name}"
     largest = pools[pools["workers"] == pools["workers"].max()]
     best = largest.loc[largest["value"].idxmax()]
+    early = f"There are too few items to tell whether non-experts can match an expert {task}."
     if best["items"] < ENOUGH:
-        return (
-            f"Too few items to tell: experts and crowd share {best['items']}, and it takes at least {ENOUGH}."
-        )
+        return f"{early} Both groups have coded the same {best['items']}, and it takes at least {ENOUGH}."
     if len(pools) == len(curve):
-        figure = (
-            f"{_pool(best)}, the crowd gives the experts' label on {_share(best)} of {best['items']:,} items"
-        )
+        figure = f"The answer of {_pool(best)} is the expert's on {_share(best)} of {best['items']:,} items."
         # Agreement beyond chance is never higher than raw agreement.
         if best["high"] < TENTATIVE:
-            return f"With {figure}: too seldom to stand in for them."
+            return f"Non-experts agree with the expert too seldom to replace them {task}. {figure}"
+        return f"To tell whether non-experts match an expert {task}, have two experts code the same items. {figure}"
+
+    def grounds(pool: pd.Series) -> str:
         return (
-            f"With {figure}. Whether another expert would do better cannot be told until two experts code the "
-            "same items."
+            f"On {pool['items']:,} items, one expert gives the other experts' answer {curve['value'].iloc[0]:.0%} of "
+            f"the time. For {_pool(pool)}, that is {pool['value']:.0%} ({_gap(pool)})."
         )
-    expert = f"one expert, who agrees with the other experts {curve['value'].iloc[0]:.0%} of the time"
+
     # A pool is close only if every larger one of its method is too.
     close = pools[(pools["gap_low"] > -MARGIN)[::-1].groupby(pools["method"]).cummin()[::-1]]
     close = close.sort_values(["workers", "value"], ascending=[True, False])
     if len(level := close[close["gap_high"] >= 0]):
         first = level.iloc[0]
-        return f"On {first['items']:,} items, it takes {_pool(first)} to match {expert} ({_gap(first)})."
+        return f"It takes {counted(first['workers'], 'non-expert')} to match one expert {task}. {grounds(first)}"
     if len(close):
-        return (
-            f"On {best['items']:,} items the crowd comes close to {expert}, but stays just behind, "
-            f"even with {_pool(best)} ({_gap(best)})."
-        )
+        return f"Non-experts come close to an expert {task}, but stay just behind. {grounds(best)}"
     if (largest["gap_high"] < 0).all():
-        return f"On {best['items']:,} items the crowd falls short of {expert}, even with {_pool(best)} ({_gap(best)})."
-    return (
-        f"Too few items to tell: on {best['items']:,} items, {_pool(best)} may or may not reach {expert} "
-        f"({_gap(best)})."
-    )
+        return f"Non-experts fall short of an expert {task}. {grounds(best)}"
+    return f"{early} {grounds(best)}"
 
 
 def of_experiment(experiment: Experiment) -> str:
@@ -131,11 +132,7 @@ def left_out_of(experiment: Experiment) -> str:
 
 
 def _pool(row: pd.Series) -> str:
-    return (
-        "one crowd coder"
-        if row["workers"] == 1
-        else f"{row['workers']} crowd coders pooled by {METHODS[row['method']]}"
-    )
+    return "one non-expert" if row["workers"] == 1 else METHODS[row["method"]].format(row["workers"])
 
 
 def _share(row: pd.Series) -> str:

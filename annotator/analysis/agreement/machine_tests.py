@@ -18,8 +18,8 @@ from learner.agreement.rates import Rates
 
 # The allowance for being cheaper. A machine is tested against the first of these groups that has enough codings.
 EPSILONS = {"expert": 0.2, "crowd": 0.1, "all": 0.1}
-ONE = {"expert": "an expert", "crowd": "a crowd coder", "all": "a coder"}
-SEVERAL = {"expert": "experts", "crowd": "crowd coders", "all": "coders"}
+ONE = {"expert": "an expert", "crowd": "a non-expert", "all": "a coder"}
+SEVERAL = {"expert": "experts", "crowd": "non-experts", "all": "coders"}
 TOO_FEW = f"It takes {FEWEST_ITEMS} items that it has answered and that two people have coded."
 
 
@@ -31,6 +31,7 @@ class MachineTest:
     """
 
     coder: str
+    variable: str
     group: str
     epsilon: float
     people: pd.DataFrame
@@ -54,22 +55,19 @@ class MachineTest:
 
     @property
     def verdict(self) -> str:
-        """The answer in one sentence."""
+        """The answer in one sentence, and then its grounds."""
         if self.objection:
             return f"About {self.coder}: {self.objection}"
         if self.people.empty:
             return (
-                f"Whether {self.coder} can replace a coder cannot be told until two people have both coded "
-                f"{FEWEST_ITEMS} of the items that it has answered."
+                f"It is too early to tell whether {self.coder} can replace a person in coding {self.variable}. "
+                f"Have two people code the same {FEWEST_ITEMS} or more of the items that it has answered."
             )
-        figures = (
-            f"it holds its own against {self.people['won'].sum():,} of {len(self.people):,} {SEVERAL[self.group]} "
-            f"in the alternative annotator test ({self.items:,} items, allowance {self.epsilon:g})"
-        )
-        if self.passes:
-            return f"{self.coder} can replace {ONE[self.group]}: {figures}."
+        can = "can" if self.passes else "has not shown that it can"
         return (
-            f"{self.coder} has not shown that it can replace {ONE[self.group]}: {figures}, and it takes half."
+            f"{self.coder} {can} replace {ONE[self.group]} in coding {self.variable}. It does about as well as "
+            f"{self.people['won'].sum():,} of the {len(self.people):,} {SEVERAL[self.group]}, and the alternative "
+            f"annotator test asks for half ({self.items:,} items, allowance {self.epsilon:g})."
         )
 
     @property
@@ -111,18 +109,19 @@ def machine_tests(
 
 
 def headline(tests: list[MachineTest]) -> str:
-    """One sentence for all machines."""
+    """The verdict on all machines together."""
     passed = [test.coder for test in tests if test.passes and test.group == tests[0].group]
     if len(tests) == 1 or tests[0].people.empty or tests[0].objection:
         return tests[0].verdict
     if passed:
         return (
-            f"Of {len(tests)} LLMs, {len(passed)} can replace {ONE[tests[0].group]} by the alternative annotator test, "
-            f"with an allowance of {tests[0].epsilon:g} for being cheaper: {', '.join(passed)}."
+            f"Of {len(tests)} LLMs, {len(passed)} can replace {ONE[tests[0].group]} in coding {tests[0].variable}: "
+            f"{', '.join(passed)}. That is by the alternative annotator test, with an allowance of "
+            f"{tests[0].epsilon:g} for being cheaper."
         )
     return (
-        f"None of the {len(tests)} LLMs has shown that it can replace {ONE[tests[0].group]}; "
-        f"{tests[0].coder} comes closest."
+        f"None of the {len(tests)} LLMs has shown that it can replace {ONE[tests[0].group]} in coding "
+        f"{tests[0].variable}. The closest is {tests[0].coder}."
     )
 
 
@@ -188,6 +187,7 @@ def _test(within: Scope, name: str, level: Level, epsilon: float | None) -> Mach
     people = people.where((answered & twice if len(table) else answered)[people.item])
     return MachineTest(
         name,
+        within.variable.name,
         group,
         allowance,
         table,

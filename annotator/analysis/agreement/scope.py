@@ -21,7 +21,7 @@ Coders = str | tuple[str, ...]
 """One of `GROUPS`, or the names of chosen coders."""
 
 COLUMNS = ["item", "coder", "role", "expert", "label"]
-GROUPS = {"all": "All coders", "expert": "Experts", "crowd": "Crowd"}
+GROUPS = {"all": "All coders", "expert": "Experts", "crowd": "Non-experts"}
 DRAWS = {
     "random": "Random sample",
     "all": "All codings",

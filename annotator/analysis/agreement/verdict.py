@@ -67,9 +67,23 @@ def basis(
         return ""
     more = advice(reliability.alpha(study, variable, coders, draw, level).iloc[0])
     more = "" if spelling.mismatches(within, within.names(coders)) else more
-    return " ".join(
-        filter(None, [more, within.note, diagnosis.left_out(study, variable, coders, draw, level)])
-    )
+    left_out = diagnosis.left_out(study, variable, coders, draw, level)
+    return " ".join(filter(None, [_at_each_depth(study, variable, coders, draw, level), more, within.note, left_out]))
+
+
+def _at_each_depth(study: Study, variable: Variable, coders: Coders, draw: str | None, level: str | None) -> str:
+    """For a tree: which depth the verdict is about, and alpha at the others."""
+    names = {view.depth: f"depth {view.depth}" for view in variable.depths} | {variable.full.depth: "the full code"}
+    others = [
+        f"{row.value:.3f} for {names[view.depth]}"
+        for view in variable.depths
+        if view.depth != variable.depth
+        for row in reliability.alpha(study, view, coders, draw, level).itertuples()
+        if not row.reason
+    ]
+    if not others:
+        return ""
+    return f"That is for {names[variable.depth]} of the tree, whose top codes are depth 1. Alpha is {' and '.join(others)}."
 
 
 def verdict(row: pd.Series) -> str:
@@ -77,11 +91,7 @@ def verdict(row: pd.Series) -> str:
     if row["reason"]:
         return f"Alpha is undefined for {row['variable']}. {row['reason']}"
     value, low, high = row["value"], row["low"], row["high"]
-    who = (
-        GROUPS[row["coders"]].lower().replace("crowd", "crowd coders")
-        if row["coders"] in GROUPS
-        else "these coders"
-    )
+    who = GROUPS.get(row["coders"], "these coders").lower()
     figure = (
         f"Alpha is {value:.3f} for {row['variable']} among {who} "
         f"(95% interval {low:.3f} to {high:.3f}, {row['items']:,} items)."

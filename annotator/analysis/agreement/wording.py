@@ -28,7 +28,7 @@ LEVELS = {
     "masi": "MASI",
     "jaccard": "Jaccard",
 }
-METHODS = {"expert": "One expert", "majority": "Majority", "dawid-skene": "Dawid-Skene"}
+METHODS = {"expert": "One expert", "majority": "Majority", "dawid-skene": "Weighted (Dawid-Skene)"}
 OVERALL = "Overall"
 
 

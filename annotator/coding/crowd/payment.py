@@ -61,7 +61,7 @@ def summary(study: Study, job: CrowdJob, now: float) -> str:
     finished = int((stored.workers(study.db, job.id)["ending"] == "finished").sum())
     working = places_taken(study, job, now) - finished
     return (
-        f"In {job.name}, {finished:,} of {counted(job.most_workers, 'worker')} {'has' if finished == 1 else 'have'} "
+        f"In the job “{job.name}”, {finished:,} of {counted(job.most_workers, 'worker')} {'has' if finished == 1 else 'have'} "
         f"finished and {working:,} {'is' if working == 1 else 'are'} at work."
         + " It takes no new workers."
         * (not job.open)

@@ -28,7 +28,7 @@ MOST_LISTED = 12
     "--level", metavar="LEVEL", help="The alt-test's level of measurement; by default the variable's."
 )
 @click.option("--expert-rate", type=click.FloatRange(min=0), help="What one coding by an expert costs.")
-@click.option("--crowd-rate", type=click.FloatRange(min=0), help="What one coding by a crowd coder costs.")
+@click.option("--crowd-rate", type=click.FloatRange(min=0), help="What one coding by a non-expert costs.")
 @click.option("--train", is_flag=True, help="Also train a classifier on each coder's or group's labels.")
 @click.option("--category", metavar="NAME", help="The category that they learn; implies --train.")
 @click.option("--learner", metavar="NAME", help="default, xgboost (the paper's), lasso...; implies --train.")
@@ -37,7 +37,7 @@ MOST_LISTED = 12
 )
 @format_option
 def compare(study_path: Path, style: str, **options: Any) -> None:
-    """Score the crowd and LLMs against the experts."""
+    """Score non-experts and LLMs against the experts."""
     with intercoder.open(study_path) as study:
         rows = study.compare(**options)
     if style != "table":

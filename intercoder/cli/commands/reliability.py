@@ -6,6 +6,8 @@ import click
 import intercoder
 from intercoder.cli.output import format_option, note, print_rows, study_argument
 
+MOST_LISTED = 40
+
 
 @click.command()
 @study_argument
@@ -22,7 +24,13 @@ def reliability(study_path: Path, style: str, **options: Any) -> None:
     with intercoder.open(study_path) as study:
         rows = study.reliability(**options)
     hidden = ["reason", "depth"] if (rows["depth"] == 1).all() else ["reason"]
-    print_rows(rows.drop(columns=hidden) if style == "table" else rows, style)
-    if style == "table":
-        for reason in rows["reason"][rows["reason"] != ""].unique():
-            note(f"Empty where undefined: {reason}")
+    if style != "table":
+        print_rows(rows, style)
+        return
+    if shortened := rows.groupby(["variable", "category"]).ngroups > MOST_LISTED:
+        rows = rows[rows["category"] == ""]
+    print_rows(rows.drop(columns=hidden), style)
+    if shortened:
+        note("Single categories are left out of this table; --format csv lists them.")
+    for reason in rows["reason"][rows["reason"] != ""].unique():
+        note(f"Empty where undefined: {reason}")

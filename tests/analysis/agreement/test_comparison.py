@@ -55,7 +55,7 @@ def test_ties_earn_part_credit_and_an_expert_is_held_out(study, code):
     code(study, "LLM", "model", "mmmm")
     table = comparison.against_experts(study, codebook.variable(study), "imported")
     accuracy = comparison.overview(table).set_index("coder")["accuracy"]
-    expected = {"One expert": 0.5, "Ann": 0.5, "Cy": 0.75, "Di": 0.25, "Crowd majority": 0.5, "LLM": 0}
+    expected = {"One expert": 0.5, "Ann": 0.5, "Cy": 0.75, "Di": 0.25, "Non-experts' majority": 0.5, "LLM": 0}
     assert accuracy[list(expected)].to_dict() == expected
     assert table.query("coder == 'Cy' and category == 'bad' and statistic == 'precision'")["reason"].item()
 
@@ -100,11 +100,11 @@ def test_the_pooling_curve_follows_the_binomial_law(new_study, code):
 @pytest.mark.parametrize(
     ("experts", "crowd", "items", "words"),
     [
-        ([0.9, 0.9], [0.8] * 5, 300, "crowd coders pooled by .* to match one expert"),
-        ([0.95, 0.95], [0.3] * 3, 300, "falls short"),
-        ([0.9, 0.9], [0.9], 20, "Too few items to tell: experts and crowd share 20"),
-        ([0.9, 0.9], [0.9], 40, "Too few items to tell: on 40"),
-        ([0.9], [0.8] * 2, 60, "until two experts"),
+        ([0.9, 0.9], [0.8] * 5, 300, "takes [2-5] non-experts to match one expert in coding tone"),
+        ([0.95, 0.95], [0.3] * 3, 300, "fall short"),
+        ([0.9, 0.9], [0.9], 20, "too few items to tell .* the same 20"),
+        ([0.9, 0.9], [0.9], 40, "too few items to tell .* On 40"),
+        ([0.9], [0.8] * 2, 60, "have two experts"),
         ([0.9], [0.1] * 2, 60, "too seldom"),
         ([0.4, 0.4], [0.9], 300, "low bar"),
         ([], [0.9, 0.9], 60, "No expert"),
@@ -243,4 +243,4 @@ def test_two_crowd_coders_are_judged_by_their_majority(study, code):
     for name, role in (("Ann", "expert"), ("Bo", "crowd"), ("Cy", "crowd")):
         code(study, name, role, "gbm" * 20 if name != "Cy" else "gbg" * 20)
     said = conclusion.conclusion(study, codebook.variable(study), "imported")
-    assert "pooled by Dawid-Skene" not in said and "go by the majority" in said
+    assert "more weight" not in said and "go by their majority" in said

@@ -51,11 +51,11 @@ def test_a_lead_reads_reliability_and_compares_the_coders(study, code, server, v
     click_row(page, "another chose", 1, "bad or mixed: 1 of 1 items")
     choose(page, "Coders", "Experts")
     expect(page.get_by_text("the codings can be relied on")).to_be_visible()
-    choose(page, "Coders", "Crowd")
+    choose(page, "Coders", "Non-experts")
     expect(page.get_by_text("Alpha is undefined for tone. There is only one coder")).to_be_visible()
 
     open_page(page, "Compare coders")
-    expect(page.get_by_text("the crowd falls short")).to_be_visible()
+    expect(page.get_by_text("Non-experts fall short")).to_be_visible()
     expect(page.get_by_text("**LLM** can replace an expert")).to_be_visible()
     tab(page, "By group")
     expect(page.get_by_text("**LLM** shows no clear lean with group")).to_be_visible()

@@ -39,7 +39,7 @@ def test_the_page_offers_the_merge_and_then_gives_a_verdict(tmp_path, cli, serve
     open_page(page, "Compare coders")
     expect(page.get_by_text("There is no verdict yet")).to_be_visible()
     click(page, "Merge “view” into “opinion”")
-    expect(page.get_by_text("it takes one crowd coder to match")).to_be_visible()
+    expect(page.get_by_text("It takes 1 non-expert to match")).to_be_visible()
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -170,7 +170,7 @@ def test_nobody_codes_an_item_whose_key_they_saw_in_practice(study, job):
 
 def test_a_worker_who_finds_no_items_gets_their_code(study, job):
     plan.set_plan(study, CodingPlan(random_experts=1, active_experts=1))
-    assert "No item wants a crowd coder" in jobs.problems(study, job)[0]
+    assert "No items are left for workers" in jobs.problems(study, job)[0]
     assert Hired(study, job, "ADA").qualify().work().worker.ending == "finished"
 
     plan.set_plan(study, CodingPlan(sample_cap=0))
