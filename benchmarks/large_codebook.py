@@ -77,7 +77,9 @@ def prepare(path: Path, shape: str) -> None:
 def processor_seconds(*arguments: str) -> float:
     before = os.times()
     subprocess.run([*INTERCODER, *arguments], check=True, capture_output=True)
-    return os.times().children_user + os.times().children_system - before.children_user - before.children_system
+    return (
+        os.times().children_user + os.times().children_system - before.children_user - before.children_system
+    )
 
 
 def seconds_taken(page: Page) -> float:
@@ -122,7 +124,8 @@ def page_times(folder: Path, paths: dict[str, Path]) -> dict[str, dict[str, floa
 
 def command_times(paths: dict[str, Path]) -> dict[str, dict[str, float]]:
     return {
-        shape: {name: processor_seconds(name, str(path)) for name in COMMANDS} for shape, path in paths.items()
+        shape: {name: processor_seconds(name, str(path)) for name in COMMANDS}
+        for shape, path in paths.items()
     }
 
 

@@ -88,11 +88,14 @@ class LlmMethods(StudyBase):
         from annotator.coding.llm import trials
 
         options = self._run_options(name, input_price, output_price, limit=limit)
+        plan = trials.plan(self._study, name, options)
         if dry_run:
-            return _planned(trials.plan(self._study, name, options))
+            return _planned(plan)
         run = trials.run(self._study, name, options, self._progress)
         trial = trials.result(self._study, name)
-        return with_notes(trial.misses, run.summary, trial.summary, *trial.comparisons)
+        return with_notes(
+            trial.misses, run.summary, trial.summary, trials.shortfall(plan), *trial.comparisons
+        )
 
     @study_method
     def llm_run(

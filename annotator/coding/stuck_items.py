@@ -17,7 +17,7 @@ class Stuck:
     """Everyone who could take these items has had them, has reached their limit or is the wrong kind of coder."""
 
     for_nobody: frozenset[int]
-    for_owner: frozenset[int]  # Only the study's owner is left, in a study that has other coders.
+    for_owner: frozenset[int]  # Only the study's owner is left, who has a team and has not coded so far.
 
     @property
     def items(self) -> frozenset[int]:
@@ -34,7 +34,8 @@ class Stuck:
             )
         if self.for_owner:
             found.append(
-                f"Nobody but the study's owner can take {counted(len(self.for_owner), 'waiting item')}."
+                f"Only the person who made this study can take {counted(len(self.for_owner), 'waiting item')}, and "
+                "they have not coded yet. If they do not mean to, invite another coder."
             )
         return found
 
@@ -64,7 +65,8 @@ def find(study: Study) -> Stuck:
         if owner and owner.set_aside
         else demand.open_to(db, left, owner.id if owner else None, expert=True)
     )
+    owner_codes = owner is not None and assignments.tally(db, owner.id)[0] > 0
     return Stuck(
         frozenset(item_of[entry] for entry in left - owners) | kept,
-        frozenset(item_of[entry] for entry in owners if team),
+        frozenset(item_of[entry] for entry in owners if team and not owner_codes),
     )

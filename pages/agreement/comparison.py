@@ -79,8 +79,8 @@ def _machines(tests: list[machine_tests.MachineTest]) -> None:
 
 def _against_experts(study: Study, within: Scope) -> None:
     st.caption(
-        "This shows how often each coder gives the answer of the experts' majority. An expert is scored against the other experts, "
-        "which shows the most that can be expected."
+        "This shows how often each coder gives the answer of the experts' majority. An expert is scored against "
+        "the other experts, which shows the most that can be expected."
     )
     rows = comparison.overview(comparison.against_experts(study, within.variable, within.draw))
     groups = rows[rows["role"].isin(["group", MODEL])]

@@ -89,7 +89,7 @@ def _all_variables(study: Study) -> None:
 
 def _choices(study: Study, variable: Variable) -> tuple[Scope, Coders, str]:
     options, levels = GROUPS | {"chosen": "Choose by name"}, reliability.levels(variable)
-    group = st.selectbox("Coders", list(options), format_func=options.__getitem__, width=180)
+    group = widgets.kept_choice("Coders", "coders", list(options), format_func=options.__getitem__, width=180)
     within = scope(study, variable, parts.choose_draw(study, variable, scope(study, variable).draw))
     level = levels[0]
     if len(levels) > 1:

@@ -61,8 +61,14 @@ def trial(study: Study, version: PromptVersion) -> None:
         prices = _prices(study, version)
     options = RunOptions(limit=size, **prices)
     plan = trials.plan(study, version.name, options)
+    if fewer := trials.shortfall(plan):
+        st.caption(fewer)
     if plan.texts:
         _offer(study, plan, "Try the prompt", trials.run)
+    else:
+        st.markdown(
+            "If you are satisfied, go on to **3. Run it**. If not, improve the codebook or the prompt and try again."
+        )
     if len(result.scores) > 1:
         st.caption(
             "Each version's agreement with your coders on these texts. A few dozen texts give wide intervals."

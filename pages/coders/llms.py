@@ -48,7 +48,7 @@ def show(study: Study) -> None:
         chosen = options[number]
     if chosen is None or not names:
         st.markdown(
-            "**A large language model (LLM) can code your texts by the codebook, and Intercoder tests it against people.**"
+            "**A large language model (LLM) can code your texts, and Intercoder tests it against people.**"
         )
         st.caption(
             "Its answers help the classifier and narrow your estimates. They never count as a person's label."

@@ -43,7 +43,8 @@ def _field(name: str, plan: CodingPlan) -> Any:
 
 def draw(study: Study) -> None:
     current = study.load(CodingPlan)
-    name = st.radio(
+    choosing, adjusting = st.columns([4, 3], gap="large")
+    name = choosing.radio(
         "Who codes what",
         list(DESIGNS),
         list(DESIGNS).index(designs.name_of(current)),
@@ -52,7 +53,7 @@ def draw(study: Study) -> None:
         label_visibility="collapsed",
     )
     plan = replace(designs.starting_point(name, current), state="")
-    with st.form(f"plan {name} {plan}", border=False):
+    with adjusting, st.form(f"plan {name} {plan}", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             settings = {each: _field(each, plan) for each in (*DESIGNS[name].adjustable, "limit")}
         row = st.container(horizontal=True, vertical_alignment="center")

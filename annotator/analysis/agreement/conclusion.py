@@ -51,7 +51,9 @@ def caveats(study: Study, variable: Variable, draw: str) -> str:
     if spelling.mismatches(within, within.names()):
         return ""
     if len(within.names("crowd")) == 2 and not comparison.obstacle(within):
-        sentences.append("With only two non-experts, nothing shows who is more accurate, so go by their majority.")
+        sentences.append(
+            "With only two non-experts, nothing shows who is more accurate, so go by their majority."
+        )
     [experts] = reliability.alpha(study, variable, "expert", draw).itertuples()
     if experts.high < TENTATIVE:
         sentences.append(
@@ -63,7 +65,7 @@ def caveats(study: Study, variable: Variable, draw: str) -> str:
 
 def of_pooling(curve: pd.DataFrame, variable: Variable) -> str:
     """The answer in one sentence, and then its grounds."""
-    pools, task = curve[curve["method"] != "expert"], f"in coding {variable.name}"
+    pools, task = curve[curve["method"] != "expert"], f"in coding “{variable.name}”"
     largest = pools[pools["workers"] == pools["workers"].max()]
     best = largest.loc[largest["value"].idxmax()]
     early = f"There are too few items to tell whether non-experts can match an expert {task}."
@@ -87,7 +89,9 @@ def of_pooling(curve: pd.DataFrame, variable: Variable) -> str:
     close = close.sort_values(["workers", "value"], ascending=[True, False])
     if len(level := close[close["gap_high"] >= 0]):
         first = level.iloc[0]
-        return f"It takes {counted(first['workers'], 'non-expert')} to match one expert {task}. {grounds(first)}"
+        return (
+            f"It takes {counted(first['workers'], 'non-expert')} to match one expert {task}. {grounds(first)}"
+        )
     if len(close):
         return f"Non-experts come close to an expert {task}, but stay just behind. {grounds(best)}"
     if (largest["gap_high"] < 0).all():

@@ -60,12 +60,12 @@ class MachineTest:
             return f"About {self.coder}: {self.objection}"
         if self.people.empty:
             return (
-                f"It is too early to tell whether {self.coder} can replace a person in coding {self.variable}. "
+                f"It is too early to tell whether {self.coder} can replace a person in coding “{self.variable}”. "
                 f"Have two people code the same {FEWEST_ITEMS} or more of the items that it has answered."
             )
         can = "can" if self.passes else "has not shown that it can"
         return (
-            f"{self.coder} {can} replace {ONE[self.group]} in coding {self.variable}. It does about as well as "
+            f"{self.coder} {can} replace {ONE[self.group]} in coding “{self.variable}”. It does about as well as "
             f"{self.people['won'].sum():,} of the {len(self.people):,} {SEVERAL[self.group]}, and the alternative "
             f"annotator test asks for half ({self.items:,} items, allowance {self.epsilon:g})."
         )
@@ -115,13 +115,13 @@ def headline(tests: list[MachineTest]) -> str:
         return tests[0].verdict
     if passed:
         return (
-            f"Of {len(tests)} LLMs, {len(passed)} can replace {ONE[tests[0].group]} in coding {tests[0].variable}: "
+            f"Of {len(tests)} LLMs, {len(passed)} can replace {ONE[tests[0].group]} in coding “{tests[0].variable}”: "
             f"{', '.join(passed)}. That is by the alternative annotator test, with an allowance of "
             f"{tests[0].epsilon:g} for being cheaper."
         )
     return (
         f"None of the {len(tests)} LLMs has shown that it can replace {ONE[tests[0].group]} in coding "
-        f"{tests[0].variable}. The closest is {tests[0].coder}."
+        f"“{tests[0].variable}”. The closest is {tests[0].coder}."
     )
 
 

@@ -68,12 +68,18 @@ def basis(
     more = advice(reliability.alpha(study, variable, coders, draw, level).iloc[0])
     more = "" if spelling.mismatches(within, within.names(coders)) else more
     left_out = diagnosis.left_out(study, variable, coders, draw, level)
-    return " ".join(filter(None, [_at_each_depth(study, variable, coders, draw, level), more, within.note, left_out]))
+    return " ".join(
+        filter(None, [_at_each_depth(study, variable, coders, draw, level), more, within.note, left_out])
+    )
 
 
-def _at_each_depth(study: Study, variable: Variable, coders: Coders, draw: str | None, level: str | None) -> str:
+def _at_each_depth(
+    study: Study, variable: Variable, coders: Coders, draw: str | None, level: str | None
+) -> str:
     """For a tree: which depth the verdict is about, and alpha at the others."""
-    names = {view.depth: f"depth {view.depth}" for view in variable.depths} | {variable.full.depth: "the full code"}
+    names = {view.depth: f"depth {view.depth}" for view in variable.depths} | {
+        variable.full.depth: "the full code"
+    }
     others = [
         f"{row.value:.3f} for {names[view.depth]}"
         for view in variable.depths
@@ -81,9 +87,8 @@ def _at_each_depth(study: Study, variable: Variable, coders: Coders, draw: str |
         for row in reliability.alpha(study, view, coders, draw, level).itertuples()
         if not row.reason
     ]
-    if not others:
-        return ""
-    return f"That is for {names[variable.depth]} of the tree, whose top codes are depth 1. Alpha is {' and '.join(others)}."
+    which = f"That is for {names[variable.depth]} of the tree, whose top codes are depth 1."
+    return f"{which} Alpha is {' and '.join(others)}." if others else ""
 
 
 def verdict(row: pd.Series) -> str:

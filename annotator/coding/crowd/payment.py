@@ -61,8 +61,8 @@ def summary(study: Study, job: CrowdJob, now: float) -> str:
     finished = int((stored.workers(study.db, job.id)["ending"] == "finished").sum())
     working = places_taken(study, job, now) - finished
     return (
-        f"In the job “{job.name}”, {finished:,} of {counted(job.most_workers, 'worker')} {'has' if finished == 1 else 'have'} "
-        f"finished and {working:,} {'is' if working == 1 else 'are'} at work."
+        f"In the job “{job.name}”, {finished:,} of {counted(job.most_workers, 'worker')} "
+        f"{'has' if finished == 1 else 'have'} finished and {working:,} {'is' if working == 1 else 'are'} at work."
         + " It takes no new workers."
         * (not job.open)
     )

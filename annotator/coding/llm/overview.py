@@ -52,4 +52,6 @@ def standing(study: Study, name: str, number: int | None = None) -> str:
                 for cause, count in stored.causes(study.db, version.coder_id).items()
             ]
             return " ".join([f"{who} has answered {machine.answered:,} of {total}.", *missing])
+    if stored.usage(study.db, version.id)[0]:
+        return f"{who} has been tried, but has not been run on your texts yet."
     return f"{who} has not coded any texts yet."

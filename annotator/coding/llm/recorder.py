@@ -19,7 +19,7 @@ from db import machines as stored
 HOPELESS = 20  # so many replies without one answer end a run
 ADVICE = {
     replies.CUT_OFF: " Allow a longer reply under Connection, or with --max-tokens.",
-    replies.TOO_LONG: " The prompt and the longest reply count too, so shorten them or raise the server's context length.",
+    replies.TOO_LONG: " The prompt and the longest reply count too; shorten them, or raise the model's context length.",
 }
 CHUNK = 1000
 

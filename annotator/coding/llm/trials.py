@@ -11,6 +11,7 @@ from annotator.coding.llm import plans, prompts, replies, runs, versions
 from annotator.coding.llm.plans import RunOptions, RunPlan
 from annotator.coding.llm.replies import LlmAnswer
 from annotator.common.errors import UserError
+from annotator.common.plurals import counted
 from annotator.common.progress import Progress, quiet
 from annotator.core import codebook, coders, codings, items, labels, machines, sample
 from annotator.core.codebook import Variable
@@ -77,6 +78,16 @@ def plan(study: Study, name: str, options: RunOptions) -> RunPlan:
     found = found[found.isin(tried)].append(found[~found.isin(tried)])
     options = replace(options, limit=options.limit or SIZE)
     return plans.plan_for(study, version, options, found[: options.limit].tolist())
+
+
+def shortfall(plan: RunPlan) -> str:
+    """Why a trial has fewer texts than were asked for, or an empty string."""
+    if len(plan.rows) >= (plan.options.limit or 0):
+        return ""
+    return (
+        f"The trial has only {counted(len(plan.rows), 'text')}. It can use those on which your coders reached an "
+        "answer outside the random sample, unless the prompt quotes them. Another pilot would give it more."
+    )
 
 
 def run(study: Study, name: str, options: RunOptions, progress: Progress = quiet) -> runs.LlmRun:

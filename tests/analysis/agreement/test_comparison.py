@@ -100,7 +100,7 @@ def test_the_pooling_curve_follows_the_binomial_law(new_study, code):
 @pytest.mark.parametrize(
     ("experts", "crowd", "items", "words"),
     [
-        ([0.9, 0.9], [0.8] * 5, 300, "takes [2-5] non-experts to match one expert in coding tone"),
+        ([0.9, 0.9], [0.8] * 5, 300, "takes [2-5] non-experts to match one expert in coding “tone”"),
         ([0.95, 0.95], [0.3] * 3, 300, "fall short"),
         ([0.9, 0.9], [0.9], 20, "too few items to tell .* the same 20"),
         ([0.9, 0.9], [0.9], 40, "too few items to tell .* On 40"),
@@ -178,7 +178,7 @@ def test_codings_without_texts_are_compared_but_not_trained_on(tmp_path, cli):
     lines = [f"{i},{role},{role},{'ab'[i % 2]}," for i in range(60) for role in ("expert", "crowd")]
     (tmp_path / "c.csv").write_text("\n".join(["item_id,coder,role,label,text", *lines]))
     cli("import-codings", tmp_path / "s.db", tmp_path / "c.csv")
-    assert "label on 100%" in cli("compare", tmp_path / "s.db").stderr
+    assert "expert's on 100%" in cli("compare", tmp_path / "s.db").stderr
     assert "different texts" in cli("compare", tmp_path / "s.db", "--train", fails=True).stderr
 
 

@@ -35,7 +35,9 @@ def test_a_real_tree_has_the_packages_alpha_at_each_depth(data, new_study):
     stops = rng.random(600) < 0.1
     full = np.array(["c" + first, np.where(stops, parents[near], "c" + near)])
     with coded(new_study(600), Variable("topic", categories=tuple(tree)), Ann=full[0], Bo=full[1]) as study:
-        rows = study.reliability().query("statistic == 'alpha' and category == '' and coders == 'all'")
+        table = study.reliability()
+    rows = table.query("statistic == 'alpha' and category == '' and coders == 'all'")
+    assert f"Alpha is {rows['value'].iloc[1]:.3f} for depth 1." in table.attrs["notes"][0]
     grids = (full, np.array([parents[first], parents[near]]))
     numbered = (np.unique(grid, return_inverse=True)[1].reshape(2, -1) for grid in grids)
     assert rows["depth"].tolist() == [2, 1]

@@ -42,7 +42,12 @@ def test_the_alt_test_by_hand_on_a_scale():
 @pytest.mark.parametrize(
     ("role", "people", "care", "words"),
     [
-        ("expert", 3, 0.95, "LLM can replace an expert in coding tone. It does about as well as 3 of the 3"),
+        (
+            "expert",
+            3,
+            0.95,
+            "LLM can replace an expert in coding “tone”. It does about as well as 3 of the 3",
+        ),
         ("expert", 3, 0.2, "LLM has not shown that it can replace an expert"),
         ("crowd", 3, 0.95, "LLM can replace a non-expert"),
         ("expert", 1, 0.95, "Have two people code the same 30"),

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from annotator.core import codebook
 from annotator.core.codebook import Variable
-from tests.support.harness import open_page, wait_until
+from tests.support.harness import open_page, settle, wait_until
 from tests.support.steps import chart_file, choose, click, tab
 
 
@@ -17,11 +17,15 @@ def click_row(page, heading, row, until):
     table = page.get_by_test_id("stDataFrame").filter(has=page.locator("th", has_text=heading))
 
     def opens():
-        table.hover(position={"x": 50, "y": 53 + 35 * row})
-        table.click(position={"x": 60, "y": 53 + 35 * row}, delay=100)
-        with suppress(BrowserTimeout):
-            page.get_by_text(until).wait_for(timeout=5000)
+        settle(page)
+        if page.get_by_text(until).count():
             return True
+        page.keyboard.press("Escape")  # A second click on a cell opens it over the table.
+        with suppress(BrowserTimeout):
+            table.hover(position={"x": 50, "y": 53 + 35 * row}, timeout=5000)
+            table.click(position={"x": 60, "y": 53 + 35 * row}, delay=100, timeout=5000)
+            page.get_by_text(until).wait_for(timeout=5000)
+        return False
 
     wait_until(opens)
 
@@ -52,6 +56,7 @@ def test_a_lead_reads_reliability_and_compares_the_coders(study, code, server, v
     choose(page, "Coders", "Experts")
     expect(page.get_by_text("the codings can be relied on")).to_be_visible()
     choose(page, "Coders", "Non-experts")
+    wait_until(lambda: "coders=crowd" in page.url)
     expect(page.get_by_text("Alpha is undefined for tone. There is only one coder")).to_be_visible()
 
     open_page(page, "Compare coders")

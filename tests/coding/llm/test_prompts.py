@@ -130,6 +130,7 @@ def test_a_trial_keeps_clear_of_the_sample_and_compares_versions(study, endpoint
         == [["bad", "mixed", "It is **mixed**."]] * 3
     )
     assert sorted(endpoint.texts) == items.texts(study, range(13, 22)) and not machines.described(study)
+    assert "The trial has only 9 texts" in misses.attrs["notes"][2]
 
     [quoted] = items.texts(study, [13])
     (tmp_path / "prompt.txt").write_text(f"Mixed is bad. Good is: {quoted}")

@@ -219,7 +219,10 @@ def test_items_that_nobody_can_take_are_told_from_those_that_wait(study):
     assert not stuck_items.find(study).items
     code_all(study, "Ann", state="skipped")
     assert stuck_items.find(study) == stuck_items.Stuck(frozenset(), frozenset(drawn))
-    code_all(study, coders.owner(study).name, "lead")
+    owner, cards = dealt(study, coders.owner(study).name, "lead")
+    post(study, owner, [answer(study, cards[0], tone="good")])
+    assert not stuck_items.find(study).for_owner
+    code_all(study, owner.name, "lead")
     assert stuck_items.find(study).for_nobody == set(drawn)
     assert "Nobody on the team can take 4 waiting items" in stuck_items.find(study).sentences[0]
     coders.invite(study, "Bo", "crowd")
