@@ -1,9 +1,10 @@
-"""Time and memory of the import and export commands, beside plain pandas doing the least it could.
+"""Time and memory of the import and export commands, beside those of release 0.1.0 if its checkout is named.
 
-python -m benchmarks.files [--rows 100000 1000000] [--formats csv xlsx]
+python -m benchmarks.files [--rows 100000] [--runs 3] [--release FOLDER]
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -19,29 +20,45 @@ from annotator.files.writing import write_table
 from tests.support.datasets import read
 
 INTERCODER = [sys.executable, "-m", "intercoder.cli"]
-PANDAS = [sys.executable, "-c"]
-PLAIN_IMPORT = """import pandas, sqlite3
-pandas.read_csv('in.csv', dtype=str, keep_default_na=False).to_sql('items', sqlite3.connect('plain.db'), index=False)"""
-PLAIN_EXPORT = """import pandas, sqlite3
-pandas.read_sql('SELECT * FROM items', sqlite3.connect('plain.db')).to_csv('plain.csv', index=False)"""
+RELEASE = [sys.executable, "-c", "from annotator.cli import main; main()"]
+CHECKOUT = Path(__file__).parents[1]
+STEPS = {
+    "import": "import study.db items.csv",
+    "import-codings": "import-codings study.db codings.csv",
+    "items to CSV": "export study.db items -o out.csv",
+    "items to Excel": "export study.db items -o out.xlsx",
+    "codings to CSV": "export study.db codings -o out.csv",
+    "labels to Stata": "export study.db labels -o out.dta",
+}
 
 
-def make_file(path: Path, rows: int) -> None:
+def make_items(path: Path, rows: int) -> None:
     """Real tweets with their four columns, repeated under new ids that come in no order."""
-    tweets = read("governor-tweets")
-    ids = np.random.default_rng(1).permutation(rows) + 1_300_000_000_000_000_000
+    tweets, ids = read("governor-tweets"), np.random.default_rng(1).permutation(rows).astype(str)
     parts = np.array_split(np.arange(rows), -(-rows // 50_000))
-    write_table(
-        (tweets.iloc[part % len(tweets)].assign(id=ids[part].astype(str)) for part in parts),
-        path,
-        verbatim=True,
-    )
+    pieces = (tweets.iloc[part % len(tweets)].assign(id=np.char.add("u", ids[part])) for part in parts)
+    write_table(pieces, path, verbatim=True)
 
 
-def measure(command: list[str], folder: str) -> dict[str, float]:
+def coding_rows(count: int, coders: int = 5_000) -> pd.DataFrame:
+    """Made-up answers in no order, by ten different coders for each item."""
+    chance, place = np.random.default_rng(1), np.arange(count)
+    who = (chance.integers(coders, size=count // 10 + 1)[place // 10] + place % 10 * 7) % coders
+    rows = {
+        "item_id": np.char.add("u", (place // 10).astype(str)),
+        "coder": np.char.add("worker ", who.astype(str)),
+        "label": chance.choice(["negative", "neutral", "positive"], count),
+    }
+    return pd.DataFrame(rows).sample(frac=1, random_state=1)
+
+
+def measure(command: list[str], folder: Path | str, checkout: Path = CHECKOUT) -> dict[str, float]:
     """A whole process, its start included."""
     start, peak, cpu = time.perf_counter(), 0, 0.0
-    process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    process = psutil.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while process.poll() is None:
         with suppress(psutil.Error):
             peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
@@ -51,29 +68,29 @@ def measure(command: list[str], folder: str) -> dict[str, float]:
     return {"seconds": time.perf_counter() - start, "cpu_seconds": cpu, "peak_mb": peak / 1e6}
 
 
-def run(rows: int, formats: list[str], baseline: bool) -> pd.DataFrame:
-    steps = {"import": [*INTERCODER, "import", "study.db", "in.csv"]}
-    steps |= {
-        f"export {name}": [*INTERCODER, "export", "study.db", "items", "-o", f"out.{name}"]
-        for name in formats
-    }
-    if baseline:
-        steps |= {"pandas import": [*PANDAS, PLAIN_IMPORT], "pandas export csv": [*PANDAS, PLAIN_EXPORT]}
-    with tempfile.TemporaryDirectory() as folder:
-        make_file(Path(folder, "in.csv"), rows)
-        table = pd.DataFrame({step: measure(command, folder) for step, command in steps.items()}).T
-    plain = table["seconds"].reindex("pandas " + table.index).to_numpy()
-    return table.assign(rows=rows, times_pandas=table["seconds"] / plain)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--formats", nargs="+", default=["csv", "xlsx"])
+    parser.add_argument("--rows", type=int, default=100_000, help="As many items, and as many codings.")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--steps", nargs="+", default=list(STEPS))
+    parser.add_argument("--release", type=Path)
     options = parser.parse_args()
-    tables = [run(rows, options.formats, rows == options.rows[0]) for rows in options.rows]
-    table = pd.concat(each.assign(times_first=each["seconds"] / tables[0]["seconds"]) for each in tables)
-    print(table.round(2).to_string(na_rep=""))
+    versions = {"now": (INTERCODER, CHECKOUT)} | (
+        {"0.1.0": (RELEASE, options.release)} if options.release else {}
+    )
+    results = []
+    with tempfile.TemporaryDirectory() as folder:
+        make_items(Path(folder, "items.csv"), options.rows)
+        coding_rows(options.rows, coders=100).to_csv(Path(folder, "codings.csv"), index=False)
+        for _ in range(options.runs):
+            for version, (program, checkout) in versions.items():
+                for step in options.steps:
+                    found = measure([*program, *STEPS[step].split()], folder, checkout)
+                    results.append({"step": step, "version": version, **found})
+                Path(folder, "study.db").unlink()
+    print(
+        pd.DataFrame(results).groupby(["step", "version"], sort=False).median().unstack().round(2).to_string()
+    )
 
 
 if __name__ == "__main__":

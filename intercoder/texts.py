@@ -79,6 +79,7 @@ class TextMethods(StudyBase):
         coder_column: str | None = None,
         variable_column: str | None = None,
         leave_out: Names = (),
+        items_in: str | None = None,
         coder: str | None = None,
         role: str = "crowd",
         role_of: Mapping[str, str] | None = None,
@@ -110,6 +111,7 @@ class TextMethods(StudyBase):
             coder_column=coder_column,
             variable_column=variable_column,
             leave_out=_several(leave_out),
+            items_in=items_in,
             coder=coder,
             role=role,
             role_of=_texts(role_of),
@@ -202,7 +204,7 @@ class TextMethods(StudyBase):
         given = list(files) if isinstance(files, list | tuple) else [files]
         if not given or not all(isinstance(each, str | os.PathLike | pd.DataFrame) for each in given):
             raise UserError("Give a pandas DataFrame, the path of a file, or a list of them.")
-        paths = [Path(each).expanduser() for each in given if not isinstance(each, pd.DataFrame)]
+        paths = [Path(each).expanduser() for each in given if isinstance(each, str | os.PathLike)]
         if left_out:
             check_apart(Path(left_out), [self._study.path, *paths])
             check_format(Path(left_out).suffix)

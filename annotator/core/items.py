@@ -28,9 +28,8 @@ class AddedItems:
     added: int
     already_there: int
     met: Sequence[int] = ()  # the items that were there before this call
-    filled: Mapping[int, Sequence[str]] = field(
-        default_factory=dict
-    )  # the columns, or text, that each gained
+    # The columns, or the text, that each item gained.
+    filled: Mapping[int, Sequence[str]] = field(default_factory=dict)
 
     @property
     def completed(self) -> int:

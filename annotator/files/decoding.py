@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 import io
-from itertools import filterfalse, islice
 from typing import BinaryIO
 
 import chardet
@@ -14,19 +13,19 @@ USUAL_ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "iso8859-2"),
     *("koi8-r", "cp874", "cp932", "euc-jis-2004", "gb18030", "big5hkscs", "cp949"),
 )
-_FIRST_LINES, _SAMPLE_LINES = 3, 20
+# A longer file is judged by its start, so that it can be read in bounded memory.
+_JUDGED_BYTES = 8 * 1024**2
 
 
 def encoding_of(file: BinaryIO) -> str:
-    """chardet weighs only the start of what it is given, so it gets the first lines and the next ones beyond ASCII."""
-    with io.TextIOWrapper(file, "latin-1", newline="") as lines:
-        telling = [*islice(lines, _FIRST_LINES), *islice(filterfalse(str.isascii, lines), _SAMPLE_LINES)]
-    sample = "".join(telling).encode("latin-1")
+    """What chardet finds. UTF-8 is the default, where it finds no text or nothing beyond ASCII."""
     found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=USUAL_ENCODINGS, compat_names=False
-    )
-    # chardet names no encoding for a text with many control characters.
-    return found["encoding"] or "utf-8"
+        file.read(_JUDGED_BYTES + 1),
+        max_bytes=_JUDGED_BYTES,
+        include_encodings=USUAL_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
+    return found if found and found != "ascii" else "utf-8"
 
 
 def decode(data: bytes, name: str) -> str:

@@ -5,88 +5,33 @@ from collections.abc import Iterable, Sequence
 
 from annotator.common.errors import UserError
 
+
+def _usual(*lines: str) -> tuple[str, ...]:
+    return tuple(" ".join(lines).split())
+
+
 # Each in order of preference, spelled as `key` spells them.
-TEXT = (
-    *("text", "fulltext", "tweet", "tweettext", "content", "sentence", "body", "paragraph", "provision"),
-    *(
-        "message",
-        "post",
-        "statement",
-        "speech",
-        "comment",
-        "review",
-        "response",
-        "abstract",
-        "texte",
-        "texto",
-        *("testo", "tekst", "teksti", "metin", "текст", "文本", "テキスト", "本文"),
-    ),
+TEXT = _usual(
+    "text fulltext tweet tweettext content sentence body paragraph provision message post statement speech",
+    "comment review response abstract texte texto testo tekst teksti metin текст 文本 テキスト 本文",
 )
-ID = (
-    *("id", "itemid", "idstr", "tweetid", "statusid", "textid", "docid", "sentenceid", "postid"),
-    *("unitid", "hitid", "responseid", "uid", "uuid"),
+ID = _usual(
+    "id itemid idstr tweetid statusid textid docid sentenceid postid unitid hitid responseid uid uuid"
 )
-CODED_ITEM = (
+CODED_ITEM = _usual(
     "itemid",
     *ID,
-    "item",
-    "unit",
-    "task",
-    "taskid",
-    "case",
-    "caseid",
-    "subject",
-    "articleid",
-    "documentid",
-    "instanceid",
-    "commentid",
+    "item unit task taskid case caseid subject articleid documentid instanceid commentid",
 )
-CODER = (
-    *("coder", "coderid", "codername", "annotator", "annotatorid", "rater", "raterid"),
-    *("worker", "workerid", "judge", "observer", "labeler", "labeller", "codedby"),
-    *(
-        "kodierer",
-        "kodiererin",
-        "codierer",
-        "codiererin",
-        "codeur",
-        "codeuse",
-        "annotateur",
-        "codificador",
-        "anotador",
-    ),
-    *(
-        "codificatore",
-        "annotatore",
-        "koder",
-        "kodare",
-        "koodaaja",
-        "kodlayıcı",
-        "кодировщик",
-        "编码员",
-        "编码者",
-        "コーダー",
-    ),
+CODER = _usual(
+    "coder coderid codername annotator annotatorid rater raterid worker workerid judge observer labeler labeller",
+    "codedby kodierer kodiererin codierer codiererin bewerter codeur codeuse annotateur évaluateur codificador",
+    "codificadora anotador evaluador avaliador codificatore annotatore valutatore beoordelaar koder kodare bedömare",
+    "koodaaja kodér kódoló kodlayıcı κωδικοποιητής кодировщик разметчик 编码员 编码者 标注员 コーダー 評定者 코더",
 )
-LABEL = (
-    "label",
-    "labels",
-    "code",
-    "coding",
-    "category",
-    "class",
-    "answer",
-    "rating",
-    "annotation",
-    "value",
-    "kategorie",
-    "catégorie",
-    "categoría",
-    "categoria",
-    "categorie",
-    "etiqueta",
-    "étiquette",
-    "标签",
+LABEL = _usual(
+    "label labels code coding category class answer rating annotation value",
+    "kategorie catégorie categoría categoria categorie etiqueta étiquette 标签",
 )
 
 

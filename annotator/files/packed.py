@@ -40,7 +40,10 @@ def packed_files(path: Path) -> Iterator[tuple[PurePosixPath, Iterator[bytes]]]:
         inner = PurePosixPath(path.stem)
         with _OPENERS[path.suffix.lower()](path) as file:
             # A dump's name has no extension of its own.
-            yield inner if inner.suffix else inner.with_suffix(".jsonl"), _blocks(file, path)
+            yield (
+                inner if inner.suffix[1:2].isalpha() else PurePosixPath(f"{inner}.jsonl"),
+                _blocks(file, path),
+            )
         return
     try:
         with zipfile.ZipFile(path) as archive:

@@ -9,10 +9,12 @@ from annotator.core.study import Study
 from annotator.transfer.importing import coding_tables, preview
 from annotator.transfer.importing.coding_tables import CodingTable
 from annotator.transfer.importing.codings import import_codings
-from annotator.transfer.importing.layout import Layout
+from annotator.transfer.importing.layouts.clues import Clues
+from annotator.transfer.importing.layouts.key_columns import undisputed_key_columns
+from annotator.transfer.importing.layouts.layout import Layout
+from annotator.transfer.importing.layouts.proposal import propose_layout
 from annotator.transfer.importing.options import SHAPES, CodingOptions
 from annotator.transfer.importing.plan import ImportPlan, plan_import, study_names
-from annotator.transfer.importing.proposal import Proposal
 from annotator.transfer.importing.uploads import Importer, Uploads
 from pages.common.text import plain
 from pages.texts.column_choices import (
@@ -46,8 +48,8 @@ def form(study: Study | None, uploads: Uploads, options: CodingOptions) -> Impor
             options.header_rows,
         )
 
-    def proposal(options: CodingOptions) -> Proposal:
-        return coding_tables.proposal(tables(options)[0], options, study_names(study))[0]
+    def clues(options: CodingOptions) -> Clues:
+        return coding_tables.clues(tables(options)[0], options, study_names(study))[0]
 
     def plan(options: CodingOptions) -> ImportPlan:
         wanted = replace(options, add_categories=True)
@@ -56,8 +58,8 @@ def form(study: Study | None, uploads: Uploads, options: CodingOptions) -> Impor
         )
 
     key = f"{uploads.paths} {options}"
-    proposed, options = ask_until_clear(proposal, options, f"file {key}")
-    options = _columns(proposed, options, key, len(tables(options)))
+    found, options = ask_until_clear(clues, options, f"file {key}")
+    options = _columns(found, options, key, len(tables(options)))
     planned, options = ask_until_clear(plan, options, f"cells {key}")
 
     st.subheader("What will be stored")
@@ -88,22 +90,22 @@ def form(study: Study | None, uploads: Uploads, options: CodingOptions) -> Impor
     return lambda study, progress: uploads.noted(import_codings(study, tables(options), options))
 
 
-def _columns(proposal: Proposal, options: CodingOptions, key: str, tables: int) -> CodingOptions:
+def _columns(clues: Clues, options: CodingOptions, key: str, tables: int) -> CodingOptions:
     """Ask what is unclear, and let the user change any column's job. Choosing by hand also settles a question."""
     try:
         layout, options = ask_until_clear(
-            lambda tried: replace(proposal, options=tried).layout(), proposal.options, f"columns {key}"
+            lambda tried: propose_layout(replace(clues, options=tried)), clues.options, f"columns {key}"
         )
         waiting = None
     except Unanswered as unanswered:
-        layout, waiting = proposal.named_columns(), unanswered
+        layout, waiting = undisputed_key_columns(clues), unanswered
     jobs = dict.fromkeys(layout.left_out, LEAVE_OUT) | dict.fromkeys(layout.answers, ANSWERS)
     jobs |= {name: job for job, (_, field) in SINGLE_JOBS.items() if (name := getattr(layout, field))}
     key = f"{key} {layout}"
-    chosen = choose_jobs(proposal.table, [*SINGLE_JOBS, ANSWERS, KEEP, LEAVE_OUT], jobs, key)
+    chosen = choose_jobs(clues.table, [*SINGLE_JOBS, ANSWERS, KEEP, LEAVE_OUT], jobs, key)
     if tables > 1:
         st.caption(
-            plain(f"These are the columns of {proposal.name}. All {tables} tables are read the same way.")
+            plain(f"These are the columns of {clues.name}. All {tables} tables are read the same way.")
         )
     answers = having(chosen, ANSWERS)
     shape = _shape(layout, answers, key)

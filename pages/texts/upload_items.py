@@ -30,11 +30,11 @@ CUTS = {
     "provisions": "Provisions of a law",
     "articles": "Articles of a law",
 }
-DOCUMENT_CUTS = {
+DOCUMENT_CUTS: dict[str | None, str] = {
     None: "Automatic: laws into provisions, other documents whole",
     "documents": "Keep each file whole",
-    **CUTS,
 }
+DOCUMENT_CUTS.update(CUTS.items())
 MOST_ROWS = 2_000
 
 

@@ -1,6 +1,8 @@
 """Exports arrive in Stata, SPSS, Excel and Parquet with the right types, and scales survive the way back."""
 
 import datetime
+import shutil
+import subprocess
 
 import openpyxl
 import pandas as pd
@@ -43,6 +45,56 @@ def test_stata_and_spss_have_codes_with_value_labels(scaled, tmp_path, extension
     assert rows["heat"].tolist() == [4, 1] and list(meta.variable_value_labels["heat"].values()) == STEPS
     first = ["1", 2020, 0.5, datetime.date(2020, 1, 2), datetime.datetime(2020, 1, 2, 3, 4, 5), "01234", "7"]
     assert rows.iloc[0][["id", *OWN, *TEXTS]].tolist() == first and rows.iloc[1][["year", "day"]].isna().all()
+
+
+def in_r(script, folder):
+    """What R prints, line by line."""
+    check = 'quit(status = !all(c("haven", "readxl") %in% .packages(TRUE)))'
+    if not shutil.which("Rscript") or subprocess.run(["Rscript", "-e", check]).returncode:
+        pytest.skip("This needs R with haven and readxl.")
+    (folder / "read.R").write_text(script)
+    done = subprocess.run(["Rscript", "read.R"], cwd=folder, capture_output=True, text=True)
+    assert not done.returncode, done.stderr
+    return [line.strip() for line in done.stdout.splitlines()]
+
+
+def test_r_reads_stata_spss_and_excel_with_the_right_types(scaled, tmp_path):
+    for extension in ("dta", "sav", "xlsx"):
+        scaled.export("labels", tmp_path / f"out.{extension}")
+    script = """
+    for (rows in list(haven::read_dta("out.dta"), haven::read_sav("out.sav"), readxl::read_excel("out.xlsx"))) {
+      cat(sapply(rows[c("id", "heat", "year", "share", "day", "at", "zip")], function(x) class(x)[1]), "\\n")
+      heat <- haven::as_factor(rows$heat)
+      cat(as.character(heat), "|", levels(heat), "|", rows$year, format(rows$day), "")
+      cat(format(rows$at[1]), rows$zip[1], "\\n")
+    }"""
+    rest = "2020 NA 2020-01-02 NA 2020-01-02 03:04:05 01234"
+    labelled = [
+        "character haven_labelled numeric numeric Date POSIXct character",
+        f"hot tepid | {' '.join(STEPS)} | {rest}",
+    ]
+    excel = [
+        "character character numeric numeric POSIXct POSIXct character",
+        f"hot tepid | hot tepid | {rest}",
+    ]
+    assert in_r(script, tmp_path) == labelled * 2 + excel
+
+
+def test_evidence_offsets_are_right_in_python_and_r(tmp_path):
+    text = "👩‍👩‍👧 =Zölle\r\n😀 new tariffs, e\u0301"
+    start = text.index("new")
+    with intercoder.create(tmp_path / "s.db") as outside, Study.open(outside.path) as study:
+        outside.add_items(pd.DataFrame({"id": ["1"], "text": [text]}))
+        codebook_file.load(study, BOOK)
+        marked = {"item_id": ["1"], "coder": "Ann", "label": "102 Trade", "evidence": f"{start}-{start + 11}"}
+        codings.add_codings(study, codebook.variable(study, "topic"), pd.DataFrame(marked))
+        (row,) = outside.export("evidence").itertuples()
+        for name in ("evidence", "items"):
+            outside.export(name, tmp_path / f"{name}.dta")
+    assert text[row.start : row.end] == row.passage == "new tariffs"
+    script = """e <- haven::read_dta("evidence.dta")
+    cat(substr(haven::read_dta("items.dta")$text, e$start + 1, e$end))"""
+    assert in_r(script, tmp_path) == ["new tariffs"]
 
 
 def test_excel_and_parquet_have_numbers_and_dates(scaled, tmp_path):

@@ -166,7 +166,7 @@ def test_folders_of_files_with_one_name_are_coders(empty, tmp_path):
     [
         ("id,clarity,warmth\n1,1,2\n2,2,1\n3,3,3\n", "do not say what they are"),
         ("id,coder,war,tax\n1,A,1,1\n2,A,0,1\n1,B,0,0\n", "do not say what they are"),
-        ("Juttu,Koodaaja,Sävy\n1,x,a\n2,x,b\n3,x,a\n1,y,a\n2,y,b\n3,y,b\n", "do not say what they are"),
+        ("Juttu,Tekijä,Sävy\n1,x,a\n2,x,b\n3,x,a\n1,y,a\n2,y,b\n3,y,b\n", "do not say what they are"),
         ("id,label\n1,a\n1,b\n2,a\n2,b\n", "different answers"),
         ("id,p_x,p_y,s_x,s_y\n1,1,2,1,2\n2,2,1,2,1\n", "Which of them is the coder"),
     ],

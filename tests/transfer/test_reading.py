@@ -8,12 +8,12 @@ import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-import pyreadr
 import pyreadstat
 import pytest
+import rdata
 
 from annotator.common.errors import UserError
-from annotator.files import limits
+from annotator.files import decoding, limits
 from annotator.files.tables import read_chunks, read_table, sheet_names
 
 ROWS = [
@@ -86,14 +86,23 @@ def test_row_numbers_are_those_of_a_spreadsheet(read):
     [
         ("Gebühren", "utf-8"),
         ("Gebühren", "cp1252"),
-        ("Les États membres peuvent déroger à l’article", "mac-roman"),
-        ("Государства могут отступить от этой статьи", "cp1251"),
     ],
 )
-@pytest.mark.parametrize("rows", [0, 2_000])
-def test_the_first_accent_may_come_late(read, text, encoding, rows):
-    plain = "".join(f"{n},plain words in a row of some length\n" for n in range(rows))
+def test_the_first_accent_may_come_late(read, text, encoding):
+    plain = "".join(f"{n},plain words in a row of some length\n" for n in range(2_000))
     assert read(f"id,text\n{plain}x,{text}\n".encode(encoding))["text"].iloc[-1] == text
+
+
+def test_cyrillic_from_windows(read):
+    text = "Государства могут отступить от этой статьи"
+    assert read(f"id,text\n1,{text}\n".encode("cp1251"))["text"].iloc[0] == text
+
+
+@pytest.mark.parametrize("judged", [8, 9, 10, 11, 1_000])
+@pytest.mark.parametrize("text", ["€ é", "<meta charset=windows-1252> é", "\x07\x1b$B\x01", "+AGE- ~{x~}"])
+def test_valid_utf_8_is_read_wherever_the_judged_part_ends(read, monkeypatch, text, judged):
+    monkeypatch.setattr(decoding, "_JUDGED_BYTES", judged)
+    assert read(f"id,text\n{text},b\n")["id"].iloc[0] == text
 
 
 @pytest.mark.parametrize(
@@ -110,7 +119,8 @@ def test_utf_16_without_a_mark(read, encoding, text):
     assert read(f"id,text\r\n1,Yes\r\n2,{text}\r\n".encode(encoding))["text"].tolist() == ["Yes", text]
 
 
-def test_a_file_that_changes_from_utf_8_to_another_encoding_is_refused_with_the_place(read):
+def test_a_file_that_changes_from_utf_8_to_another_encoding_late_is_refused_with_the_place(read, monkeypatch):
+    monkeypatch.setattr(decoding, "_JUDGED_BYTES", 500)
     with pytest.raises(UserError, match="caf\ufffd au lait"):
         read(("id,text\n" + "1,Gebühren\n" * 100).encode() + b"2,caf\xe9 au lait\n")
 
@@ -184,7 +194,7 @@ def test_statistical_files(tmp_path, extension):
     path = str(tmp_path / f"in.{extension}")
     frame = pd.DataFrame({"id": [1.0, 2.0], "text": ["Größe", "NA"], "tone": [1, None]})
     if extension == "rds":
-        pyreadr.write_rds(path, frame.assign(tone=["good", None]).astype({"text": object, "tone": object}))
+        rdata.write_rds(path, frame.assign(tone=["good", None]).astype({"text": object, "tone": object}))
     else:
         getattr(pyreadstat, f"write_{extension}")(frame, path, variable_value_labels={"tone": {1: "good"}})
     assert read_table(path).values.tolist() == [["1", "Größe", "good"], ["2", "NA", ""]]

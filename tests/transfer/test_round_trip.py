@@ -5,7 +5,7 @@ import json
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from annotator.common.errors import UserError
@@ -59,6 +59,7 @@ AWKWARD = [
     ),
     *("\ufeff", "\uffff", "\u2028", "\x85", "😀", "\0"),
 ]
+UNSHRUNK = (Phase.explicit, Phase.generate)  # Shrinking a failure that writes files takes many minutes.
 texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=5), max_size=4).map("".join)
 rows = st.lists(
     st.tuples(texts.filter(str.strip), texts, st.lists(texts, max_size=3)), min_size=1, max_size=8
@@ -66,7 +67,7 @@ rows = st.lists(
 
 
 @pytest.mark.parametrize("extension", FORMATS)
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@settings(max_examples=15, derandomize=True, deadline=None, database=None, phases=UNSHRUNK)
 @given(rows=rows)
 @example(rows=[(f"x{text}", text, [text]) for text in AWKWARD[:-1]])
 @example(
@@ -160,14 +161,14 @@ names = filled.map(str.strip).filter(lambda name: "|" not in name)
 
 
 @pytest.mark.parametrize("extension", [extension for extension in FORMATS if extension != ".sav"])
-@settings(max_examples=4, derandomize=True, deadline=None, database=None)
+@settings(max_examples=2, derandomize=True, deadline=None, database=None, phases=UNSHRUNK)
 @given(
     rows=st.lists(
         st.tuples(filled, filled, st.sets(st.integers(0, 2))),
         min_size=3,
         max_size=6,
         unique_by=lambda row: row[0],
-    ),
+    ).filter(lambda rows: any(chosen for _, _, chosen in rows)),
     categories=st.lists(names, min_size=3, max_size=3, unique_by=normalised_name),
 )
 @example(

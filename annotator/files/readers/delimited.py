@@ -88,10 +88,9 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
     Read by the standard, a quote that one text opens and a later one closes would swallow the rows between.
     """
     counts = {line.count(separator) for line in lines[1:] if line.strip()}
-    if counts != {
-        lines[0].count(separator) + 1 if lines else 0
-    }:  # Some programs end each row but the header with one more.
-        counts |= {line.count(separator) for line in lines[:1]}
+    # Some programs end each row but the header with one more.
+    if lines and counts != {lines[0].count(separator) + 1}:
+        counts.add(lines[0].count(separator))
     if len(counts) > 1 or not any(counts) or '"' in lines[0] or any('\\"' in line for line in lines):
         return True
     try:

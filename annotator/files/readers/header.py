@@ -96,7 +96,9 @@ def _is_two_rows(upper: Row, lower: Row, body: Sequence[Row]) -> bool:
     if not pairs[0][1] and set(lower) & set(_SURVEY_RESPONSES):
         return True
     own = [(at, below) for at, (above, below) in enumerate(pairs) if below and below != above]
-    if any(_NUMBER.fullmatch(below) or _recurs(at, lower, body) for at, below in own):
+    # Coders may be called 1 and 2, but only a row that names no item can be told from data then.
+    names_no_item = bool(pairs[0][0]) and any(not pairs[at][0] for at, _ in own)
+    if not names_no_item and any(_NUMBER.fullmatch(below) or _recurs(at, lower, body) for at, below in own):
         return False
     groups = _spread(upper, len(pairs))
     widths = [len(list(run)) for name, run in groupby(groups[at] for at, _ in own) if name]
@@ -106,7 +108,7 @@ def _is_two_rows(upper: Row, lower: Row, body: Sequence[Row]) -> bool:
 def _spread(upper: Row, width: int) -> list[str]:
     """A merged cell has its name in its first column only."""
     cells = [*(cell.strip() for cell in upper), *[""] * (width - len(upper))]
-    return list(accumulate(cells, lambda before, cell: cell or before))
+    return [*accumulate(cells, lambda before, cell: cell or before, initial="")][1:]
 
 
 def _joined(upper: Row, lower: Row) -> list[str]:

@@ -82,9 +82,8 @@ def _paragraphs(source: SourceFile) -> list[str]:
                 block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
             text = page.text_content()
         elif any(_NEXIS_START.fullmatch(line.strip()) for line in text[:20_000].splitlines()):
-            text = re.sub(
-                r"(?<=\S) *\r?\n(?=\S)(?![A-Z-]+:)", " ", text
-            )  # These files break lines at 80 characters.
+            # These files break lines at 80 characters.
+            text = re.sub(r"(?<=\S) *\r?\n(?=\S)(?![A-Z-]+:)", " ", text)
         lines = text.splitlines()
     return [line for line in (line.replace("\xa0", " ").strip(" \t\ufeff|") for line in lines) if line]
 

@@ -65,8 +65,10 @@ class Platform:
 
 
 def _on_x(field: str) -> str:
-    """A post that X restricts lies one level deeper."""
-    return "|".join(f"data.{level}{path}" for path in field.split("|") for level in ("", "tweet."))
+    """Zeeschuimer puts a post under `data`, and 4CAT does not. One that X restricts lies a level deeper."""
+    return "|".join(
+        level + path for path in field.split("|") for level in ("data.", "data.tweet.", "", "tweet.")
+    )
 
 
 _X_TEXT = "note_tweet.note_tweet_results.result.text|legacy.full_text"
@@ -79,7 +81,7 @@ _BLUESKY = "{0}|post.{0}|data.{0}".format
 PLATFORMS = (
     Platform(
         "X, collected with Zeeschuimer",
-        ("source_platform", _on_x("legacy.full_text")),
+        ("source_platform|__import_meta", _on_x("legacy.full_text")),
         {
             "id": _on_x("rest_id|legacy.id_str"),
             "text": _on_x(f"{_X_REPOSTED}|{_X_TEXT}"),
@@ -91,6 +93,21 @@ PLATFORMS = (
         clean=unescape,
     ),
     Platform(
+        "TikTok, collected with Zeeschuimer",
+        ("source_platform", "data.desc", "data.createTime"),
+        {"id": "data.id", "text": "data.desc", "date": "data.createTime", "author": "data.author.uniqueId"},
+    ),
+    Platform(
+        "Instagram, collected with Zeeschuimer",
+        ("source_platform", "data.caption.text", "data.code"),
+        {
+            "id": "data.code",
+            "text": "data.caption.text",
+            "date": "data.taken_at",
+            "author": "data.user.username",
+        },
+    ),
+    Platform(
         "Reddit",
         ("subreddit", "created_utc", "body|selftext"),
         {"text": "body|title+selftext", **_REDDIT, "thread": "link_id", "parent": "parent_id"},
@@ -99,9 +116,9 @@ PLATFORMS = (
     ),
     Platform(
         "Telegram",
-        ("type", "date", "text", "text_entities|from_id|actor_id"),
+        ("type", "date", "text", "text_entities|from_id|actor_id|from|actor"),
         {"id": "id", "text": "text_entities.*.text|text", "date": "date_unixtime|date", "author": "from"},
-        ("messages.*",),
+        ("messages.*", "chats.list.*.messages.*"),
     ),
     Platform(
         "Bluesky",
@@ -178,10 +195,11 @@ PLATFORMS = (
         _meta_text,
     ),
     Platform(
-        "Instagram's posts",
+        "the posts of Instagram or Threads",
         ("media.*.uri", "media.*.creation_timestamp"),
         {"text": "title|media.0.title", "date": "creation_timestamp|media.0.creation_timestamp"},
-        clean=_meta_text,
+        ("text_post_app_text_posts.*",),
+        _meta_text,
     ),
 )
 
@@ -198,6 +216,9 @@ TABLE_PLATFORMS = (
         ("author.username", "created_at", "text"),
         {"text": "text", "account": "author.username", "date": "created_at"},
         clean=_twarc_text,
+    ),
+    Platform(
+        "twarc", ("public_metrics.like_count", "conversation_id", "text"), {"text": "text"}, clean=_twarc_text
     ),
     Platform(
         "Web of Science",

@@ -47,12 +47,10 @@ def _times(unit: str) -> Callable[[np.ndarray, Attributes], Any]:
 
 def _labelled(values: np.ndarray, attributes: Attributes) -> Any:
     """A column that haven read from Stata or SPSS, with its value labels."""
-    given = attributes.get("labels")
-    labels = (
-        dict(zip(given.values.tolist(), given.coords[given.dims[0]].values.tolist(), strict=True))
-        if hasattr(given, "coords")
-        else {}
-    )
+    given: Any = attributes.get("labels")
+    labels = {}
+    if hasattr(given, "coords"):
+        labels = dict(zip(given.values.tolist(), given.coords[given.dims[0]].values.tolist(), strict=True))
     missing = set(np.atleast_1d(attributes.get("na_values", ())).tolist())
     codes = sorted({code for code in (*values.tolist(), *labels) if cell_text(code)} - missing)
     words = {code: labels.get(code) or cell_text(code) for code in codes}

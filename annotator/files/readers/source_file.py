@@ -21,6 +21,7 @@ class Scale:
 class TableNotes:
     """What a reader has learnt about a table. It is filled in as the table is read."""
 
+    encoding: str = ""  # of a text file
     header_rows: int = 0
     title_rows: int = 0  # above the column names, or the column names again further down
     blank_rows: int = 0
@@ -47,7 +48,8 @@ class SourceFile:
         self.on_bad_row(row, reason)
 
     def open_text(self) -> TextIO:
-        encoding = self.encoding or encoding_of(self.path.open("rb"))
+        with self.path.open("rb") as file:
+            self.notes.encoding = encoding = self.encoding or encoding_of(file)
         try:
             return self.path.open(encoding=encoding, newline="")
         except LookupError:

@@ -1,6 +1,6 @@
 """Stata and SPSS files, with value labels in place of their numbers and declared missing values empty."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -42,7 +42,7 @@ def read(source: SourceFile) -> Iterator[pd.DataFrame]:
     yield table.set_axis(range(1, len(table) + 1))
 
 
-def _is_missing(code: Any, ranges: list[dict[str, Any]], cells: list[Any]) -> bool:
+def _is_missing(code: Any, ranges: Sequence[Any], cells: list[Any]) -> bool:
     """SPSS declares ranges. Stata's labelled missing values, .a to .z, are letters among numbers."""
     if isinstance(code, str) and not any(isinstance(cell, str) for cell in cells):
         return True

@@ -14,6 +14,8 @@ _V2_MARKS = {
     "public_metrics",
     "author_id",
     "conversation_id",
+    "note_tweet",
+    "note_post",
 }
 
 

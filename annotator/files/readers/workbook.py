@@ -32,7 +32,8 @@ def alike_sheets(path: Path) -> list[str]:
 
         def is_alike(name: str) -> bool:
             shared = len(found[name] & own)
-            return shared >= max(min(2, len(own)), len(found[name]) - 1, len(own) - 1, 1)
+            # Coders add columns of their own, such as notes.
+            return shared >= max(min(2, len(own)), min(max(len(found[name]), len(own)) - 1, 3), 1)
 
         return [
             name

@@ -21,7 +21,7 @@ _CODE = re.compile(r"-?\d{1,9}(?=$|\s)")
 class LabelledTable:
     frame: pd.DataFrame  # under the short names
     names: dict[str, str]  # the real ones
-    value_labels: dict[str, dict[int, str]]
+    value_labels: dict[str, dict[int | float, str]]
     ordinal: list[str]
 
 
@@ -31,7 +31,8 @@ def labelled(
     """A column whose categories are longer than `longest_label` bytes stays text."""
     frame = flat(pd.concat(list(chunks)), keep=(is_categorical, is_time))
     short = dict(zip(frame.columns, names.distinct(map(_plain, frame.columns), reserved), strict=True))
-    columns, value_labels, ordinal = {}, {}, []
+    columns, ordinal = {}, []
+    value_labels: dict[str, dict[int | float, str]] = {}
     for name, column in frame.items():
         categories = list(map(str, column.cat.categories)) if is_categorical(column) else []
         if categories and all(

@@ -36,7 +36,7 @@ def write(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
             frame,
             str(path),
             file_label=LABELS_ARE_NAMES,
-            column_labels=table.names,
+            column_labels={**table.names},
             variable_value_labels=table.value_labels,
             variable_measure={
                 name: "ordinal" if name in table.ordinal else "nominal" for name in table.value_labels

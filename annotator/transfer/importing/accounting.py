@@ -10,9 +10,7 @@ from annotator.core import items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files.names import listed
-from annotator.transfer.importing import (
-    conflicts,
-)
+from annotator.transfer.importing import conflicts
 from annotator.transfer.importing.coding_tables import ArrangedTable
 from annotator.transfer.importing.receipt import Receipt, row_runs
 
@@ -25,6 +23,7 @@ _ANSWERS = {
     "by-coder": "Items",
     "coder-variable": "Coders and variables",
     "variable-coder": "Variables and coders",
+    "pairs": "Two coders for each variable",
 }
 
 

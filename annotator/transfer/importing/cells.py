@@ -11,9 +11,9 @@ import pandas as pd
 from annotator.core.coders import ROLES
 from annotator.files import names
 from annotator.files.readers.source_file import Scale
-from annotator.transfer.importing import headings
 from annotator.transfer.importing.coding_tables import ArrangedTable
-from annotator.transfer.importing.headings import StudyNames
+from annotator.transfer.importing.layouts import headings
+from annotator.transfer.importing.layouts.headings import StudyNames
 from annotator.transfer.importing.ticks import tick_lists
 
 _ROLE_SUFFIX = re.compile(rf"(.+) \(({'|'.join(ROLES)})\)")
@@ -71,8 +71,10 @@ def _named_by_headings(
     """What each heading of answers says about its cells: their coder, role, variable or item."""
     layout = table.layout
     pairs = headings.pairs(columns, recurring=False) if "variable" in layout.shape else {}
-    for heading in columns:
-        if layout.shape == "wide":
+    for place, heading in enumerate(columns):
+        if layout.shape == "pairs":
+            yield {"coder": f"coder {place % 2 + 1}", "variable": f"variable {place // 2 + 1}"}
+        elif layout.shape == "wide":
             match = _ROLE_SUFFIX.fullmatch(heading)
             yield {"coder": match[1], "role": match[2]} if match else {"coder": heading}
         elif "variable" in layout.shape:

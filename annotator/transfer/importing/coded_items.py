@@ -28,6 +28,7 @@ def row_ids(arranged: ArrangedTable, study: Study | None) -> pd.Series:
     if not layout.text:
         return pd.Series([f"item {row}" for row in range(1, len(table) + 1)], index=table.index, dtype="str")
     texts = table[layout.text]
+    conflicts.check_not_rounded(texts, layout.text, arranged.receipt.source)  # A "tweet" may be a tweet's id.
     stored = defaultdict(list)
     for chunk in items.chunks(study) if study else ():
         for id, text in chunk.loc[chunk["text"].isin(texts), ["id", "text"]].itertuples(index=False):
@@ -36,9 +37,8 @@ def row_ids(arranged: ArrangedTable, study: Study | None) -> pd.Series:
     same = [name for name in (layout.text, layout.coder, layout.variable) if name]
     earlier = table.groupby(same).cumcount().tolist()
     if len(same) == 1 and not arranged.tool and arranged.alone:
-        made = columns.MadeIds()(
-            table
-        ).tolist()  # A row is an item, with the id that an import of items would give it.
+        # A row is an item, with the id that an import of items would give it.
+        made = columns.MadeIds()(table).tolist()
     else:
         made = [
             columns.numbered(columns.content_id([text]), seen + 1)

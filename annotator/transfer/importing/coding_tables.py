@@ -10,13 +10,16 @@ import pandas as pd
 
 from annotator.files import tables
 from annotator.files.readers.source_file import Scale
-from annotator.transfer.importing import headings, tools
-from annotator.transfer.importing.headings import StudyNames
-from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing import tools
+from annotator.transfer.importing.layouts import headings
+from annotator.transfer.importing.layouts.clues import Clues
+from annotator.transfer.importing.layouts.headings import StudyNames
+from annotator.transfer.importing.layouts.layout import Layout
+from annotator.transfer.importing.layouts.proposal import propose_layout
 from annotator.transfer.importing.options import CodingOptions
-from annotator.transfer.importing.proposal import Proposal, is_own_export
 from annotator.transfer.importing.receipt import Receipt
 from annotator.transfer.importing.sheets import sheets_to_read, table_name
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
 SHEET_COLUMN = "sheet"
 
@@ -29,6 +32,7 @@ class CodingTable:
     cells: pd.DataFrame
     receipt: Receipt
     coder: str  # whose answers these are if neither the table nor the user says
+    alone: bool = True  # the only table of its import
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,56 +73,46 @@ def read_tables(
             if len(sheets) > 1 and SHEET_COLUMN not in cells:
                 cells = cells.assign(**{SHEET_COLUMN: name})
             found.append(CodingTable(path, cells, receipt, own or coder))
-    return found
+    return [replace(table, alone=len(found) == 1) for table in found]
 
 
-def proposal(
-    table: CodingTable, options: CodingOptions, known: StudyNames
-) -> tuple[Proposal, ToolExport | None]:
-    export = tools.recognise(table.cells, options)
-    if export:
-        # A tool's converter has taken the choice of the file's own columns, where its table no longer has them.
-        gone = {
-            "column": tuple(
-                name for name in options.column if name in export.codings or name not in table.cells
-            )
-        }
-        return Proposal(
-            table.receipt.source, export.codings, replace(options, **gone), known, declared=export.layout
-        ), export
-    return Proposal(table.receipt.source, table.cells, options, known, table.receipt.table.headless), None
+def clues(table: CodingTable, options: CodingOptions, known: StudyNames) -> tuple[Clues, ToolExport | None]:
+    """The clues to the table's layout, and what another tool's file was converted to."""
+    name, export = table.receipt.source, tools.recognise(table.cells, options)
+    if export is None:
+        one_coder = bool(options.coder) or not table.alone and headings.is_person(table.coder, known)
+        return Clues(name, table.cells, options, known, table.receipt.table.headless, None, one_coder), None
+    # A tool's converter has taken the choice of the file's own columns, where its table no longer has them.
+    left = tuple(each for each in options.column if each in export.codings or each not in table.cells)
+    return Clues(name, export.codings, replace(options, column=left), known, declared=export.layout), export
 
 
 def arrange(table: CodingTable, options: CodingOptions, known: StudyNames) -> ArrangedTable:
     """Raises AmbiguousFile where the names and structure of the table leave doubt."""
-    proposed, export = proposal(table, options, known)
-    layout, old = proposed.layout(), table.receipt
+    found, export = clues(table, options, known)
+    layout, old = propose_layout(found), table.receipt
     receipt = replace(old, left_out=[*old.left_out], notes=[*old.notes], columns={})
-    cells, coder, rows = (
-        _filled_down(proposed.table, layout, receipt),
-        options.coder or table.coder,
-        table.cells.index,
+    plain = ArrangedTable(
+        cells=_filled_down(found.table, layout, receipt),
+        layout=layout,
+        receipt=receipt,
+        coder=options.coder or table.coder,
+        rows=table.cells.index,
+        scales=old.table.scales,
+        alone=table.alone,
     )
     if export is None:
-        return ArrangedTable(
-            cells, layout, receipt, coder, rows, is_own_export(cells), scales=old.table.scales
-        )
+        return replace(plain, exact=found.is_own_export)
     receipt.notes.insert(0, f"This file is from {export.tool}.")
-    if export.coder_is_folder and not options.coder:
-        coder = table.path.resolve().parent.name
-    scales = {**old.table.scales, **export.scales}
-    layout = replace(layout, left_out=(*layout.left_out, *export.left_out))
-    return ArrangedTable(
-        cells,
-        layout,
-        receipt,
-        coder,
-        rows,
-        False,
-        export.tool,
-        scales,
-        export.skipped,
-        tuple(table.cells.columns),
+    by_folder = export.coder_is_folder and not options.coder
+    return replace(
+        plain,
+        layout=replace(layout, left_out=(*layout.left_out, *export.left_out)),
+        coder=table.path.resolve().parent.name if by_folder else plain.coder,
+        tool=export.tool,
+        scales={**plain.scales, **export.scales},
+        skipped=export.skipped,
+        file_columns=tuple(table.cells.columns),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from annotator.files import names
+from annotator.transfer.importing.conflicts import rounded
 
 SAMPLE_ROWS = 2_000
 _LETTER = r"[^\d\s.,:/+-]"
@@ -64,7 +65,8 @@ def propose_id(table: pd.DataFrame, text: str | None) -> str | None:
     usual = [found for name in names.ID if (found := names.find(others, [name]))]
     for name in usual + [name for name in others[:2] if ID_NAME.search(name)]:
         rows = table[[name, text]].drop_duplicates() if text else table
-        if rows[name].is_unique and not blank(rows[name]).any():
+        # Rounding makes ids repeat. They are still the ids, and the import will say what happened to them.
+        if rows[name].is_unique and not blank(rows[name]).any() or len(rounded(rows[name])):
             return name
     return None
 
@@ -91,9 +93,8 @@ class MadeIds:
     """
 
     def __init__(self) -> None:
-        self._seen: list[
-            np.ndarray
-        ] = []  # sorted digests, in runs that each are over twice as long as the next
+        # Sorted digests, in runs that each are over twice as long as the next.
+        self._seen: list[np.ndarray] = []
 
     def __call__(self, table: pd.DataFrame) -> pd.Series:
         ids = list(map(content_id, zip(*(column.tolist() for _, column in table.items()), strict=True)))

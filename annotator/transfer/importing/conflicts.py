@@ -8,6 +8,7 @@ from annotator.common.errors import UserError
 from annotator.files.names import listed
 
 _EXACT_DIGITS = 15
+_SCIENTIFIC = r" *[0-9]([.,][0-9]+[Ee]\+?|[Ee]\+)[0-9]{2} *"  # With \d, pandas would take a much slower way.
 
 
 def explain(id: str, source: str, chunks: Iterable[pd.DataFrame]) -> UserError:
@@ -20,18 +21,20 @@ def explain(id: str, source: str, chunks: Iterable[pd.DataFrame]) -> UserError:
     return UserError(f"The id {id} in {where} already belongs to another text; {way_out}.", "id")
 
 
+def rounded(ids: pd.Series) -> pd.Series:
+    """The ids such as 1.25018E+18, or the long ones if they all have only zeros after their 15th digit."""
+    short = ids[ids.str.fullmatch(_SCIENTIFIC).to_numpy()]
+    long = ids[(ids.str.len() > _EXACT_DIGITS + 1).to_numpy()]
+    # One or two may end in zeros by chance.
+    is_padded = long.str.fullmatch(rf"[0-9]{{{_EXACT_DIGITS}}}0+").all() and long.nunique() > 2
+    return long if is_padded else short
+
+
 def check_not_rounded(ids: pd.Series, column: str, source: str) -> None:
-    """Refuse ids such as 1.25018E+18, and long ones that all have only zeros after their 15th digit."""
-    rounded = ids[ids.str.contains("+", regex=False).to_numpy()]
-    rounded = rounded[rounded.str.fullmatch(r"\s*\d([.,]\d+)?[Ee]\+\d\d\s*").to_numpy()]
-    if rounded.empty:
-        long = ids[(ids.str.len() > _EXACT_DIGITS + 1).to_numpy()]
-        if len(long) > 2 and long.str.fullmatch(rf"\d{{{_EXACT_DIGITS}}}0+").all() and long.nunique() > 2:
-            rounded = long
-    if len(rounded):
+    for row, id in rounded(ids).items():
         raise UserError(
-            f"The ids in “{column}” of {source} have been rounded, as {rounded.iloc[0].strip()} in row "
-            f"{rounded.index[0]} shows. Excel keeps only 15 digits of a number, so different items may now share an "
-            "id. Import the original file, or choose another id column or none.",
+            f"The ids in “{column}” of {source} have been rounded, as {id.strip()} in row {row} shows. Excel keeps "
+            "only 15 digits of a number, so different items may now share an id. Import the original file, or "
+            "choose another id column or none.",
             "id",
         )

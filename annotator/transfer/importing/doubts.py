@@ -10,6 +10,7 @@ from annotator.transfer.importing import vocabulary
 from annotator.transfer.importing.options import CodingOptions
 
 _MISSING_CODE = re.compile(r"-?(9+[678]?|7{2,}|8{2,}|6{2,})|-[1-9]")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _MISSING_WORDS = {"not coded", "uncoded", "no answer", "fehlend", "keine angabe"}
 _SEPARATORS = {
     ",": "commas",
@@ -73,12 +74,43 @@ def _far_codes(cells: Collection[str]) -> list[str]:
     scale = {float(number) for number in numbers - codes}
     for code in sorted(map(float, codes), key=abs) if scale else ():
         low, high = min(scale), max(scale)
-        next_to_it = low - 1 <= code <= high + max(2, (high - low) / 2)
+        # A long scale has steps that nobody used, but 9 after 7 is as often a code for missing.
+        next_to_it = low - 1 <= code <= high + (1 if high - low < 20 else (high - low) / 2)
         # Only below a scale that starts at 0 or 1 does a small negative number stand out.
         balanced = code < 0 and -code <= high and (low != 1 or high <= 2)
         if next_to_it or balanced:
             scale.add(code)
     return sorted((code for code in codes if scale and float(code) not in scale), key=float)
+
+
+def check_thousands(variable: str, cells: Collection[str], options: CodingOptions) -> None:
+    """1,250 is a little over one, or over a thousand. Another cell, such as 0,125 or 2,5, settles which."""
+    marked = [cell for cell in sorted(cells) if re.search("[.,]", cell) and cell not in options.map_category]
+    if not marked or not all(map(_THOUSANDS.fullmatch, marked)):
+        return
+    if all(cell.endswith("000") for cell in marked) and len(marked) == len(cells):
+        return  # A statistics program has given every code three decimals.
+    readings = {
+        "thousands": {cell: re.sub("[.,]", "", cell) for cell in marked},
+        "decimals": {cell: vocabulary.number(cell) for cell in marked},
+    }
+    raise AmbiguousFile(
+        f"Among the answers to {variable} is {marked[0]}. Does its mark set off thousands or decimals?",
+        (
+            Reading(
+                f"It sets off {what}, so the number is {meant[marked[0]]}",
+                {"map_category": {**options.map_category, **meant}},
+            )
+            for what, meant in readings.items()
+        ),
+    )
+
+
+def _are_decimals(cells: list[str]) -> bool:
+    """Whether numbers with a comma cannot be lists of two codes: all are halves, or one is like 0,7 or 2,2."""
+    parts = [cell.split(",") for cell in cells]
+    halves = all(after.rstrip("0") in ("", "5") for _, after in parts)
+    return halves or any(before in ("", "0", after) or after.startswith("0") for before, after in parts)
 
 
 def separator(
@@ -89,8 +121,8 @@ def separator(
     unknown = [
         cell for cell in cells if vocabulary.key(cell) not in known and not cell.startswith(("[", "{"))
     ]
-    if all(re.fullmatch(r"[+-]?\d+(,50?|,00?)?", cell) for cell in unknown):
-        return None  # Halves with a decimal comma.
+    if all(map(vocabulary.number, unknown)) and _are_decimals([cell for cell in unknown if "," in cell]):
+        return None
     alone = known | set(map(vocabulary.key, cells))
     for mark, described in _SEPARATORS.items():
         split = {

@@ -16,7 +16,7 @@ from annotator.core.coders import ROLES
 from annotator.core.study import Study
 from annotator.files import names as headings
 from annotator.transfer.importing import answers, vocabulary
-from annotator.transfer.importing.layout import DETAILS
+from annotator.transfer.importing.layouts.layout import DETAILS
 from annotator.transfer.importing.undoing import without_coder_names
 from db import coding_imports, undone_items
 from db import items as stored_items
@@ -99,7 +99,9 @@ def _imported_answers(study: Study, coder: int) -> tuple[Given, Given]:
 def _answer_names(study: Study) -> set[str]:
     """What a column about an answer is called, as `headings.key` spells it."""
     variables = codebook.current(study).variables
-    own = [entry.name for variable in variables for entry in (variable, *variable.categories)]
+    own = [
+        name for each in variables for name in (each.name, *(category.name for category in each.categories))
+    ]
     return {*map(headings.key, own), *headings.LABEL, *(name for usual in DETAILS.values() for name in usual)}
 
 

@@ -14,7 +14,10 @@ SHAPES = {
     "by-coder": "Each column of answers is an item",
     "coder-variable": "Each heading names a coder and then a variable",
     "variable-coder": "Each heading names a variable and then a coder",
+    "pairs": "Each pair of columns is one variable, answered by the same two coders",
 }
+# Where a survey or a batch of Mechanical Turk has its items.
+ITEMS_IN = ("rows", "questions", "inputs")
 REPEATS = ("last", "combine")
 
 
@@ -33,6 +36,7 @@ class CodingOptions:
     coder_column: str | None = None
     variable_column: str | None = None
     leave_out: tuple[str, ...] = ()
+    items_in: str | None = None
 
     coder: str | None = None  # of a file that names none
     role: str = "crowd"  # of new coders for whom the file names none
@@ -50,6 +54,7 @@ class CodingOptions:
     def __post_init__(self) -> None:
         choices = [
             ("shape", self.shape, (*SHAPES,)),
+            ("items_in", self.items_in, ITEMS_IN),
             ("repeated", self.repeated, REPEATS),
             ("header_rows", self.header_rows, (0, 1, 2)),
             ("role", self.role, ROLES),

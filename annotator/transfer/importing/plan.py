@@ -17,15 +17,7 @@ from annotator.core.codebook.model import normalised_name
 from annotator.core.study import Study
 from annotator.files.names import listed
 from annotator.files.readers.source_file import Scale
-from annotator.transfer.importing import (
-    answers,
-    coded_items,
-    columns,
-    people,
-    repeats,
-    variables,
-    vocabulary,
-)
+from annotator.transfer.importing import answers, coded_items, columns, people, repeats, variables, vocabulary
 from annotator.transfer.importing.accounting import (
     COMBINED,
     ITEM_SOURCE,
@@ -35,11 +27,11 @@ from annotator.transfer.importing.accounting import (
 )
 from annotator.transfer.importing.cells import long_cells
 from annotator.transfer.importing.coding_tables import ArrangedTable, CodingTable, arrange
-from annotator.transfer.importing.headings import StudyNames
+from annotator.transfer.importing.layouts.headings import StudyNames
 from annotator.transfer.importing.options import CodingOptions
 from annotator.transfer.importing.plan_checks import (
+    check_categories,
     check_files_name_coders,
-    check_separators,
     codebook_additions,
 )
 from annotator.transfer.importing.receipt import Receipt
@@ -69,7 +61,7 @@ def study_names(study: Study | None) -> StudyNames:
 def plan_import(read: Sequence[CodingTable], options: CodingOptions, study: Study | None) -> ImportPlan:
     """Raises AmbiguousFile where the user must choose a reading, and UserError for whatever the import would refuse."""
     known, drop = study_names(study), DroppedCells()
-    tables = [replace(arrange(table, options, known), alone=len(read) == 1) for table in read]
+    tables = [arrange(table, options, known) for table in read]
     if not any(table.layout.answers and len(table.cells) for table in tables):
         raise UserError(
             f"{read[0].receipt.source} has no column that looks like labels (it has {listed(list(tables[0].cells))}); "
@@ -102,7 +94,7 @@ def plan_import(read: Sequence[CodingTable], options: CodingOptions, study: Stud
             "column",
         )
     variables.check_order_was_used(needed, options.order)
-    check_separators(needed)
+    check_categories(needed)
     codings = _with_confidences(pd.concat(parts), tables[0].receipt)
     check_files_name_coders(codings, read, tables, options)
     additions = codebook_additions(needed, codings, sources, known.book, options)

@@ -7,20 +7,26 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.core.codebook import Codebook, Variable
+from annotator.core.codebook.checks import MOST_CATEGORIES
 from annotator.core.codebook.model import SEPARATOR
 from annotator.files.ambiguity import AmbiguousFile, Reading
 from annotator.files.names import listed
-from annotator.transfer.importing import (
-    answers,
-    headings,
-    vocabulary,
-)
+from annotator.transfer.importing import answers
 from annotator.transfer.importing.coding_tables import ArrangedTable, CodingTable
-from annotator.transfer.importing.headings import StudyNames
+from annotator.transfer.importing.layouts import headings
+from annotator.transfer.importing.layouts.headings import StudyNames
 from annotator.transfer.importing.options import CodingOptions
 
 
-def check_separators(needed: list[Variable]) -> None:
+def check_categories(needed: list[Variable]) -> None:
+    """What the codebook would refuse when the import saves it."""
+    for variable in (each for each in needed if each.categorical):
+        if not 0 < len(variable.standing) <= MOST_CATEGORIES:
+            raise UserError(
+                f"The answers to {variable.name} name {len(variable.standing):,} categories, and a variable needs "
+                f"1 to {MOST_CATEGORIES:,}; load the codebook first, or choose another column.",
+                "column",
+            )
     for name in (
         name for variable in needed if variable.multi for name in variable.names if SEPARATOR in name
     ):
@@ -72,10 +78,12 @@ def codebook_additions(
         additions += new + [f"several answers to {stored.name}"] * (variable.multi and not stored.multi)
         if additions and not options.add_categories:
             rows = codings[codings["variable"] == variable.name]
-            wrong = vocabulary.each(
-                rows["label"],
-                lambda label, new=new: bool(set(new) & set(label)) if new else len(label) != 1,
-                bool,
+            wrong = rows["label"].isin(
+                [
+                    label
+                    for label in rows["label"].unique()
+                    if (set(new) & set(label) if new else len(label) != 1)
+                ]
             )
             where = f"row {rows['row'][wrong].iloc[0]} of {sources[rows['source'][wrong].iloc[0]]}"
             raise UserError(

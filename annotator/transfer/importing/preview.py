@@ -16,13 +16,15 @@ from annotator.core.codebook.model import label_text
 from annotator.core.study import Study
 from annotator.files.names import listed
 from annotator.files.tables import read_chunks
-from annotator.transfer.importing import columns, headings, tools, vocabulary
-from annotator.transfer.importing.headings import StudyNames
+from annotator.transfer.importing import columns, tools, vocabulary
 from annotator.transfer.importing.item_file import ItemFile, ItemOptions, item_chunks, open_items
 from annotator.transfer.importing.items import read_documents, read_tables
+from annotator.transfer.importing.layouts import headings
+from annotator.transfer.importing.layouts.clues import Clues
+from annotator.transfer.importing.layouts.headings import StudyNames
+from annotator.transfer.importing.layouts.proposal import propose_layout
 from annotator.transfer.importing.options import CodingOptions
 from annotator.transfer.importing.plan import ImportPlan
-from annotator.transfer.importing.proposal import Proposal
 from annotator.transfer.importing.receipt import Receipt
 
 ROWS = 200
@@ -108,9 +110,10 @@ def holds_codings(path: Path, sheet: str | None, encoding: str | None, header_ro
         return False
     if export := tools.recognise(head):
         return not export.item_texts or bool(export.layout.answers) and not export.codings.empty
-    proposal = Proposal(path.name, head.head(columns.SAMPLE_ROWS), CodingOptions(), StudyNames())
     try:
-        layout = proposal.layout()
+        layout = propose_layout(
+            Clues(path.name, head.head(columns.SAMPLE_ROWS), CodingOptions(), StudyNames())
+        )
     except UserError:
         return columns.propose_text(head, prose_only=True) is None or any(map(_names_coders, head.columns))
     return bool(layout.answers) and (

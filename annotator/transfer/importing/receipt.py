@@ -73,11 +73,24 @@ class Receipt:
     def details(self) -> list[str]:
         """What became of the columns, the notes, and what became of the rows."""
         columns = [f"{fate}: {listed(names, MOST_COLUMNS)}." for fate, names in self.columns.items()]
-        return [*columns, *self.table.remarks, *self.notes, *self._row_counts(), *self.rows_left_out()]
+        return [
+            *columns,
+            *self.table.remarks,
+            *self._encoding(),
+            *self.notes,
+            *self._row_counts(),
+            *self.rows_left_out(),
+        ]
 
     def rows_left_out(self) -> list[str]:
         by_reason = groupby(sorted(self.left_out, key=lambda entry: entry[::-1]), key=lambda entry: entry[1])
         return [f"Left out, as it {why}: row {row_runs(row for row, _ in rows)}." for why, rows in by_reason]
+
+    def _encoding(self) -> list[str]:
+        """Unlike UTF-8 and UTF-16, the older encodings can only be guessed."""
+        if self.table.encoding.lower().startswith("utf") or not self.table.encoding:
+            return []
+        return [f"The file was read as {self.table.encoding}. If its accents look wrong, name its encoding."]
 
     def _row_counts(self) -> list[str]:
         counts = {

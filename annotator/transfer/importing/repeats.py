@@ -12,9 +12,8 @@ from annotator.transfer.importing.coding_tables import SHEET_COLUMN, ArrangedTab
 from annotator.transfer.importing.options import CodingOptions
 
 WHO = ["item_id", "coder"]
-_CORRECTIONS = (
-    0.1  # Up to this share of a named coder's answers may be changed in a later row without a question.
-)
+# Up to this share of a named coder's answers may be changed in a later row without a question.
+_CORRECTIONS = 0.1
 
 
 def combines(

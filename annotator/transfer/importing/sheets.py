@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from annotator.files import names, tables
-from annotator.transfer.importing import headings
+from annotator.transfer.importing.layouts import headings
 
 
 def sheets_to_read(path: Path, chosen: str | None) -> tuple[list[str | None], list[str]]:

@@ -37,9 +37,8 @@ class Effects:
     members: list[int] = field(default_factory=list)  # those of them that were not in the sample yet
     strata: list[int] = field(default_factory=list)
     entries: list[int] = field(default_factory=list)  # the variables and categories that it added
-    kinds: dict[str, str] = field(
-        default_factory=dict
-    )  # the other kind of each variable whose kind it changed, by id
+    # The other kind of each variable whose kind it changed, by id.
+    kinds: dict[str, str] = field(default_factory=dict)
     filled: dict[int, list[str]] = field(default_factory=dict)  # by item; stored in a table of its own
 
     def note(self, added: items.AddedItems) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
@@ -92,7 +92,7 @@ class Uploads:
             else []
         )
 
-        def saved(wanted: set[PurePath]) -> list[Path]:
+        def saved(wanted: Collection[PurePath]) -> list[Path]:
             return [
                 self._save(folder, name, blocks)
                 for name, blocks in packed.packed_files(path)

@@ -53,6 +53,8 @@ def read_variable(
     missing = (
         [] if spelling.exact else doubts.missing_marks(name, distinct, known, spelling.is_full_grid, options)
     )
+    if not spelling.exact and not known and answers.all_numbers(set(distinct).difference(missing)):
+        doubts.check_thousands(name, set(distinct).difference(missing), options)
     renames = dict.fromkeys(missing, "") | dict(options.map_category)
     if variable.kind == "number":
         return ReadVariable(

@@ -102,6 +102,13 @@ def ticked(table: pd.DataFrame) -> np.ndarray:
     return np.column_stack([each(column, lambda cell: key(cell) in YES, bool) for _, column in table.items()])
 
 
+def is_measure(column: pd.Series) -> bool:
+    """Whether a column holds numbers, other than a count of its rows."""
+    used = values(column)
+    is_index = column.is_unique and all(map(str.isdecimal, used))
+    return bool(used) and all(map(number, used)) and not is_index
+
+
 def is_categorical(column: pd.Series) -> bool:
     """Whether a column could hold labels, unlike one of ids, measurements or free text."""
     filled = column[column != ""]

@@ -24,15 +24,22 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
 )
 @click.option(
     "--shape",
-    type=click.Choice(["long", "wide", "indicators", "by-coder", "coder-variable", "variable-coder"]),
+    type=click.Choice(
+        ["long", "wide", "indicators", "by-coder", "coder-variable", "variable-coder", "pairs"]
+    ),
     help="What the headings of the answers name: variables (long), coders (wide), categories (indicators), "
-    "items (by-coder), or a coder and a variable.",
+    "items (by-coder), or a coder and a variable. With pairs, each two columns are one variable.",
 )
 @click.option("--column", metavar="COL", multiple=True, help="A column with answers; repeat for each.")
 @click.option("--id", metavar="COL", help="The column of item ids.")
 @click.option("--text", metavar="COL", help='The column of texts; "" for none.')
 @click.option("--coder-column", metavar="COL", help="The column that names the coder.")
 @click.option("--variable-column", metavar="COL", help="The column that names each row's variable.")
+@click.option(
+    "--items-in",
+    type=click.Choice(["rows", "questions", "inputs"]),
+    help="Where a survey has its items: in its grids' rows or questions. For MTurk, in each input that is a text.",
+)
 @click.option(
     "--coder", metavar="NAME", help="Who coded a file that names nobody. The file's name by default."
 )

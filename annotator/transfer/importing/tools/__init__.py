@@ -2,18 +2,18 @@
 
 import pandas as pd
 
-from annotator.transfer.importing.layout import ToolExport
 from annotator.transfer.importing.options import CodingOptions
 from annotator.transfer.importing.tools import (
-    argilla,
     doccano,
     intercoder,
     label_studio,
     mturk,
     potato,
     prodigy,
+    responses,
     surveys,
 )
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
 
 def recognise(table: pd.DataFrame, options: CodingOptions | None = None) -> ToolExport | None:
@@ -21,6 +21,6 @@ def recognise(table: pd.DataFrame, options: CodingOptions | None = None) -> Tool
     export = intercoder.convert(table)
     for asking in (mturk, surveys, label_studio):
         export = export or asking.convert(table, options)
-    for tool in (prodigy, potato, argilla, doccano):
+    for tool in (prodigy, potato, responses, doccano):
         export = export or tool.convert(table)
     return export

@@ -3,14 +3,15 @@
 import pandas as pd
 
 from annotator.files import names
-from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing.layouts.layout import Layout
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
 
 def convert(table: pd.DataFrame) -> ToolExport | None:
     text = next((name for name in ("text", "data") if name in table), None)
     if (
         text is None
-        or set(table.columns[-2:]) != {"label", "Comments"}
+        or not {"label", "Comments"} <= set(table.columns)
         or names.find(table.columns, names.CODER)
     ):
         return None

@@ -8,7 +8,8 @@ import pandas as pd
 from annotator.common.errors import UserError
 from annotator.core.coders import MODEL
 from annotator.files.readers.source_file import Scale
-from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing.layouts.layout import Layout
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
 _DESIGN = ("sampled", "inclusion_probability", "excluded")
 _OF_A_LABEL = ("_source", "_codings", "_agreement", "_rank", "_depth_", ": ")

@@ -6,8 +6,9 @@ from annotator.files import names
 from annotator.files.ambiguity import AmbiguousFile, Reading
 from annotator.files.readers.label_studio import ANSWER
 from annotator.transfer.importing import columns, vocabulary
-from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing.layouts.layout import Layout
 from annotator.transfer.importing.options import CodingOptions
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
 _BOOKKEEPING = ("annotation_id", "annotator", "lead_time", "created_at", "updated_at", "agreement")
 # The names in Label Studio's templates.

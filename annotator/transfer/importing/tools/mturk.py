@@ -7,14 +7,17 @@ from collections import defaultdict
 import pandas as pd
 
 from annotator.files import names
+from annotator.files.ambiguity import AmbiguousFile, Reading
 from annotator.files.cells import frame_text
 from annotator.files.readers.source_file import Scale
-from annotator.transfer.importing import columns, headings, vocabulary
-from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing import columns, vocabulary
+from annotator.transfer.importing.layouts import headings
+from annotator.transfer.importing.layouts.layout import Layout
 from annotator.transfer.importing.options import CodingOptions
 from annotator.transfer.importing.ticks import tick_lists
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
-_NUMBERED = re.compile(r"(.*?)[_.-]?(\d+)(\D*)")
+_NUMBERED = re.compile(r"(.*?)[_.-]?(\d+|(?<=[_-])[a-z]\b|(?<![A-Z])[A-Z]\b)(\D*)")  # text1, text_a, textA
 _USED = ("HITId", "WorkerId", "WorkTimeInSeconds")
 
 
@@ -23,10 +26,15 @@ def convert(table: pd.DataFrame, options: CodingOptions | None) -> ToolExport | 
         return None
     inputs, answers = _part(table, "Input.", ["HITId"]).assign(HITId=table["HITId"]), _answers(table)
     tool = "Mechanical Turk"
-    if not (options and options.text) and (numbers := _texts_of_a_hit(inputs, answers)):
+    texts, numbers = [] if options and options.text else _texts(inputs), []
+    if len(texts) > 1:
+        if options and not _marks(texts, answers):
+            inputs, answers, texts = _paired_in_order(inputs, answers, texts, options)
+        numbers = _marks(texts, answers)
+    if numbers:
         inputs, answers = _stacked(inputs, numbers), _stacked(answers, numbers)
         inputs["HITId"] += [f"-{number}" for number in numbers for _ in range(len(table))]
-        tool += f". Each HIT has {len(numbers)} texts, and each answer is about the text with its number"
+        tool += f". Each HIT has {len(numbers)} texts, and each answer is about one of them"
     text = columns.propose_text(inputs.drop(columns="HITId"))
     # The requester's own id ties the results to items that a study may already have.
     id = (
@@ -36,11 +44,7 @@ def convert(table: pd.DataFrame, options: CodingOptions | None) -> ToolExport | 
         or "HITId"
     )
     answers, scales = _with_ticks_as_lists(answers)
-    kept = [
-        name
-        for name in answers
-        if vocabulary.is_categorical(answers[name]) and not headings.REMARK.search(name)
-    ]
+    kept = _closed(answers)
     answers = answers.set_axis(names.distinct(answers.columns, ["coder", "seconds"]), axis=1)
     renamed = dict(
         zip(
@@ -92,16 +96,57 @@ def _answers(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _texts_of_a_hit(inputs: pd.DataFrame, answers: pd.DataFrame) -> list[str]:
-    """The numbers of text1, text2…, if the answers are numbered alike."""
-    texts = [
-        _NUMBERED.fullmatch(name)
-        for name in inputs
-        if columns.propose_text(inputs[[name]].drop_duplicates(), prose_only=True)
+def _closed(answers: pd.DataFrame) -> list[str]:
+    return [
+        name
+        for name in answers
+        if vocabulary.is_categorical(answers[name]) and not headings.REMARK.search(name)
     ]
-    numbers = list(dict.fromkeys(match[2] for match in texts if match))
+
+
+def _texts(inputs: pd.DataFrame) -> list[str]:
+    return [
+        name for name in inputs if columns.propose_text(inputs[[name]].drop_duplicates(), prose_only=True)
+    ]
+
+
+def _marks(texts: list[str], answers: pd.DataFrame) -> list[str]:
+    """The numbers of text1, text2…, or their letters, if the answers are marked alike."""
+    marks = list(dict.fromkeys(match[2] for match in map(_NUMBERED.fullmatch, texts) if match))
     answered = {match[2] for match in map(_NUMBERED.fullmatch, answers.columns) if match}
-    return numbers if len(numbers) > 1 and answered == set(numbers) else []
+    return marks if len(marks) > 1 and answered == set(marks) else []
+
+
+def _paired_in_order(
+    inputs: pd.DataFrame, answers: pd.DataFrame, texts: list[str], options: CodingOptions
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """If the user says that each text has its own answers, both are numbered in the order of their columns."""
+    closed = _closed(answers)
+    each, over = divmod(len(closed), len(texts))
+    if over or not each or len(_closed(_with_ticks_as_lists(answers)[0])) < len(texts):
+        return inputs, answers, texts
+    groups = [closed[start : start + each] for start in range(0, len(closed), each)]
+    if options.items_in != "inputs":
+        pairs = "; ".join(
+            f"{names.listed(own)} about {text}" for own, text in zip(groups, texts, strict=True)
+        )
+        raise AmbiguousFile(
+            "Each HIT has several texts and several answers. What is each answer about?",
+            [
+                Reading(f"Each text is an item: {pairs}", {"items_in": "inputs"}),
+                *(Reading(f"All answers are about {text}", {"text": text}) for text in texts[:4]),
+            ],
+        )
+    variables = (
+        names.distinct(re.sub(r"[_.-]?\d+", "", name) for name in groups[0]) if each > 1 else ["label"]
+    )
+    numbered = {text: f"text{number}" for number, text in enumerate(texts, 1)}
+    renamed = {
+        name: f"{variable}{number}"
+        for number, own in enumerate(groups, 1)
+        for name, variable in zip(own, variables, strict=True)
+    }
+    return inputs.rename(columns=numbered), answers[closed].rename(columns=renamed), list(numbered.values())
 
 
 def _stacked(table: pd.DataFrame, numbers: list[str]) -> pd.DataFrame:

@@ -6,7 +6,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing.layouts.layout import Layout
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
 # Potato 1 writes label_annotations in JSON and ::: in tables; Potato 2 writes labels, and a dot in tables.
 _ANSWER = re.compile(r"(?:label_annotations|labels)\.(.+?)\.(.+)|(.+?):::(.+)")

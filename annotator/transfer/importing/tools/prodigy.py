@@ -3,7 +3,8 @@
 import pandas as pd
 
 from annotator.transfer.importing.columns import content_id
-from annotator.transfer.importing.layout import Layout, ToolExport
+from annotator.transfer.importing.layouts.layout import Layout
+from annotator.transfer.importing.tools.tool_export import ToolExport
 
 
 def convert(table: pd.DataFrame) -> ToolExport | None:

@@ -3,10 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-import pandas as pd
-
-from annotator.files.readers.source_file import Scale
-
 # Columns that say more about a coding, each under its usual names. The first is the one that an export writes.
 DETAILS = {
     "role": ("role",),
@@ -26,6 +22,8 @@ DETAILS = {
 }
 # Only Intercoder's own exports mean these as it does.
 OWN_DETAILS = ("kind", "scale", "blind", "draw", "sampled", "evidence")
+# The shapes whose headings name the coders.
+BY_HEADING = ("wide", "coder-variable", "variable-coder", "pairs")
 
 
 @dataclass(frozen=True)
@@ -55,20 +53,3 @@ class Layout:
             *self.left_out,
         }
         return [name for name in columns if name not in used]
-
-
-@dataclass(frozen=True)
-class ToolExport:
-    """Another tool's file as two plain tables, of codings and of items. Both are indexed by the file's rows."""
-
-    tool: str
-    codings: pd.DataFrame
-    layout: Layout
-    items: pd.DataFrame
-    item_id: str | None
-    item_texts: tuple[str, ...]  # the columns that could be the text
-    left_out: tuple[str, ...] = ()  # the file's columns that are in neither table
-    skipped: Mapping[int, str] = field(default_factory=dict)  # why a row is no coding
-    no_items: Mapping[int, str] = field(default_factory=dict)  # why a row is not among `items`
-    scales: Mapping[str, Scale] = field(default_factory=dict)  # by column or variable
-    coder_is_folder: bool = False

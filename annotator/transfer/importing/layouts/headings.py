@@ -1,4 +1,7 @@
-"""What the name of a column says about it: that it is a person's, a variable, or a fact about the items."""
+"""What the name of a column says about it: that it is a person's, a variable, or a fact about the items.
+
+Nothing here looks at a column's cells.
+"""
 
 import functools
 import re
@@ -16,30 +19,34 @@ def _words(*words: str) -> re.Pattern[str]:
     return re.compile(rf"(?i)(?<![^\W\d_])(?:{'|'.join(words)})s?(?![^\W\d_])")
 
 
-CODER_WORD = _words(*names.CODER, "expert", "experte", "crowd", "assistant", "student", "reviewer")
-PERSON_WORD = _words("user", "username", "name", "respondent", "participant", "person", "email", "who")
+def _ending(*words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?:^|[\W_])(?:{'|'.join(words)})\s*\d*$")
+
+
+CODER_WORD = _words(*names.CODER, "expert|experte|crowd|assistant|student|reviewer")
+PERSON_WORD = _words("user|username|name|respondent|participant|person|e-?mail|who")
 SUMMARY = re.compile(
     r"(?i)majority|consensus|final|gold|agree|adjudicat|truth|total|match|^diff|^mean|^median|^mode$"
 )
 REMARK = _words(
-    "comments?",
-    "notes?",
-    "remarks?",
-    "memo",
-    "feedback",
-    "kommentar",
-    "anmerkung",
-    "bemerkung",
-    "notiz",
-    "remarque",
-    "comentario",
-    "opmerking",
+    "comment|note|remark|memo|feedback|kommentar|anmerkung|bemerkung|notiz|remarque|comentario|opmerking"
 )
-# Columns that describe an item or a sitting, whoever coded it.
-FACT = re.compile(
-    r"(?i)(?:^|[\W_])(?:wave|round|batch|split|fold|group|condition|treatment|page|year|quarter|month|week|day|date|time"
-    r"|timestamp|created|at|duration|gender|sex|age|party|country|state|region|lang|language|source|outlet|agency|author"
-    r"|account|speaker|title|url|link|id|weight|sheet|pilot|jahr|datum|quelle|welle|année|año|fecha)\s*\d*$"
+# Beside coders, these are a machine's answers or the right ones.
+NO_PERSON = re.compile(
+    r"(?i)gpt|llm|llama|claude|gemini|bert\b|model|pred|auto|machine|classif|dict|correct|expect"
+)
+TIME = _ending("time|timestamp|zeitstempel|horodateur")
+_SITTING = (
+    "wave|round|batch|pilot|sheet|welle|date|datum|fecha|time|timestamp|created|updated|at",
+    r"duration|dauer|spent|seconds|secs|id|id[\W_].*|index|url|link|weight",
+)
+# Columns that describe a row of the file or a sitting, and so are never answers.
+SITTING = _ending(*_SITTING)
+# Those, and the columns that most often describe an item, whoever coded it.
+FACT = _ending(
+    *_SITTING,
+    "split|fold|group|condition|treatment|page|year|quarter|month|week|day|jahr|année|año|gender|sex|age|party",
+    "country|state|region|lang|language|source|quelle|outlet|agency|author|account|speaker|title",
 )
 VARIABLE = _words(
     *names.LABEL,
@@ -47,7 +54,8 @@ VARIABLE = _words(
     "polarity|genre|focus|target|intent|quality|score|civility|incivility|toxicity|populism|variable|var|question|q|v",
     "thema|tendenz|ton|tonalität|akteur|thème|sujet|tema|tono|toon|onderwerp",
 )
-_INITIALS = re.compile(r"[A-Z]{1,3}")
+_INITIALS = re.compile(r"[A-Z]\.?(?: ?[A-Z]\.?)?")  # Three capitals are as often a party or a variable.
+_STROKED = str.maketrans("ıłøđ", "ilod")
 _NUMBERED = re.compile(r"(\D*?)[\W_]*(\d+)")
 _NUMBERED_CODERS = {"a", "c", "e", "k", "r", "w", "ra", "ann", *names.LABEL}
 _CUTS = (
@@ -69,7 +77,11 @@ class StudyNames:
         return any(names.key(variable.name) == names.key(heading) for variable in self.book.variables)
 
     def is_coder(self, heading: str) -> bool:
-        return names.key(heading) in map(names.key, self.coders)
+        return names.key(heading) in self._coder_keys
+
+    @functools.cached_property
+    def _coder_keys(self) -> frozenset[str]:
+        return frozenset(map(names.key, self.coders))
 
     def are_categories(self, headings: Sequence[str]) -> bool:
         """Whether most of the headings are categories of one variable."""
@@ -97,16 +109,18 @@ def is_person(heading: str, known: StudyNames) -> bool:
     """Whether a heading names someone: a coder of the study, a common given name, or initials."""
     if known.is_variable(heading):
         return False
-    bare = "".join(
-        c for c in unicodedata.normalize("NFKD", heading.casefold()) if not unicodedata.combining(c)
-    )
-    words = re.findall(r"[^\W\d_]+", bare)
+    words = re.findall(r"[^\W\d_]+", _unaccented(heading))
     named = 0 < len(words) < 4 and any(
         word in _given_names() for word in (words[0], words[-1]) if len(words) == 1 or len(word) > 2
     )
     return bool(
         named or known.is_coder(heading) or CODER_WORD.search(heading) or _INITIALS.fullmatch(heading)
     )
+
+
+def people(headings: Sequence[str], known: StudyNames) -> list[str]:
+    titled = titled_coders(headings)
+    return [heading for heading in headings if heading in titled or is_person(heading, known)]
 
 
 def is_variable(heading: str, known: StudyNames) -> bool:
@@ -133,7 +147,10 @@ def pairs(headings: Iterable[str], recurring: bool = True) -> dict[str, tuple[st
 
 @functools.cache
 def _given_names() -> frozenset[str]:
-    listed = (files(__package__) / "given_names.txt").read_text("utf-8").casefold()
-    return frozenset(
-        "".join(c for c in unicodedata.normalize("NFKD", listed) if not unicodedata.combining(c)).split()
-    )
+    """A name that the list lacks costs the user one question, so it leaves out those that are common words too."""
+    return frozenset(_unaccented((files(__package__) / "given_names.txt").read_text("utf-8")).split())
+
+
+def _unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_STROKED))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
