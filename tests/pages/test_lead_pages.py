@@ -13,7 +13,7 @@ def test_a_lead_resolves_disagreements(study, server, visitor):
     imported(study, [(f"i{n}", "Ann", "expert", "good") for n in range(9)])
     imported(study, [(f"i{n}", "<b>Bo</b>", "expert", "bad" if n < 6 else "good") for n in range(9)])
     variable = codebook.variable(study)
-    before = codings.codings(study, variable)
+    before = codings.codings(study, variable)[["item", "coder", "label"]]
     page = visitor(server.owner_link(study))
     open_page(page, "Adjudicate")
     expect(page.get_by_test_id("codings").locator("tr")).to_have_text(
@@ -27,7 +27,7 @@ def test_a_lead_resolves_disagreements(study, server, visitor):
         text: {"2": "bad", "3": "mixed"}[key] for text, key in pressed.items()
     }
     assert len(decided) == 6 and found["label"].notna().all()
-    assert codings.codings(study, variable).equals(before)
+    assert codings.codings(study, variable)[before.columns].equals(before)
 
 
 def test_a_lead_searches_queues_and_excludes(study, server, visitor):
@@ -50,7 +50,7 @@ def test_a_lead_searches_queues_and_excludes(study, server, visitor):
     wait_until(lambda: set(items.exclusions(study)) == set(range(2, 61, 3)))
     page.keyboard.press("Escape")
     search("i5", "1 item")
-    click(page, "More like this")
+    click(page, "Find items like this one")
     search("", "40 items")
     tick(page, "Table")
     expect(page.locator("[role=grid] [role=row]").nth(2)).to_contain_text("fine but broken")

@@ -59,7 +59,7 @@ def colleagues_key(confusion):
 
 def llm(request):
     """It is mostly right, but sees morals too often."""
-    side = "moral" if one_in(9, request.text[::-1]) else SIDE[request.text]
+    side = "moral" if one_in(6, request.text[::-1]) else SIDE[request.text]
     return {"reputation": side, "reason": f"The post shows the agency's {side} side."}
 
 
