@@ -39,7 +39,7 @@ class LabelledSet:
         return cls(name, table.set_axis(pd.RangeIndex(1, len(table) + 1, name="item")))
 
     @contextmanager
-    def study(self, seed: int, with_features: bool = True) -> Iterator[Study]:
+    def study(self, seed: int) -> Iterator[Study]:
         """A new study of all the items. Features use no labels, so they are made once for all seeds."""
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -48,8 +48,8 @@ class LabelledSet:
             items.add_items(study, self.table.drop(columns="label"), "benchmark")
             categories = tuple(map(Category, sorted(self.table["label"].unique())))
             codebook.save(study, Codebook("", (Variable("label", categories=categories),)))
-            if self.held is None and with_features:
-                self.held = training_corpus.training_corpus(study)
+            if self.held is None:
+                self.held = training_corpus.with_encoder(study, training_corpus.words_alone(study))
                 if self.held.problem:
                     raise SystemExit(self.held.problem)
             with patch.multiple(training_corpus, training_corpus=self._corpus, machines_of=self._machines):

@@ -1,8 +1,9 @@
 """The time of estimates on a large study, and the time and fit of topics beside scikit-learn's LDA.
 
-python -m benchmarks.findings_speed [estimates] [regression] [topics]
+python -m benchmarks.findings_speed [estimates] [regression] [topics] [--keep FOLDER]
 """
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -46,24 +47,32 @@ def command(*arguments: object) -> Callable[[], object]:
     return lambda: subprocess.run([*INTERCODER, *map(str, arguments)], check=True, capture_output=True)
 
 
+def prepare(path: Path, table: pd.DataFrame) -> Variable:
+    """A study with 2,000 labels and predictions, unless it is there. The model's kind does not bear on the times."""
+    if not path.exists():
+        with Study.creating(path) as study:
+            items.add_items(study, table.drop(columns="label"), "benchmark")
+            categories = tuple(map(Category, sorted(table["label"].unique())))
+            codebook.save(study, Codebook("", (Variable("label", categories=categories),)))
+            study.save(ClassifierSettings("naive-bayes", encoder=WORDS_ALONE))
+            sample.draw(study, 2000)
+            coded = table.iloc[sample.members(study) - 1]
+            rows = coded.assign(item_id=coded["id"], coder="Simulated")
+            codings.add_codings(study, codebook.variable(study), rows)
+    with Study.open(path) as study:
+        return fitted_evidence(study, codebook.variable(study)).variable
+
+
+def repeated_texts(name: str, size: int) -> pd.DataFrame:
+    table = read(name)[["text", "label"]].sample(size, replace=True, random_state=0).reset_index(drop=True)
+    return table.assign(id=table.index.astype(str))
+
+
 def estimates(path: Path, size: int = 100_000) -> None:
-    table = read("congress-bill-topics").sample(size, replace=True, random_state=0).reset_index(drop=True)
+    table = repeated_texts("congress-bill-topics", size)
     dates = pd.Timestamp("2015-01-01") + pd.to_timedelta(table.index * 2003, unit="s")
-    table = table.assign(id=table.index.astype(str), date=dates.astype(str))
     table = table.assign(agency=(table.index % 200).astype(str), bill=(table.index % 10_000).astype(str))
-    with Study.create(path) as study:
-        items.add_items(study, table[["id", "text", "agency", "bill", "date"]], "benchmark")
-        categories = tuple(map(Category, sorted(table["label"].unique())))
-        variable = codebook.save(study, Codebook("", (Variable("topic", categories=categories),))).variables[
-            0
-        ]
-        study.save(
-            ClassifierSettings("naive-bayes", encoder=WORDS_ALONE)
-        )  # The model's kind does not bear on these times.
-        sample.draw(study, 2000)
-        coded = table.iloc[sample.members(study) - 1]
-        codings.add_codings(study, variable, coded.assign(item_id=coded["id"], coder="Simulated"))
-        fitted_evidence(study, variable)
+    variable = prepare(path, table.assign(date=dates.astype(str)))
 
     def cold(work: Callable[..., object], *arguments: object) -> Callable[[], None]:
         def run() -> None:
@@ -95,17 +104,9 @@ def estimates(path: Path, size: int = 100_000) -> None:
 def regression(path: Path, size: int = 100_000) -> None:
     """A logit with 20 terms, each from a column of its own, once the predictions exist."""
     rng = np.random.default_rng(0)
-    texts = read("llm-media-bias").sample(size, replace=True, random_state=0).reset_index(drop=True)
+    texts = repeated_texts("llm-media-bias", size)
     columns = pd.DataFrame({f"x{n}": rng.normal(size=size).round(n % 5).astype(str) for n in range(19)})
-    with Study.create(path) as study:
-        items.add_items(study, columns.assign(id=texts.index.astype(str), text=texts["text"]), "benchmark")
-        categories = (Category("biased"), Category("non-biased"))
-        [variable] = codebook.save(study, Codebook("", (Variable("label", categories=categories),))).variables
-        study.save(ClassifierSettings("naive-bayes", encoder=WORDS_ALONE))
-        sample.draw(study, 2000)
-        coded = texts.iloc[sample.members(study) - 1]
-        codings.add_codings(study, variable, coded.assign(item_id=coded.index.astype(str), coder="Simulated"))
-        fitted_evidence(study, variable)
+    prepare(path, texts.join(columns))
 
     def fresh() -> None:
         with intercoder.open(path) as study:
@@ -127,6 +128,7 @@ def topics(path: Path, size: int = 7000) -> None:
     )
     texts = [*read_laws(files, "provisions")["text"], *read("eu-delegation-franchino")["text"]]
     texts = [*texts, *read("eu-regulatory-statements")["text"], *read("tos-unfair-en")["text"]][:size]
+    path.unlink(missing_ok=True)
     with Study.create(path) as study:
         items.add_items(study, pd.DataFrame({"id": map(str, range(len(texts))), "text": texts}), "benchmark")
         took = seconds(lambda: find_topics(study, TopicChoice(10)), 1)
@@ -148,9 +150,16 @@ def topics(path: Path, size: int = 7000) -> None:
         print(f"{name:14}{time.perf_counter() - start:5.1f} s, perplexity {completion.perplexity(found):.0f}")
 
 
+def main() -> None:
+    parts = {"estimates": estimates, "regression": regression, "topics": topics}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--keep", type=Path, help="keep the large studies in this folder for the next run")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for part in options.parts:
+            parts[part](Path(options.keep or folder, f"{part}.db"))
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["estimates", "regression", "topics"]:
-        with tempfile.TemporaryDirectory() as folder:
-            {"estimates": estimates, "regression": regression, "topics": topics}[part](
-                Path(folder, "study.db")
-            )
+    main()

@@ -105,7 +105,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="keep each run in this folder, and go on from those in it")
     options = parser.parse_args()
     data = LabelledSet.read(SET, ("outlet_leaning",))
-    with data.study(0, with_features=False) as study:
+    with data.study(0) as study:
         rows = pd.DataFrame(
             row
             for setting in options.setting or SETTINGS

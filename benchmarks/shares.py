@@ -92,7 +92,7 @@ def main() -> None:
     options = parser.parse_args()
     data = LabelledSet.read(options.set, (options.by,))
     data.table["group"] = data.table[options.by].str.strip().replace("", EMPTY)
-    with data.study(0, with_features=False) as study:
+    with data.study(0) as study:
         rows = pd.concat(
             with_corpus(study, known, Grouping("group")).assign(stage=stage)
             for stages in queued(data, options.runs, options.codings, options.keep, options.stratified)

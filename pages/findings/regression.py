@@ -33,15 +33,18 @@ def show(study: Study) -> None:
         frame.first(message, "imports", "Import items")
         return
     drawing_more.last_draw(study)
+    answer = st.container()
     asked = _specification(study)
     if asked is None:
-        st.info(
+        answer.info(
             "Choose at least one predictor. To ask whether a category is likelier in one party, for example, "
             "choose the column that holds the party."
         )
     else:
         with frame.errors():
-            _result(study, regress.regress(study, asked, functools.partial(latest_evidence, study)))
+            found = regress.regress(study, asked, functools.partial(latest_evidence, study))
+            answer.markdown(f"**{plain(wording.headline(found))}**")
+            _result(study, found)
     _saved(study, asked)
 
 
@@ -131,7 +134,8 @@ def _result(study: Study, found: Regression) -> None:
         if known.predicted is None and items.any_text(study) and not found.frame.data.complete:
             widgets.with_predictions(study, known.variable.full)
         results.follow_classifier(study, known.variable.full)
-    st.markdown(f"**{plain(wording.headline(found))}** {plain(wording.naive_comparison(found))}")
+    if misleading := wording.naive_comparison(found):
+        st.markdown(plain(misleading))
     st.caption(plain(" ".join([wording.rests_on(found), *wording.remarks(found)])))
     if cautions := wording.cautions(found):
         st.warning(plain(" ".join(cautions)))

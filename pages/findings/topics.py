@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from annotator.analysis.findings import topic_charts, topic_tables, topics
+from annotator.analysis.findings import topic_charts, topic_tables, topics, wording
 from annotator.analysis.findings.evidence import latest_evidence
 from annotator.analysis.findings.topics import MOST_TOPICS, USUAL_RANGE, TopicChoice, Topics
 from annotator.core import codebook, items
@@ -116,9 +116,11 @@ def _by_group(study: Study, found: Topics) -> None:
         )
         grouping = None if variable else choose_grouping(study, "topics by")
     if variable:
-        st.caption("An item is counted under its label, or under its predicted label if nobody has coded it.")
         results.follow_classifier(study, variables[variable])
-        rows = topic_tables.by_category(study, found, latest_evidence(study, variables[variable]))
+        known = latest_evidence(study, variables[variable])
+        used = wording.predictions_used(known.machines)
+        st.caption(plain(f"An item is counted under its label. Items that nobody has coded go by {used}."))
+        rows = topic_tables.by_category(study, found, known)
     elif grouping and grouping.column:
         rows = topic_tables.by_group(study, found, grouping)
     else:
