@@ -43,7 +43,7 @@ def show(study: Study) -> None:
     else:
         with frame.errors():
             found = regress.regress(study, asked, functools.partial(latest_evidence, study))
-            answer.markdown(f"**{plain(wording.headline(found))}**")
+            answer.markdown(f"**{plain(wording.headline(found))}** {plain(wording.reading(found))}")
             _result(study, found)
     _saved(study, asked)
 
@@ -67,11 +67,11 @@ def _specification(study: Study) -> Specification | None:
             "Outcome",
             offered.outcomes,
             key=_kept("outcome", before.get("outcome"), offered.outcomes),
-            width=280,
+            width=250,
         )
         key = _kept("predictors", list(dict.fromkeys(named)), offered.predictors)
         predictors = st.multiselect(
-            "Predictors", offered.predictors, key=key, width=420, placeholder="Choose one or more"
+            "Predictors", offered.predictors, key=key, width=340, placeholder="Choose one or more"
         )
         family = st.radio(
             "Kind",

@@ -52,10 +52,9 @@ def show(study: Study) -> None:
     results.follow_classifier(study, variable.full)
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        names, key = variable.names, f"share of {variable.id} {variable.depth}"
-        if st.session_state.get(key) not in names:
-            st.session_state[key] = shares.usual_category(study, known)
-        category = st.selectbox("Category", names, key=key, width=300)
+        if frame.choice("category") not in variable.names:
+            frame.keep_choice("category", shares.usual_category(study, known))
+        category = widgets.kept_choice("Category", "category", variable.names)
         applicable = bool(known.applicable) and st.toggle(
             f"Count only the items that {plain(variable.name)} applies to"
         )

@@ -135,7 +135,9 @@ def time_line(rows: pd.DataFrame, variable: Variable, title: str, period: str) -
     rows = (
         rows.drop(columns="extra_codings").assign(start=period_starts(rows["group"])).dropna(subset="start")
     )
+    # A period without a label has limits of 0 and 1, which would flatten all the others.
     rows = largest_groups(rows, most=MOST_PERIODS)
+    rows = rows.assign(**{limit: rows[limit].where(rows["share"].notna()) for limit in ("low", "high")})
     _, style = _styles(rows, _ink(rows, variable))
     when = alt.X(
         "start:T", title=None, scale=alt.Scale(type="utc", padding=20), axis=_time_axis(rows["start"], period)
@@ -173,7 +175,7 @@ def left_out(rows: pd.DataFrame, period: str | None) -> str:
     blank = rows.loc[(rows["method"] == CORRECTED) & rows["share"].isna(), "group"].nunique()
     cases = {
         f"The chart shows the {most:,} largest of {groups:,} groups; the table has them all.": groups > most,
-        f"{blank:,} of {groups:,} groups have no labelled item of the random sample, so no corrected share.": blank,
+        f"{blank:,} of {groups:,} groups lack a corrected share, since the sample has no label in them.": blank,
         "Items without a date are in the table only.": period and (rows["group"] == NO_DATE).any(),
     }
     return " ".join(sentence for sentence, holds in cases.items() if holds)

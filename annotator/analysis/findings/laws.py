@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings import documents
 from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.core import items
@@ -74,6 +73,3 @@ def provisions(
     cited = map(citation, own["article"], own["number"]) if {"article", "number"} <= set(own) else own["id"]
     table = own[["text"]].assign(place=[name or id for name, id in zip(cited, own["id"], strict=True)])
     return table.assign(probability=evidence.probabilities[rows, number], coded=coded)
-
-
-named_column = documents.named_column

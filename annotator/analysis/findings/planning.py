@@ -136,7 +136,7 @@ def for_margin(
         raise UserError("A margin is a fraction between 0 and 0.5; for ±5 points give 0.05.")
     cut, column = grouped(study, grouping), known.column(category) if category else None
     aimed, to = _can_aim(known) and not even, f"to ±{100 * margin:g} points"
-    shares = f"the share of {category}" if category else "every category's share"
+    shares = f"the share of “{category}”" if category else "every category's share"
     if pair:
         found = planner.for_difference(known.evidence, cut.groups, cut.pair(*pair), margin, column, aimed)
         goal = f"to know the difference in {shares} between {pair[0]} and {pair[1]} {to}"

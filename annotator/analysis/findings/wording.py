@@ -87,8 +87,8 @@ def rests_on(study: Study, known: VariableEvidence) -> str:
     if found.sampled == found.items:
         return f"The corrected shares rest on the labels of {found.labels:,} of all {found.items:,} items{model}."
     return (
-        f"The corrected shares rest on {counted(found.labels, 'label')} of a random sample from "
-        f"{counted(found.items, 'item')}{model}. {_worth(shares(study, known, WHOLE, False))}"
+        f"The corrected shares rest on the labels of {counted(found.labels, 'randomly sampled item')}{model}. "
+        f"{_worth(shares(study, known, WHOLE, False))}"
     ).strip()
 
 

@@ -34,6 +34,8 @@ class Factor:
     reference: str = ""  # the category that the others are compared with, if there is one
     known: VariableEvidence | None = None
     columns: tuple[int, ...] = ()
+    source: str = ""  # for indicators: the column or variable
+    categories: tuple[str, ...] = ()  # and the value of it that each term stands for
 
 
 def factor(study: Study, name: Name, reference: str | None, source: Source) -> Factor:
@@ -48,7 +50,10 @@ def factor(study: Study, name: Name, reference: str | None, source: Source) -> F
             f"No item has the value {wanted} in {name.grouping}; its values include: {', '.join(names[:10])}."
         )
     if name.value is not None:
-        return Factor(name.text, [name.text], _indicators(codes, [names.index(name.value)]), indicators=True)
+        values = _indicators(codes, [names.index(name.value)])
+        return Factor(
+            name.text, [name.text], values, True, source=str(name.grouping), categories=(name.value,)
+        )
     if not 1 < len(names) <= MOST_CATEGORIES:
         raise UserError(
             f"{name.text} has {len(names):,} different values, and a predictor with categories needs 2 to "
@@ -56,8 +61,9 @@ def factor(study: Study, name: Name, reference: str | None, source: Source) -> F
         )
     base = names[0] if reference is None else reference
     others = [place for place, each in enumerate(names) if each != base]
-    terms = [f"{name.text}={names[place]}" for place in others]
-    return Factor(name.text, terms, _indicators(codes, others), indicators=True, reference=base)
+    shown = tuple(names[place] for place in others)
+    terms, values = [f"{name.text}={each}" for each in shown], _indicators(codes, others)
+    return Factor(name.text, terms, values, True, base, source=str(name.grouping), categories=shown)
 
 
 def levels(study: Study, grouping: Grouping) -> tuple[np.ndarray, list[str]]:
@@ -86,7 +92,8 @@ def _coded(name: CodedName, reference: str | None, known: VariableEvidence) -> F
         columns = [column for column in used if names[column] != base]
         terms = [f"{name.text}={names[column]}" for column in columns]
     values = known.evidence.labels[:, columns].astype(float)
-    return Factor(name.text, terms, values, True, base, known, tuple(columns))
+    shown = tuple(names[column] for column in columns)
+    return Factor(name.text, terms, values, True, base, known, tuple(columns), known.variable.name, shown)
 
 
 def numbers(cells: pd.Series) -> np.ndarray | None:
@@ -113,7 +120,7 @@ def _number(study: Study, name: ColumnName) -> Factor | None:
     cells = pd.Series(distinct, dtype="str")
     if (values := numbers(cells)) is not None:
         binary = bool((np.isin(values, [0, 1]) | np.isnan(values)).all())
-        return Factor(name.text, [name.text], values[codes, None], indicators=binary)
+        return Factor(name.text, [name.text], values[codes, None], binary, source=column, categories=("1",))
     if periods := [period for period in periods_of(study, column) if period != "week"]:
         places, names = levels(study, Grouping(column, periods[-1]))
         starts = period_starts(pd.Series(names))

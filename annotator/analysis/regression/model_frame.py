@@ -57,7 +57,9 @@ def model_frame(study: Study, specification: Specification, source: Source) -> M
     groups = [_groups(study, text) for text in grouping_names]  # Refused before any classifier is fitted.
     factors = [factor(study, name, reference_of(specification, name), source) for name in names]
     _check_outcome(factors[0], specification.family)
-    missing = {f"have no value for {each.name}": np.isnan(each.values[:, 0]) for each in factors}
+    missing = {
+        f"have no value for {each.source or each.name}": np.isnan(each.values[:, 0]) for each in factors
+    }
     missing |= {
         f"have no value for {text}": codes < 0 for text, codes in zip(grouping_names, groups, strict=True)
     }

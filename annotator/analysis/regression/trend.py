@@ -19,7 +19,7 @@ def trend(study: Study, known: VariableEvidence, category: str, column: str) -> 
 
 
 def _points(found: Regression) -> list[float]:
-    return (100 * found.row(found.terms[0])[["estimate", "low", "high"]]).tolist()
+    return (100 * found.row(found.terms[0])[["estimate", "low", "high"]].astype(float)).tolist()
 
 
 def sentence(found: Regression) -> str:

@@ -4,73 +4,109 @@ import numpy as np
 import pandas as pd
 
 from annotator.analysis.findings import wording as findings
-from annotator.analysis.regression.regress import CORRECTED, LABELS_ONLY, NAIVE, Regression
+from annotator.analysis.regression.factors import Factor
+from annotator.analysis.regression.regress import CORRECTED, EFFECTS, LABELS_ONLY, NAIVE, Regression
 from annotator.common.plurals import counted
 
 FEW_CLUSTERS = 30
 
 
 def number(value: float) -> str:
-    """Three decimals, or more where that would leave under two digits."""
+    """Three decimals, or more where that would leave under two digits. What is only rounding error is 0."""
+    value = round(value, 9) + 0
     small = 0 < abs(value) < 0.01
     return f"{value:.{min(1 - int(np.floor(np.log10(abs(value)))), 9) if small else 3}f}"
 
 
-def _interval(low: str, high: str) -> str:
-    return f"(95% interval: {low} to {high})".replace("-", "−")
+def _signed(value: float) -> str:
+    return number(value).replace("-", "−")
+
+
+def main_term(regression: Regression) -> str | None:
+    """Of the first predictor's terms, the one that is most clearly not 0. None if none has an estimate."""
+    p = pd.Series({term: regression.row(term)["p"] for term in regression.frame.factors[1].terms}).dropna()
+    return str(p.idxmin()) if len(p) else None
 
 
 def headline(regression: Regression) -> str:
-    """What the first predictor's first defined term says."""
-    frame = regression.frame
+    """What the `main_term` says."""
+    frame, term = regression.frame, main_term(regression)
     outcome, first = frame.factors[0], frame.factors[1]
-    rows = [regression.row(term) for term in first.terms]
-    row = next((each for each in rows if pd.notna(each["estimate"])), None)
-    if row is None:
-        return f"The effect of {first.name} cannot be estimated yet. {rows[0]['note']}"
-    interacts = any(len(term) > 1 and set(term) & set(frame.columns[1]) for term in frame.data.terms)
-    if frame.data.logit:
-        value, low, high = row[["points", "points_low", "points_high"]] / 100
+    if term is None:
+        return f"The effect of {first.name} cannot be estimated yet. {regression.row(first.terms[0])['note']}"
+    row = regression.row(term)
+    value, low, high = row[EFFECTS] / 100 if frame.data.logit else row[["estimate", "low", "high"]]
+    spell = findings.points if outcome.indicators else _signed
+    if outcome.indicators:
+        likely = f"are {spell(abs(value))} percentage points {'more' if value >= 0 else 'less'} likely to "
+        likely += f"be “{outcome.categories[0]}” on {outcome.source}" if outcome.known else _having(outcome)
     else:
-        value, low, high = row[["estimate", "low", "high"]]
-    spell = findings.points if outcome.indicators else number
-    size = f"{spell(abs(value))}{' percentage points' * outcome.indicators} {'higher' if value >= 0 else 'lower'}"
-    subject = f"The chance of {outcome.name}" if outcome.indicators else f"On average, {outcome.name}"
+        likely = f"are on average {spell(abs(value))} {'higher' if value >= 0 else 'lower'} on {outcome.name}"
     if first.indicators:
-        others = f"those with {first.name}={first.reference}" if first.reference else "the others"
-        where = f"for items with {row['term']} than for {others}"
+        others = f"those {_which(first, first.reference)}" if first.reference else "other items"
+        said = f"Items {_which(first, first.categories[first.terms.index(term)])} {likely} than {others}"
     else:
-        where = f"for each further {'year' if row['term'] != first.name else 'unit'} of {first.name}"
+        said = f"With each further {'year' if term != first.name else 'unit'} of {first.name}, items {likely}"
+    interacts = any(len(each) > 1 and set(each) & set(frame.columns[1]) for each in frame.data.terms)
     held = ", other things being equal" * (len(frame.factors) > 2 or bool(frame.specification.fixed))
     held += ", where what it interacts with is at 0 or at its reference" * (
         interacts and not frame.data.logit
     )
-    unclear = " The interval includes 0, so there may be no difference at all." * bool(low <= 0 <= high)
-    return f"{subject} is {size} {where}{held} {_interval(spell(low), spell(high))}.{unclear}"
+    return f"{said}{held} (95% interval of the difference: {spell(low)} to {spell(high)})."
+
+
+def reading(regression: Regression) -> str:
+    """What the `headline` does not show."""
+    if (term := main_term(regression)) is None:
+        return ""
+    first, row = regression.frame.factors[1], regression.row(term)
+    low, high = row[EFFECTS[1:]] if regression.frame.data.logit else row[["low", "high"]]
+    cases = {
+        "The interval includes 0, so there may be no difference at all.": low <= 0 <= high,
+        f"This is the clearest of {len(first.terms)} comparisons, and the table has them all.": len(
+            first.terms
+        )
+        > 1,
+    }
+    return " ".join(sentence for sentence, holds in cases.items() if holds)
+
+
+def _having(factor: Factor) -> str:
+    [value], column = factor.categories, factor.source
+    return f"have {column} = {value}" if value.isdigit() else f"have {value} as their {column}"
+
+
+def _which(factor: Factor, category: str) -> str:
+    return (
+        f"that are “{category}” on {factor.source}"
+        if factor.known
+        else f"whose {factor.source} is {category}"
+    )
 
 
 def naive_comparison(regression: Regression) -> str:
-    """How far the naive regression would have misled, on the term where it is furthest off."""
-    if regression.frame.data.complete:
-        return ""
+    """How far the naive regression would have misled on the `main_term`, and on which others it is far off."""
     table = regression.rows.pivot(index="term", columns="method").loc[regression.terms]
     gaps = ((table["estimate", NAIVE] - table["estimate", CORRECTED]).abs() / table["se", CORRECTED]).dropna()
-    if gaps.empty:
+    term = main_term(regression)
+    if regression.frame.data.complete or term is None or term not in gaps:
         return ""
-    term = str(gaps.astype(float).idxmax())
     right, naive = regression.row(term), regression.row(term, NAIVE)
-    sentence = (
-        f"Taking the predictions for true labels would have given {number(naive['estimate'])} for {term}, where the "
-        f"corrected coefficient is {number(right['estimate'])}"
-    ).replace(" -", " −")
+    sentences = [
+        f"Taking the predictions for true labels would have given a coefficient of {_signed(naive['estimate'])} for "
+        f"{term}, where the corrected one is {_signed(right['estimate'])}."
+    ]
     if gaps[term] > 1.96:
-        sentence += ". That is outside the corrected interval"
+        sentences.append("That is outside the corrected interval.")
     if naive["se"] < 0.8 * right["se"]:
-        sentence += f". Its interval would have been {1 - naive['se'] / right['se']:.0%} too narrow"
+        sentences.append(f"Its interval would have been {1 - naive['se'] / right['se']:.0%} too narrow.")
     if (naive["p"] < 0.05) != (right["p"] < 0.05):
         wrongly = "significant, which the labels do not support" if naive["p"] < 0.05 else "not significant"
-        sentence += f". It would have called the term {wrongly}"
-    return sentence + "."
+        sentences.append(f"It would have called the term {wrongly}.")
+    if far := [str(each) for each in gaps.index[gaps > 1.96] if each != term]:
+        named = findings.listed(far) if len(far) <= 3 else counted(len(far), "other term")
+        sentences.append(f"For {named}, the naive coefficient lies outside the corrected interval.")
+    return " ".join(sentences)
 
 
 def rests_on(regression: Regression) -> str:
@@ -81,14 +117,14 @@ def rests_on(regression: Regression) -> str:
         return f"{size}. Every value is known, so there is nothing to correct and the three methods agree."
     machines = list(dict.fromkeys(name for known in frame.variables for name in known.machines))
     model = f", and on {findings.predictions_used(machines)}" * (frame.guesses is not None)
-    return f"{size}. It rests on {counted(len(data.answered), 'label')} of the random sample{model}."
+    return f"{size}. It rests on the labels of {counted(len(data.answered), 'randomly sampled item')}{model}."
 
 
 def cautions(regression: Regression) -> list[str]:
     frame, data, rows = regression.frame, regression.frame.data, regression.rows
     notes = [f"Items that {reason} are left out ({count:,})." for reason, count in frame.left_out.items()]
     if open_items := int((frame.evidence.sampled & ~frame.evidence.answered).sum()):
-        term = regression.terms[0]
+        term = main_term(regression) or regression.terms[0]
         move = regression.fit.largest_move(
             frame.evidence.sampled & ~frame.evidence.answered, frame.terms.index(term)
         )
@@ -131,5 +167,9 @@ def remarks(regression: Regression) -> list[str]:
 
 
 def notes(regression: Regression) -> list[str]:
-    said = [headline(regression), naive_comparison(regression), rests_on(regression)]
+    said = [
+        f"{headline(regression)} {reading(regression)}".strip(),
+        naive_comparison(regression),
+        rests_on(regression),
+    ]
     return list(filter(None, [*said, *cautions(regression), *remarks(regression)]))

@@ -72,9 +72,7 @@ def sample_sentence(study: Study) -> str:
     if any(AIMED in column for column in columns):
         sentence += ", with higher chances where the predictions were unsure (Zrnic and Candès 2024a)"
     declared = any(each.declared for each in strata)
-    return (
-        sentence + "; items imported as a random sample were declared so by the researchers" * declared + "."
-    )
+    return sentence + ", counting items that we had drawn at random outside Intercoder" * declared + "."
 
 
 def sampling_section(study: Study, variables_known: list[VariableEvidence]) -> Blocks:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from annotator.analysis.findings.topic_tables import TopicNames
 from annotator.core import sample
 from tests.support.harness import open_page
-from tests.support.steps import caught_up, choose, click, tab
+from tests.support.steps import caught_up, choose, click, tab, tick
 
 
 def test_from_codings_to_the_report(statutes, server, visitor):
@@ -33,10 +33,15 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     assert made.variable.category_of_interest.name == "must"
 
     open_page(page, "Shares")
-    expect(page.get_by_text("shares rest on 200 labels")).to_be_visible()
+    expect(page.get_by_text("shares rest on the labels of 200 randomly")).to_be_visible()
     expect(page.get_by_text(re.compile(r"About 6[45]\.\d% of the 360 items are “must”"))).to_be_visible()
     tab(page, "By group")
     expect(page.get_by_text(re.compile(r"points higher in \*\*law\*\* <b>0</b> than"))).to_be_visible()
+    choose(page, "Group by", "date")
+    expect(page.get_by_text(re.compile(r"the share falls by \d+\.\d+ points a year"))).to_be_visible()
+    tab(page, "How many more items?")
+    tick(page, "A trend over time")
+    expect(page.get_by_text(re.compile(r"to know the trend to ±"))).to_be_visible()
 
     open_page(page, "Regression")
     choose(page, "Predictors", "law")

@@ -128,6 +128,19 @@ def test_the_corrected_coefficient_holds_where_the_naive_one_misleads(partly):
 
 
 @pytest.mark.parametrize(
+    ("outcome", "predictor", "said"),
+    [
+        ("label=attack", "party", r"Items whose party is R are \d+\.\d percentage points more likely to be “attack” "
+         r"on label than those whose party is D .* clearest of 2"),
+        ("likes", "label=other", r"Items that are “other” on label are on average \d\.\d+ lower on likes than other"),
+        ("party=R", "date", r"With each further year of date, items are .* likely to have R as their party"),
+    ],
+)  # fmt: skip
+def test_the_first_sentence_gives_the_clearest_term_in_words(census, outcome, predictor, said):
+    assert re.match(said, census[0].regress(outcome, predictor).attrs["notes"][0])
+
+
+@pytest.mark.parametrize(
     ("outcome", "predictors", "options", "cause"),
     [
         ("label=attack", ["age", "twice"], {}, "twice does not vary, or follows from the other predictors"),
