@@ -69,6 +69,7 @@ def _category(study: Study, variable: Variable) -> str:
     )
     if chosen != stored and not study.snapshot.name:
         set_category_of_interest(study, variable, chosen)
+        frame.keep_choice("category", chosen)
         st.rerun()
     return chosen
 
