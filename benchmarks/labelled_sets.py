@@ -1,16 +1,18 @@
-"""The labelled sets of the learner's benchmarks, and a cache for what is slow to compute from them."""
+"""The labelled sets of the learner's benchmarks, read as `intercoder simulate` reads a file."""
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from learner.cycle import Target
-from learner.features.corpus import Corpus, featurize
-from learner.features.encoder import DEFAULT_ENCODER, load_encoder
+from annotator.analysis.simulation import curves
+from annotator.analysis.simulation.labelled import LabelledFile, LabelledTexts, of_file
+from learner.cycle import Recipe, Target
+from learner.features.corpus import Corpus
+from learner.simulation import held_out, replay, tested
 from tests.support.datasets import read
 
 TUNED = (
@@ -21,40 +23,60 @@ TUNED = (
     "tweets-refugees-de",
 )
 HELD_OUT = ("eu-regulatory-statements", "tos-unfair-de", "tweets-stance")
+BIAS, SPEECHES = "llm-media-bias", "state-of-the-union-topics"
+SMALL = ("stance", "politeness", "discourse")  # the parts of llm-small-sets
+TONE = (BIAS, *SMALL, "coders-ep-coal-debate")
 SEEDS = range(5)
 MAX_TEXTS = 5000
 CACHE = Path(tempfile.gettempdir()) / "intercoder-benchmarks"
 
 
-def labelled(name: str) -> tuple[list[str], np.ndarray, list[str]]:
-    """Up to 5,000 texts of a set, their labels as texts x categories, and the categories' names."""
-    table = read(name)
-    table = table.sample(min(MAX_TEXTS, len(table)), random_state=0)
-    labels = table["delegation" if "delegation" in table else "label"].to_numpy(dtype=object)
-    categories = np.unique(labels)
-    return table["text"].tolist(), labels[:, None] == categories, categories.tolist()
+def table(name: str) -> pd.DataFrame:
+    """A set's rows in a fixed random order, with a column for each machine that has answered them."""
+    folder, prefix = ("llm-small-sets", f"{name}-") if name in SMALL else (name, "")
+    rows = read(folder, f"{prefix}items.csv")
+    if name in (BIAS, *SMALL):
+        answers = read(folder, f"{prefix}machine.csv").pivot(index="item_id", columns="coder", values="label")
+        rows = rows.join(answers, on="id").fillna("")
+    rows = rows.assign(label=rows["delegation"]) if "delegation" in rows else rows[rows["label"] != "tie"]
+    return rows.sample(len(rows) if name == SPEECHES else min(MAX_TEXTS, len(rows)), random_state=0)
 
 
-def prepared(name: str, encoder: str = DEFAULT_ENCODER, codebook: bool = True) -> tuple[Corpus, Target]:
-    """The set as the learner takes it. Its codebook is the bare names of its categories."""
-    texts, y, categories = labelled(name)
-    described = encoded(f"{name}-categories", categories, encoder) if codebook else None
-    truth = Target(np.arange(len(y)), y, descriptions=categories, description_encodings=described)
-    return featurize(texts, encoded(name, texts, encoder)), truth
+def labelled(name: str, **columns: Any) -> LabelledTexts:
+    """Its codebook is the bare names of its categories. `columns` are fields of `LabelledFile`."""
+    with tempfile.TemporaryDirectory() as folder:
+        table(name).to_csv(path := Path(folder, f"{name}.csv"), index=False)
+        return of_file(LabelledFile(path, **columns))
 
 
-def encoded(key: str, texts: list[str], encoder: str = DEFAULT_ENCODER) -> np.ndarray:
-    path = cached(f"{key}-{Path(encoder).name}.npy")
-    if not path.exists():
-        np.save(path, load_encoder(encoder).encode(texts))
-    return np.load(path)
+def prepared(name: str, encoder: str = "", **columns: Any) -> tuple[Corpus, Target]:
+    corpus, truth, problem = curves.prepare(labelled(name, **columns), encoder)
+    if problem:
+        sys.exit(problem)
+    return corpus, truth
 
 
-def results(learner: str, name: str, curves: Callable[[str], Iterator[dict]]) -> pd.DataFrame:
-    """The rows of `curves(name)`, from the cache unless the command line names the learner."""
+def curve(
+    corpus: Corpus,
+    truth: Target,
+    marks: Iterable[int],
+    seeds: Iterable[int] = SEEDS,
+    recipe: Recipe | None = None,
+) -> Iterator[dict]:
+    """The rows of `intercoder simulate`, at these numbers of labels only."""
+    recipe = recipe or Recipe()
+    for seed in seeds:
+        test = held_out(corpus.texts, seed)
+        for target in replay(corpus, truth.subset(~test), recipe, seed, max(marks)):
+            if len(target.rows) in marks:
+                yield {"seed": seed, **tested(corpus, target, truth.subset(test), recipe, seed)}
+
+
+def results(learner: str, name: str, rows: Callable[[str], Iterable[dict]]) -> pd.DataFrame:
+    """`rows(name)`, from the cache unless the command line names the learner."""
     path = cached(f"{name}-{learner}.csv")
     if learner in sys.argv[1:] or not path.exists():
-        pd.DataFrame(curves(name)).to_csv(path, index=False)
+        pd.DataFrame(rows(name)).to_csv(path, index=False)
     return pd.read_csv(path).assign(learner=learner, set=name)
 
 

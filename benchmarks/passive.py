@@ -1,5 +1,7 @@
 """F1 on the two papers' own tasks, with random splits and no choice of what to label."""
 
+import sys
+
 import pandas as pd
 from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
@@ -16,9 +18,9 @@ TASKS = [
     ("eu-delegation-franchino", "1", 0.25, 10, Recipe("random-forest")),
 ]
 
-for name, category, share, splits, paper in TASKS:
+for name, category, share, splits, paper in [task for task in TASKS if task[0] in sys.argv[1:]] or TASKS:
     corpus, truth = prepared(name)
-    column, rows = list(truth.descriptions).index(category), []
+    column, rows = list(truth.descriptions).index(f"{category}."), []
     y = truth.y[:, column]
     for seed in range(splits):
         train, test = train_test_split(truth.rows, test_size=share, stratify=y, random_state=seed)

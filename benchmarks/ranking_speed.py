@@ -21,8 +21,8 @@ from sklearn.linear_model import LogisticRegression
 
 from learner.crossfit import cross_fit
 from learner.cycle import Recipe, Target, rank
+from learner.features.checkpoints import ENGLISH
 from learner.features.corpus import featurize
-from learner.features.space import LAYERED
 from learner.selection.similar import most_similar
 from tests.support.datasets import read
 
@@ -39,7 +39,7 @@ def seconds(work: Callable[[], object]) -> float:
 def corpus_of(count: int, rng: np.random.Generator) -> tuple[list[str], np.ndarray]:
     real = pd.concat([read(name)["text"] for name in SETS]).tolist()
     spliced = (a[: len(a) // 2] + b[len(b) // 2 :] for a, b in zip(real, real[1:], strict=False))
-    encodings = np.resize(rng.normal(size=(997, LAYERED)).astype(np.float16), (count, LAYERED))
+    encodings = np.resize(rng.normal(size=(997, ENGLISH.width)).astype(np.float16), (count, ENGLISH.width))
     return [*real, *spliced][:count], encodings
 
 

@@ -19,12 +19,21 @@ TABLES = ("scores", "confusion", "calibration", "curve", "contest", "words", "te
 
 class ClassifierMethods(StudyBase):
     @study_method
-    def train(self, *, context: Names = (), column: Names = (), encoder: str | None = None) -> "pd.DataFrame":
+    def train(
+        self,
+        *,
+        context: Names = (),
+        column: Names = (),
+        encoder: str | None = None,
+        classifier: str | None = None,
+        base_model: str | None = None,
+    ) -> "pd.DataFrame":
         """Fit the classifier, predict every item and rank what to code next.
 
         Returns `variable, labels, predicted`. Other methods fit it by themselves when they need it.
         The options are saved in the study: `context` names columns of neighbouring text for the classifier to
-        read, and `column` columns of other facts; "" means none. `encoder` is a model's name or folder.
+        read, and `column` columns of other facts; "" means none. `encoder` is a model's name or folder, and so
+        is `base_model`, which the `classifier` "fine-tuned" starts from.
         """
         import pandas as pd
 
@@ -33,7 +42,10 @@ class ClassifierMethods(StudyBase):
 
         chosen = {"context": _names(context), "columns": _names(column)}
         changes: dict[str, Any] = {name: list(filter(None, names)) for name, names in chosen.items() if names}
-        choice.change(self._study, **changes, **({} if encoder is None else {"encoder": encoder}))
+        named = {"encoder": encoder, "classifier": classifier, "base_model": base_model}
+        choice.change(
+            self._study, **changes, **{key: name for key, name in named.items() if name is not None}
+        )
         found = training.train(self._study, self._progress)
         rows = [(name, each.labels, len(each.probabilities)) for name, each in found.items()]
         notes = dict.fromkeys(each.no_encoder for each in found.values())

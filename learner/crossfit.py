@@ -70,7 +70,7 @@ class Fits:
 
     def __init__(self, corpus: Corpus, target: Target, recipe: Recipe, seed: int, groups: Any = None) -> None:
         # The sample's errors must stand for the corpus's, so a machine may not know more about one than the other.
-        machines = target.machines if recipe.classifier == "default" else ()
+        machines = target.machines if recipe.encoded else ()
         self.teachers = tuple(
             m.name for m in machines if not m.covers_evenly(target.rows, target.sample_weights)
         )
@@ -86,15 +86,14 @@ class Fits:
         self._scores: dict[frozenset[int], np.ndarray] = {}
         self._members: dict[int, tuple[Scorer, Calibration]] = {}
 
-    def _runs(self) -> np.ndarray:
+    def _runs(self) -> list[str]:
         """For each labelled row, the first text of the run of labelled neighbours that it shares a fold with."""
         order = np.argsort(self.target.rows)
         passage = pd.Series(connected_components(self._adjacent, directed=False)[1][order])
-        texts = pd.Series(self.corpus[self.target.rows[order]].texts, dtype=object)
-        first = texts.groupby(
-            [passage, passage.groupby(passage).cumcount() // min(LONGEST_RUN, 1 + len(order) // 10)]
-        ).transform("first")
-        return first.to_numpy()[np.argsort(order)]
+        rows = pd.Series(self.target.rows[order])
+        run = passage.groupby(passage).cumcount() // min(LONGEST_RUN, 1 + len(order) // 10)
+        first = rows.groupby([passage, run]).transform("first")
+        return self.corpus[first.to_numpy()[np.argsort(order)]].texts
 
     @one_thread
     def probabilities(

@@ -41,7 +41,7 @@ def rank(
     if recipe.strategy == "random" or not len(rows):
         return rows[:RANKED]
     rows, targets = rows[:CONSIDERED], [_thinned(target, chance) for target in targets]
-    scores = [scored(corpus, target, rows, recipe, seed) for target in targets]
+    scores = [scored(corpus, target, rows, recipe.quick, seed) for target in targets]
     return order(corpus, rows, targets, scores, recipe.strategy)[:RANKED]
 
 

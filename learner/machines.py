@@ -14,6 +14,7 @@ from learner.threads import one_thread
 TAUGHT = 5000  # answers that an imitation learns from
 NOISE = 1.0
 SMALL_GAP = 0.05  # between a machine's coverage of the sample and of the corpus
+SMALL_SAMPLE = 200  # Beyond this the gap must shrink as the sample's standard errors do.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +63,9 @@ class Machine:
         if not weights.any():
             return True
         gap = abs(np.average(self.answered[rows], weights=weights) - self.coverage)
-        chance = 2 * np.sqrt(self.coverage * (1 - self.coverage) / effective_size(weights))
-        return bool(gap <= max(SMALL_GAP, chance))
+        size = effective_size(weights)
+        chance = 2 * np.sqrt(self.coverage * (1 - self.coverage) / size)
+        return bool(gap <= max(SMALL_GAP * min(1, np.sqrt(SMALL_SAMPLE / size)), chance))
 
     def as_teacher(self) -> "Machine":
         """With its answers hidden, so that every text is treated alike. The imitation has still learnt from them."""
@@ -83,7 +85,7 @@ def centred(y: np.ndarray, multi: bool) -> np.ndarray:
 @one_thread
 def machines_of(corpus: Corpus, given: Sequence[Answers], imitate: bool = True) -> list[Machine]:
     """A machine for each set of answers. To `imitate` takes seconds, and needs every text's encoding."""
-    found = {}
+    found: dict[Answers, Machine] = {}
     alike: dict[bytes, list[Answers]] = {}  # Answers on the same texts share one fit.
     for answers in given:
         alike.setdefault(answers.rows.tobytes(), []).append(answers)

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 from scipy.special import expit
 
+from learner.classifiers.default import DefaultScorer
 from learner.classifiers.presets import make_classifier
 from learner.evaluation.metrics import decide
 from learner.features.corpus import Corpus
@@ -33,6 +34,8 @@ def train(corpus: Corpus, target: Target, recipe: Recipe, seed: int) -> Scorer:
 
     target = target.subset(np.argsort(target.rows))  # The order of coding must not change a fit.
     if recipe.classifier == "default":
+        return DefaultScorer().fit_target(corpus, target)
+    if recipe.encoded:
         return make().fit_target(corpus, target)
     if target.multi:
         return _Columns([one_of(np.c_[~column, column]) for column in target.y.T])

@@ -10,6 +10,7 @@ from learner.crossfit import Fits, folds
 from learner.cycle import Recipe, Target, rank
 from learner.evaluation.metrics import accuracy, decide, macro_f1
 from learner.features.corpus import Corpus
+from learner.scorer import predicted
 from learner.selection.strategies import STRATEGIES
 
 BATCH = 20
@@ -68,9 +69,15 @@ def replay(
 
 
 def tested(corpus: Corpus, target: Target, test: Target, recipe: Recipe, seed: int) -> dict[str, float]:
-    """`labels, macro_f1, accuracy` of the predictions that a study with these labels would export."""
-    fits = Fits(corpus, target, recipe, seed)
-    guess = decide(fits.probabilities(test.rows), target.multi, fits.shares)
+    """`labels, macro_f1, accuracy` of the predictions that a study with these labels would export.
+
+    The paper's recipe is no study's, and is scored as the paper did: by one fit's own answers.
+    """
+    if recipe is PAPER:
+        guess = predicted(corpus, target, test.rows, recipe, seed)
+    else:
+        fits = Fits(corpus, target, recipe, seed)
+        guess = decide(fits.probabilities(test.rows), target.multi, fits.shares)
     return {
         "labels": len(target.rows),
         "macro_f1": macro_f1(test.y, guess),

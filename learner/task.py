@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from learner.classifiers.presets import FINE_TUNED, PRESETS
 from learner.machines import Machine
 
 
@@ -16,6 +17,16 @@ class Recipe:
     classifier: str = "default"
     strategy: str = "default"
     options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def encoded(self) -> bool:
+        """Whether its classifier learns from the encoder, the codebook, machines and context."""
+        return PRESETS[self.classifier].encoded
+
+    @property
+    def quick(self) -> "Recipe":
+        """What keeps up with the coders. Fine-tuning cannot, so the default classifier stands in for it."""
+        return Recipe(strategy=self.strategy) if self.classifier == FINE_TUNED else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +40,7 @@ class Target:
     description_encodings: `Encoder.encode(descriptions)`, where the corpus has encodings.
     ordered: whether the categories are the steps of a scale.
     weights: for each random row, its inverse inclusion probability on any scale; None where all are equal.
-    machines: from `machines.machines_of` on the same corpus. Only the default classifier uses them.
+    machines: from `machines.machines_of` on the same corpus. Only an `encoded` recipe uses them.
     parents: in a tree, the position of each category's parent, or -1 for a top code.
     """
 

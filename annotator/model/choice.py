@@ -1,19 +1,18 @@
 """Choosing the study's classifier."""
 
 from dataclasses import asdict, fields, replace
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from annotator.common.errors import UserError
 from annotator.core import items
 from annotator.core.study import Study
+from annotator.model.training.classifiers import check_base_model, check_classifier, classifiers
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
-from learner.classifiers.presets import PAPERS, PRESETS
+from learner.classifiers.presets import FINE_TUNED, PAPERS, PRESETS
 from learner.features.counts import LANGUAGES, Preprocessing
 from learner.selection.strategies import STRATEGIES
 
-__all__ = ["CONTESTANTS", "LANGUAGES", "PAPERS", "STRATEGIES", "Preprocessing"]
+__all__ = ["CONTESTANTS", "FINE_TUNED", "LANGUAGES", "PAPERS", "STRATEGIES", "Preprocessing", "classifiers"]
 
 CONTESTANTS = ("default", *PAPERS, "majority")
 
@@ -22,24 +21,9 @@ def title(classifier: str) -> str:
     return PRESETS[classifier].title if classifier in PRESETS else classifier
 
 
-def classifiers() -> list[str]:
-    """Those that can run on this installation."""
-    return list(PRESETS if find_spec("torch") else CONTESTANTS)
-
-
-def check_classifier(name: str) -> None:
-    if name in PRESETS and name not in classifiers():
-        raise UserError(f"The classifier {name} needs PyTorch; install Intercoder with its `deep` extra.")
-    if name not in PRESETS:
-        raise UserError(f"There is no classifier {name}; choose one of {', '.join(classifiers())}.")
-    if name == "xgboost":
-        try:
-            import_module("xgboost")
-        except (ImportError, OSError, ValueError) as error:  # Its own error is a ValueError.
-            raise UserError(
-                "XGBoost needs the OpenMP library. On a Mac, install it with `brew install libomp`, "
-                "or choose another classifier."
-            ) from error
+def is_encoded(classifier: str) -> bool:
+    """Whether it reads texts with the encoder, and with their neighbours and the chosen columns."""
+    return classifier in PRESETS and PRESETS[classifier].encoded
 
 
 def check_encoder(name: str) -> None:
@@ -81,5 +65,7 @@ def change(study: Study, **changes: Any) -> None:
         items.position(study, name)
     if "encoder" in changes:
         check_encoder(new.encoder)
+    if changes.get("base_model") or changes.get("classifier") == FINE_TUNED:
+        check_base_model(new.base_model, download="base_model" in changes)
     if new != now:
         study.save(new)

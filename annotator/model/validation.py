@@ -63,6 +63,7 @@ def validate(study: Study, variable: Variable, batch: ItemImport, progress: Prog
 
     earlier, rows = fitted_to(before), []
     for name, part, fits in ((EARLIER, old, earlier), (NEW, new, earlier), (FED_BACK, new, fitted_to(known))):
+        part = part.among(held.items)  # A very large study holds a random part of its labels.
         found = fits.probabilities(held.items.get_indexer(part.items), progress)
         scored = scores.evaluation(
             variable, part, pd.DataFrame(found, part.items, variable.names), fits.shares

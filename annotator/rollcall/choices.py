@@ -42,7 +42,7 @@ def usual_models() -> list[str]:
 
 
 def check_models(models: Iterable[str], among: Iterable[str] = MODELS) -> None:
-    from annotator.model.choice import check_classifier
+    from annotator.model.training.classifiers import check_classifier
 
     for name in models:
         if name not in among:

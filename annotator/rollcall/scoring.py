@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import cache
-from annotator.model.training.predictions import learner_version
+from annotator.model.training.classifiers import learner_version
 from annotator.model.training.settings import WORDS_ALONE
 from annotator.model.training.training_corpus import encoder_for
 from annotator.rollcall import choices, comparison

@@ -12,8 +12,9 @@ from annotator.common.errors import UserError
 from annotator.core import cache, codebook, items
 from annotator.core.study import Study
 from annotator.model.training import pool, predictions, ranking, similar, status
-from annotator.model.training.settings import STILL_READING
+from annotator.model.training.settings import STILL_READING, ClassifierSettings
 from annotator.runtime import jobs, process
+from learner.classifiers.presets import FINE_TUNED
 
 if TYPE_CHECKING:
     from annotator.model.training.training_corpus import TrainingCorpus
@@ -23,6 +24,9 @@ QUIET_SECONDS = 1.5  # Predictions wait for a pause in the coding,
 LONGEST_WAIT = 30.0  # but no longer than this.
 POOL_SECONDS = 60.0  # A large study's pool is gathered again no more often.
 CACHED_COLUMNS = 8
+TUNING = "fine-tuning"
+TUNING_WAIT = 10.0  # without a new label
+TUNING_POLL_SECONDS = 0.5
 
 
 def start(study: Study) -> process.Child:
@@ -144,6 +148,8 @@ class LearnerLoop:
     def predict(self) -> None:
         while time.monotonic() < min(self.changed_at + QUIET_SECONDS, self.predicted_at + LONGEST_WAIT):
             time.sleep(POLL_SECONDS)
+        tunes = self.study.load(ClassifierSettings).classifier == FINE_TUNED
+        basis = predictions.all_inputs_fingerprint(self.study) if tunes else ""
         for variable in codebook.current(self.study).categorical:
             if not (self.is_up_to_date() and (held := self.predicted_on)):
                 return
@@ -156,6 +162,33 @@ class LearnerLoop:
             )
             if improves or not (keeps or learnt):
                 with contextlib.suppress(UserError):  # There is nothing to learn from yet.
-                    predictions.refresh(self.study, variable, held)
+                    predictions.refresh(self.study, variable, held, quick=True)
         self.predicted_at = time.monotonic()
         self.report(failure="")
+        if tunes:
+            self.fine_tune(basis)
+
+    def fine_tune(self, basis: str) -> None:
+        """Once the coding has paused, a job replaces the predictions that only stand in. New labels end it."""
+        from annotator.model.training import training
+
+        made = [predictions.latest(self.study, variable) for variable in predictions.learnable(self.study)]
+        if not any(each and each.stand_in and each.no_encoder != STILL_READING for each in made):
+            return
+
+        def holds() -> bool:
+            time.sleep(TUNING_POLL_SECONDS)
+            return predictions.all_inputs_fingerprint(self.study) == basis
+
+        while time.monotonic() < self.predicted_at + TUNING_WAIT:
+            if not holds():
+                return
+        jobs.start(self.study, TUNING, training.fine_tune)
+        try:
+            while (job := jobs.status(self.study, TUNING)) and job.state == "running" and holds():
+                self.report(tuned=job.fraction)
+        finally:
+            jobs.cancel(self.study, TUNING)
+            self.report(tuned=None)
+        if job and job.state == "failed":
+            self.report(failure=job.message)

@@ -3,10 +3,10 @@
 docs/methods/learner.md gives the formulas and the reason for each part.
 """
 
+from typing import Self
+
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from learner.classifiers import codebook, keywords, trust
 from learner.classifiers.ridge import ridge
@@ -21,17 +21,11 @@ DAMPING = 0.5
 KINSHIP = 0.3
 
 
-class DefaultClassifier(ClassifierMixin, BaseEstimator):
-    def fit(self, corpus: Corpus, y: np.ndarray) -> "DefaultClassifier":
-        self.classes_ = np.unique(y)
-        return self.fit_target(
-            corpus, Target(np.arange(len(corpus)), np.asarray(y)[:, None] == self.classes_)
-        )
-
-    def fit_target(self, corpus: Corpus, target: Target) -> "DefaultClassifier":
+class DefaultScorer:
+    def fit_target(self, corpus: Corpus, target: Target) -> Self:
         """Fit to any labels, or none; the corpus's other texts tell how common each category is."""
         self.space_, self.multi_, self.ordered_ = corpus.space, target.multi, target.ordered
-        self.parents_, self.labelled_ = np.array(target.parents, dtype=int), target.y.any(axis=0)
+        self.parents_, self.labelled_ = np.array(target.parents, dtype=int), target.y.sum(axis=0) > 0
         self.imitations_ = {machine.name: machine.imitation for machine in target.machines}
         corpus = with_machines(corpus, target.machines)
         labelled, sample = corpus[target.rows], corpus[corpus.sample()]
@@ -106,13 +100,6 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):
             scores = _with_kin(scores, self.parents_, self.labelled_)
         return scores * (10 if self.multi_ else 3.5 * scores.shape[1] ** 0.4)
 
-    def predict_proba(self, corpus: Corpus) -> np.ndarray:
-        """Not calibrated: `learner.cycle.fit` does that, for this classifier as for the others."""
-        return softmax(self.scores(corpus), axis=1)
-
-    def predict(self, corpus: Corpus) -> np.ndarray:
-        return self.classes_[self.scores(corpus).argmax(axis=1)]
-
 
 def _nearby(corpus: Corpus) -> Vectors | None:
     """For each text, the mean of its neighbours. None where the corpus has none."""
@@ -138,10 +125,7 @@ def _with_kin(scores: np.ndarray, parents: np.ndarray, labelled: np.ndarray) -> 
     members = branches.tocsr() + sparse.diags_array(np.isin(np.arange(count), parents).astype(float))
     sizes = np.maximum(members.sum(axis=0), 1)
     heading = np.isin(np.arange(count), parents) & ~labelled
-    return scores + KINSHIP * (scores @ members / sizes**POWER) @ members.T - 0.5 * heading
-
-
-POWER = 0.5
+    return scores + KINSHIP * (scores @ members / np.sqrt(sizes)) @ members.T - 0.5 * heading
 
 
 def _scaled(ngrams: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:

@@ -9,15 +9,24 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Preset:
-    """`path` is `module:class` under `learner`; `options` are defaults that a recipe may override."""
+    """`path` is `module:class` under `learner`; `options` are defaults that a recipe may override.
+
+    A `network` needs PyTorch. One that is `encoded` learns from the encoder, the codebook, machines and context.
+    """
 
     title: str
     path: str
     options: Mapping[str, Any] = field(default_factory=dict)
+    network: bool = False
+    encoded: bool = False
 
 
+FINE_TUNED = "fine-tuned"
 PRESETS = {
-    "default": Preset("Default classifier", "classifiers.default:DefaultClassifier"),
+    "default": Preset("Default classifier", "classifiers.estimator:DefaultClassifier", encoded=True),
+    FINE_TUNED: Preset(
+        "Fine-tuned classifier", "finetuning.classifier:FineTunedClassifier", network=True, encoded=True
+    ),
     "xgboost": Preset("XGBoost", "classifiers.boosting:XGBoostClassifier"),
     "horseshoe": Preset("Bayesian horseshoe", "classifiers.bayesian:BayesianClassifier"),
     "bayesian-lasso": Preset("Bayesian lasso", "classifiers.bayesian:BayesianClassifier", {"prior": "lasso"}),
@@ -26,9 +35,9 @@ PRESETS = {
     "random-forest": Preset("Random forest", "classifiers.forest:ForestClassifier"),
     "svm": Preset("Support vector machine", "classifiers.linear:SVMClassifier"),
     "majority": Preset("Commonest category", "classifiers.majority:MajorityClassifier"),
-    "ptcn": Preset("Convolutional LSTM", "rollcall.ptcn:PTCNClassifier"),
+    "ptcn": Preset("Convolutional LSTM", "rollcall.ptcn:PTCNClassifier", network=True),
     "ptcn-paper": Preset(
-        "Convolutional LSTM, paper's sizes", "rollcall.ptcn:PTCNClassifier", {"paper": True}
+        "Convolutional LSTM, paper's sizes", "rollcall.ptcn:PTCNClassifier", {"paper": True}, network=True
     ),
 }
 

@@ -52,7 +52,7 @@ def run_contest(
                 raise CancelledError
             fractions[number] = fraction
 
-        with _NETWORK if recipes[number].classifier.startswith("ptcn") else nullcontext():
+        with _NETWORK if PRESETS[recipes[number].classifier].network else nullcontext():
             started = thread_time()
             fits = Fits(corpus, target, recipes[number], seed, groups)
             probabilities, shares = fits.probabilities(target.rows, advance), fits.shares

@@ -18,7 +18,7 @@ from learner.intervals import effective_size, weighted_share
 
 OVERALL = ""
 MOST_IN_FULL = 30  # categories; a larger confusion matrix leaves out its empty cells
-LEAN, RAREST = 0.3, 0.002
+LEAN, RAREST = 0.4, 0.002
 COLUMNS = ["category", "statistic", "value", "low", "high", "items", "reason"]
 Estimate = tuple[float, float, float]
 

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from learner.features.download import HubFile
 
-WIDTH = 384  # of a layer, in all of them
-
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -13,12 +11,14 @@ class Checkpoint:
     revision: str
     tokenizer_sha256: str
     weights_sha256: str
-    layers: tuple[int, ...] = (
-        12,
-        6,
-        10,
-    )  # The last gives the sentence embedding, and two inner ones its form.
+    layers: tuple[int, ...]  # Of a BERT, the last gives the sentence embedding, and two inner ones its form.
     prefix: str = ""  # what the model was trained to find before every text
+    family: str = "bert"
+    layer_width: int = 384
+
+    @property
+    def width(self) -> int:
+        return self.layer_width * len(self.layers)
 
     @property
     def tokenizer(self) -> HubFile:
@@ -34,13 +34,24 @@ ENGLISH = Checkpoint(
     "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
     "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+    layers=(12, 6, 10),
     prefix="query: ",
+)
+TONE = Checkpoint(
+    "sentence-transformers/sentence-t5-base",
+    "fc5d4628481afbbaaacd7af6bb07cf9d3865f781",
+    "3dd4249b57e28dda22219397c091a4a11655c537e0d8a9b5e2efcf43f39c8773",
+    "bb38b5739d7360837bd928e9483f975594cb849ccc22c03e089daf3f336e3adc",
+    layers=(10,),
+    family="t5",
+    layer_width=768,
 )
 MULTILINGUAL = Checkpoint(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
     "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    layers=(12, 6, 10),
 )
 QUICK = Checkpoint(
     "sentence-transformers/all-MiniLM-L6-v2",
@@ -48,8 +59,4 @@ QUICK = Checkpoint(
     "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
     "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     layers=(6, 3, 5),
-)
-CHECKPOINTS = {each.name: each for each in (ENGLISH, MULTILINGUAL, QUICK)}
-CHECKPOINTS["Xenova/all-MiniLM-L6-v2"] = (
-    QUICK  # the same model, under the name that format 1 studies may hold
 )

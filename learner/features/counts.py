@@ -5,12 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import Stemmer
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from learner.features.stop_words import STOP_WORDS
 
@@ -98,6 +97,8 @@ class Counts:
         return self
 
     def fit_transform(self, texts: Sequence[str]) -> sparse.csr_matrix:
+        from sklearn.feature_extraction.text import TfidfTransformer
+
         self.preprocessing_ = self.preprocessing.resolved(texts)
         counts, terms = _count_all(tokenize(texts, self.preprocessing_))
         documents = np.bincount(counts.indices, minlength=len(terms))
@@ -110,8 +111,7 @@ class Counts:
     def transform(self, texts: Sequence[str]) -> sparse.csr_matrix:
         if not len(self.terms_) or not len(texts):
             return sparse.csr_matrix((len(texts), len(self.terms_)))
-        counter = CountVectorizer(analyzer=list, vocabulary=self.terms_, dtype=np.float64)
-        return self._weighted(counter.transform(tokenize(texts, self.preprocessing_)))
+        return self._weighted(_counter(self.terms_).transform(tokenize(texts, self.preprocessing_)))
 
     def _weighted(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
         matrix = sparse.csr_matrix(self.tfidf_.transform(counts) if self.tfidf_ else counts)
@@ -119,8 +119,15 @@ class Counts:
         return matrix
 
 
+def _counter(vocabulary: np.ndarray | None = None) -> Any:
+    # Every process reads `Preprocessing`, and few need scikit-learn.
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    return CountVectorizer(analyzer=list, vocabulary=vocabulary, dtype=np.float64)
+
+
 def _count_all(documents: Iterable[list[str]]) -> tuple[sparse.csr_matrix, np.ndarray]:
     # scikit-learn refuses an empty vocabulary, so a last document holds the empty term, which sorts first.
-    counter = CountVectorizer(analyzer=list, dtype=np.float64)
+    counter = _counter()
     counts = counter.fit_transform(chain(documents, [[""]]))
     return sparse.csr_matrix(counts)[:-1, 1:], counter.get_feature_names_out()[1:]

@@ -1,18 +1,30 @@
 """Pretrained encoders: which one a study gets, and loading it by name."""
 
+import threading
 import unicodedata
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import numpy as np
 
-from learner.features.checkpoints import CHECKPOINTS, ENGLISH, MULTILINGUAL
+from learner.features.checkpoints import ENGLISH, MULTILINGUAL, QUICK, TONE, Checkpoint
 from learner.features.download import EncoderUnavailable
 
-__all__ = ["DEFAULT_ENCODER", "Encoder", "EncoderUnavailable", "choose_encoder", "load_encoder", "windows"]
+if TYPE_CHECKING:
+    from learner.features.transformer import Transformer
+
+__all__ = ["DEFAULT_ENCODER", "Encoder", "EncoderUnavailable", "choose_encoders", "load_encoder", "windows"]
 
 DEFAULT_ENCODER = ENGLISH.name
+PAIR = f"{ENGLISH.name}+{TONE.name}"
+BUILT_IN = {
+    **{each.name: (each,) for each in (ENGLISH, MULTILINGUAL, QUICK)},
+    PAIR: (ENGLISH, TONE),
+    "Xenova/all-MiniLM-L6-v2": (QUICK,),  # the same model, under the name that format 1 studies may hold
+}
+MOST_FOR_THE_PAIR = 1_000_000  # characters in all, which it reads in a few minutes on two cores
 MAX_WINDOWS = 4
+RESTS_AFTER = 20.0  # seconds
 
 Token = TypeVar("Token")
 
@@ -24,32 +36,79 @@ class Encoder(Protocol):
         """One float16 row a text, which never depends on the other texts."""
 
 
-def choose_encoder(texts: Sequence[str]) -> str:
-    """The multilingual encoder for another script or a known language other than English; else the English one."""
+class Joined:
+    """Several encoders' rows side by side."""
+
+    def __init__(self, name: str, parts: Sequence[Encoder]) -> None:
+        self.name, self.parts = name, parts
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> np.ndarray:
+        return np.hstack([part.encode(texts, threads) for part in self.parts])
+
+
+class _BuiltIn:
+    """It gives its memory back when it has had nothing to read for a while."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.name, self._checkpoint, self._lock = checkpoint.name, checkpoint, threading.Lock()
+        self._transformer: Transformer | None = None
+        self._timer: threading.Timer | None = None
+        self.encode([])
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> np.ndarray:
+        transformer = self._loaded()
+        try:
+            return transformer.encode(texts, threads).reshape(-1, self._checkpoint.width)
+        finally:
+            self._keep(transformer)
+
+    def _loaded(self) -> "Transformer":
+        try:
+            from learner.features.transformer import Transformer
+        except ImportError as error:
+            raise EncoderUnavailable(
+                f"The encoder needs ONNX Runtime, which does not run here ({error})."
+            ) from error
+        with self._lock:
+            self._transformer = transformer = self._transformer or Transformer(self._checkpoint)
+        return transformer
+
+    def _keep(self, transformer: "Transformer") -> None:
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            self._transformer = transformer
+            self._timer = threading.Timer(RESTS_AFTER, setattr, (self, "_transformer", None))
+            self._timer.daemon = True
+            self._timer.start()
+
+
+def choose_encoders(texts: Sequence[str]) -> list[str]:
+    """The encoders that suit these texts, best first.
+
+    Another script or a known language other than English gets the multilingual one. The English pair is
+    better on tone and stance but four times slower, so it is for texts that are not too many.
+    """
     from learner.features.counts import guess_language
 
     sample = "".join(text[:200] for text in texts[:: 1 + len(texts) // 500])
     latin = [unicodedata.name(letter, "").startswith("LATIN") for letter in sample if letter.isalpha()]
-    foreign = sum(latin) < len(latin) / 2 or guess_language(texts) not in ("english", "none")
-    return MULTILINGUAL.name if foreign else ENGLISH.name
+    if sum(latin) < len(latin) / 2 or guess_language(texts) not in ("english", "none"):
+        return [MULTILINGUAL.name]
+    return [PAIR, ENGLISH.name] if sum(map(len, texts)) <= MOST_FOR_THE_PAIR else [ENGLISH.name]
 
 
 def load_encoder(name: str = DEFAULT_ENCODER, download: bool = True) -> Encoder:
-    """One of the `CHECKPOINTS`, or a sentence-transformers model by name or folder.
+    """One of the `BUILT_IN`, or a sentence-transformers model by name or folder.
 
     Without `download`, such a model must be on this computer already.
     """
-    if name not in CHECKPOINTS:
+    if name not in BUILT_IN:
         from learner.features.sentence_model import SentenceModel
 
         return SentenceModel(name, download)
-    try:
-        from learner.features.bert import Bert
-    except ImportError as error:
-        raise EncoderUnavailable(
-            f"The encoder needs ONNX Runtime, which does not run here ({error})."
-        ) from error
-    return Bert(CHECKPOINTS[name])
+    parts = [_BuiltIn(checkpoint) for checkpoint in BUILT_IN[name]]
+    return parts[0] if len(parts) == 1 else Joined(name, parts)
 
 
 def windows(tokens: Sequence[Token], size: int) -> list[Sequence[Token]]:

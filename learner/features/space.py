@@ -10,16 +10,26 @@ import pandas as pd
 from scipy import sparse
 
 from learner.features import columns
-from learner.features.checkpoints import WIDTH
+from learner.features.checkpoints import ENGLISH, TONE
 from learner.features.ngrams import BUCKETS, count_ngrams
 
 # The squared length that each view has in a text's vector.
-WORDS, CHARACTERS, MEANING, FORM = 0.3, 0.3, 0.3, 0.4
+WORDS, CHARACTERS, MEANING = 0.3, 0.3, 0.3
+# By the width of the encodings: where each of their views ends, and its squared length. The views are a
+# sentence embedding, two inner layers that carry form, and the second encoder's, which carries tone.
+DENSE_VIEWS = {
+    ENGLISH.width: {ENGLISH.layer_width: MEANING, ENGLISH.width: 0.4},
+    ENGLISH.width + TONE.width: {
+        ENGLISH.layer_width: MEANING,
+        ENGLISH.width: 0.3,
+        ENGLISH.width + TONE.width: 0.5,
+    },
+}
+LONE_VIEW = 0.5
 WORD_IDF_POWER = 0.75  # Below 1, since words as common as "may" and "not" often decide a label.
 SMALL_CORPUS = 1000  # texts; a larger one drops the n-grams that only one text has
 STEP = 1 / 768  # Encodings are held as 8-bit multiples of this, a quarter of the memory of floats.
 CHUNK = 1024  # rows
-LAYERED = 3 * WIDTH  # Encodings of this width are a sentence embedding followed by two inner layers.
 
 
 class Encodings(Protocol):
@@ -113,9 +123,13 @@ class Space:
         return replace(self, mean=sample.mean(axis=0), deviation=deviation)
 
     @property
+    def dense_views(self) -> dict[int, float]:
+        return DENSE_VIEWS.get(len(self.mean), {len(self.mean): LONE_VIEW})
+
+    @property
     def meaning(self) -> slice:
-        """The columns of the encodings that are a sentence embedding; the others carry form."""
-        return slice(WIDTH if len(self.mean) == LAYERED else len(self.mean))
+        """The columns of the encodings that are a sentence embedding."""
+        return slice(min(self.dense_views))
 
     @property
     def words(self) -> int:
@@ -123,14 +137,14 @@ class Space:
         return int(np.searchsorted(self.buckets, BUCKETS))
 
     def view_edges(self, vectors: Vectors) -> tuple[list[int], list[int]]:
-        """Where each view starts and ends: words, characters, columns and their crossings; then meaning and form."""
+        """Where each view starts and ends: words, characters, columns and their crossings; then the encodings'."""
         sparse_edges = [0, self.words, len(self.buckets)]
         if self.codings:
             sparse_edges += [
                 len(self.buckets) + sum(max(each.size, 1) for each in self.codings),
                 vectors.ngrams.shape[1],
             ]
-        return sparse_edges, [0, self.meaning.stop, len(self.mean)]
+        return sparse_edges, [0, *self.dense_views]
 
     def views(self, vectors: Vectors) -> list[Vectors]:
         """Each view alone."""
@@ -144,7 +158,8 @@ class Space:
     def by_column(self, weights: np.ndarray, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
         """A number for each view, spread over the sparse columns and over the dense ones."""
         sparse_edges, dense_edges = self.view_edges(vectors)
-        return np.repeat(weights[:-2], np.diff(sparse_edges)), np.repeat(weights[-2:], np.diff(dense_edges))
+        first, second = np.split(weights, [len(sparse_edges) - 1])
+        return np.repeat(first, np.diff(sparse_edges)), np.repeat(second, np.diff(dense_edges))
 
     def codes(self, table: pd.DataFrame) -> np.ndarray:
         """Texts x `codings`."""
@@ -182,7 +197,8 @@ class Space:
     def steps(self, encodings: np.ndarray) -> np.ndarray:
         """Standardised, each view of its own length, in multiples of STEP."""
         dense = (encodings.astype(np.float32) - self.mean) / self.deviation
-        meaning, form = np.hsplit(dense, [self.meaning.stop])
-        for view, share in ((meaning, MEANING if form.size else MEANING + FORM / 2), (form, FORM)):
+        for view, share in zip(
+            np.hsplit(dense, list(self.dense_views)), self.dense_views.values(), strict=False
+        ):
             view *= share**0.5 / STEP / (np.linalg.norm(view, axis=1, keepdims=True) + 1e-9)
         return np.rint(dense, out=dense).clip(-127, 127, out=dense)

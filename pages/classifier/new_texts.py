@@ -102,7 +102,8 @@ def _validate(study: Study, variable: Variable) -> None:
         st.markdown(f"**{plain(found.verdict)}**")
         widgets.table(found.table, "validation")
         st.caption(
-            "No item is scored by a classifier that saw its label. The study's classifier already learns from the new labels."
+            "No item is scored by a classifier that saw its label. "
+            "The study's classifier already learns from the new labels."
         )
 
 

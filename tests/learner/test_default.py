@@ -6,7 +6,7 @@ import pytest
 from learner import cycle
 from learner.calibration import calibrate
 from learner.classifiers import keywords, ridge
-from learner.classifiers.default import DefaultClassifier
+from learner.classifiers.estimator import DefaultClassifier
 from learner.crossfit import Fits, cross_fit
 from learner.cycle import Recipe, Target, fit, rank
 from learner.features.corpus import featurize

@@ -47,7 +47,7 @@ def hub(originals, monkeypatch, tmp_path):
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             server.requests.append((self.path, self.headers.get("Authorization")))
-            content = server.files.get(self.path.split("/", 5)[-1], b"")
+            content = server.files.get(self.path.split(f"{REVISION}/")[-1], b"")
             self.send_response(200 if content else 404)
             self.send_header("X-Repo-Commit", REVISION)
             self.send_header("ETag", f"{len(content):064}")
@@ -98,6 +98,13 @@ def test_a_damaged_download_is_one_sentence_and_mends_later(hub, originals):
         load_encoder()
     hub.files = originals
     assert load_encoder().name == DEFAULT_ENCODER
+
+
+def test_where_the_second_encoder_cannot_be_had_the_first_reads_alone(hub, monkeypatch):
+    monkeypatch.delenv("INTERCODER_ENCODER")
+    monkeypatch.setenv("INTERCODER_CACHE", huggingface_hub.constants.HF_HUB_CACHE + "/intercoder")
+    encodings, problem = training_corpus.encoder_for(featurize(["This is one of them"]), "")
+    assert (encodings.encoder.name, problem) == (DEFAULT_ENCODER, "")
 
 
 def test_an_encoder_that_a_study_names_is_not_downloaded_unasked(hub):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learner.classifiers.default import DefaultClassifier
+from learner.classifiers.estimator import DefaultClassifier
 from learner.classifiers.ridge import leave_one_out, ridge
 from learner.crossfit import Fits, cross_fit
 from learner.cycle import Recipe, Target, fit, rank

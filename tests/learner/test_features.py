@@ -1,7 +1,6 @@
 import re
 import sys
 from collections import Counter
-from importlib.util import find_spec
 
 import huggingface_hub
 import numpy as np
@@ -9,21 +8,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
+from tokenizers import Tokenizer
 
-from learner.features.checkpoints import MULTILINGUAL, QUICK
+from learner.features.checkpoints import ENGLISH, MULTILINGUAL, TONE
 from learner.features.corpus import featurize
-from learner.features.download import is_local
 from learner.features.encoder import (
     DEFAULT_ENCODER,
+    PAIR,
     EncoderUnavailable,
-    choose_encoder,
+    choose_encoders,
     load_encoder,
     windows,
 )
 from learner.features.ngrams import BUCKETS, count_ngrams
-from learner.features.sentence_model import SentenceModel
 from learner.selection.similar import most_similar
-from tests.support.harness import free_port
+from tests.support.harness import free_port, wait_until
 
 quick = settings(max_examples=40, deadline=None, derandomize=True)
 
@@ -31,7 +30,7 @@ quick = settings(max_examples=40, deadline=None, derandomize=True)
 @pytest.fixture(scope="module")
 def encoder():
     try:
-        return load_encoder()
+        return load_encoder(PAIR)
     except EncoderUnavailable as error:
         pytest.skip(str(error))
 
@@ -91,7 +90,7 @@ def test_an_encoding_carries_meaning_and_ignores_its_batch(encoder):
     assert np.array_equal(together, np.vstack([encoder.encode([text]) for text in texts]))
     assert np.array_equal(together, encoder.encode(texts, threads=3))
     meaning = featurize(texts, together).meaning()
-    assert meaning[0] @ meaning[1] > 0 > meaning[0] @ meaning[2]
+    assert (meaning[1:] @ meaning[0]).argmax() == 0
 
 
 def test_a_long_text_is_read_to_its_end(encoder):
@@ -101,7 +100,7 @@ def test_a_long_text_is_read_to_its_end(encoder):
 
 
 def test_the_local_copy_needs_no_network(encoder, offline):
-    assert np.array_equal(load_encoder().encode(["a text"]), encoder.encode(["a text"]))
+    assert np.array_equal(load_encoder().encode(["a text"]), encoder.parts[0].encode(["a text"]))
 
 
 def test_no_copy_and_no_network_is_one_sentence(offline, monkeypatch, tmp_path):
@@ -110,25 +109,42 @@ def test_no_copy_and_no_network_is_one_sentence(offline, monkeypatch, tmp_path):
         load_encoder()
 
 
-def test_other_languages_and_scripts_get_the_multilingual_encoder():
-    assert {choose_encoder(texts) for texts in ([], ["This is one of them"], ["12 🙂"])} == {DEFAULT_ENCODER}
-    others = (["Правительство повысило налоги", "ok"], ["Die Steuern sind zu hoch"])
-    assert set(map(choose_encoder, others)) == {MULTILINGUAL.name}
+def test_the_encoder_suits_the_language_and_the_amount_of_text():
+    for texts in ([], ["This is one of them"], ["12 🙂"]):
+        assert choose_encoders(texts) == [PAIR, DEFAULT_ENCODER]
+    assert choose_encoders(["This is one of them"] * 60_000) == [DEFAULT_ENCODER]
+    for texts in (["Правительство повысило налоги", "ok"], ["Die Steuern sind zu hoch"]):
+        assert choose_encoders(texts) == [MULTILINGUAL.name]
+
+
+def test_an_idle_encoder_frees_its_network_and_reads_alike_afterwards(encoder, monkeypatch):
+    monkeypatch.setattr("learner.features.encoder.RESTS_AFTER", 0)
+    before = (part := encoder.parts[0]).encode(["a text"])
+    wait_until(lambda: part._transformer is None)
+    assert np.array_equal(part.encode(["a text"]), before)
 
 
 def test_without_onnx_runtime_the_cause_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    monkeypatch.delitem(sys.modules, "learner.features.bert", raising=False)
+    monkeypatch.delitem(sys.modules, "learner.features.transformer", raising=False)
     with pytest.raises(EncoderUnavailable, match="needs ONNX Runtime"):
         load_encoder()
 
 
-def test_the_graph_in_eight_bits_agrees_with_sentence_transformers():
-    if not (find_spec("sentence_transformers") and is_local(QUICK.name, "modules.json")):
-        pytest.skip("Needs the deep extra and a whole local copy of the quick encoder.")
-    texts = ["Taxes were raised again this year.", "Whales are protected. " * 80]
-    ours, theirs = (
-        load_encoder(QUICK.name).encode(texts)[:, :384],
-        SentenceModel(QUICK.name, False).encode(texts),
-    )
-    assert all(np.corrcoef(one, other)[0, 1] > 0.97 for one, other in zip(ours, theirs, strict=True))
+def test_the_graphs_in_eight_bits_agree_with_pytorch(encoder):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    texts = ["Taxes were raised again this year.", "Whales are protected, and rightly so. " * 18, "No!"]
+    models = (transformers.BertModel, transformers.T5EncoderModel)
+    for part, checkpoint, kind in zip(encoder.parts, (ENGLISH, TONE), models, strict=True):
+        model = kind.from_pretrained(checkpoint.name, revision=checkpoint.revision, dtype=torch.float32)
+        tokenizer, theirs = Tokenizer.from_file(checkpoint.tokenizer.local_copy()), []
+        tokenizer.no_padding(), tokenizer.no_truncation()
+        for text in texts:
+            tokens = torch.tensor([tokenizer.encode(checkpoint.prefix + text).ids])
+            states = model(tokens, output_hidden_states=True).hidden_states
+            states = torch.cat([states[layer] for layer in checkpoint.layers]).detach()
+            if checkpoint is TONE:
+                states /= states.square().mean(dim=2, keepdim=True).sqrt()
+            theirs.append(states.mean(dim=1).ravel().numpy())
+        ours, theirs = part.encode(texts).astype(float), np.array(theirs)
+        assert np.linalg.norm(ours - theirs) < 0.25 * np.linalg.norm(theirs - theirs.mean(axis=0))

@@ -35,7 +35,7 @@ def simulate(cli, tmp_path):
 
 
 def test_prints_a_row_every_twenty_labels_for_each_learner_and_seed(simulate, table):
-    options = ("--learner", "default", "--learner", "paper", "--learner", "svm:entropy", "--seeds", 2)
+    options = ("--learner", "default", "--learner", "paper", "--learner", "naive-bayes:entropy", "--seeds", 2)
     rows, _ = simulate(table, *options)
     assert list(rows) == ["learner", "seed", "labels", "macro_f1", "accuracy"]
     assert rows["labels"].tolist() == [20, 40] * 6
@@ -118,7 +118,7 @@ def test_standings_say_when_the_weakest_was_matched():
 
 def test_a_study_is_replayed_with_its_codebook(sample):
     own = labelled.of_study(sample, variable := codebook.variable(sample))
-    assert own.y.shape == (len(own.texts), len(variable.names))
+    assert own.y.shape == (len(own.table), len(variable.names))
     assert curves.simulate(own, curves.SimulationOptions(budget=20, seeds=1)).rows["labels"].tolist() == [20]
 
 

@@ -193,6 +193,17 @@ def test_a_machine_is_evidence_unless_it_answered_only_the_sample(new_study, mon
     assert accuracy(predicted(study)) < 0.5
 
 
+def test_a_large_study_learns_from_a_part_of_very_many_labels_and_predicts_every_item(new_study, monkeypatch):
+    for name, value in {"MOST_HELD": 100, "POOL": 50, "MOST_LABELLED": 40}.items():
+        monkeypatch.setattr(pool, name, value)
+    study = noisy_study(new_study, 300)
+    code(study, range(200))
+    found = predicted(study)
+    assert (found.labels, len(found.probabilities)) == (40, 300) and len(pool.held_items(study)) <= 90
+    assert predictions.is_current(study, codebook.variable(study))
+    assert intercoder.open(study.path).evaluate(contest=True, classifier="default")["items"].tolist() == [40]
+
+
 def test_a_column_is_read_only_once_it_is_chosen(new_study, cli, tmp_path):
     study = noisy_study(new_study, 300, party=["left", "right", "centre"] * 100)
     code(study, range(60))

@@ -4,25 +4,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, cpu_count, delayed
 
 from annotator.analysis.simulation.labelled import LabelledFile, LabelledTexts, of_file, of_study
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.choice import check_classifier
 from annotator.model.training import training_corpus
+from annotator.model.training.classifiers import check_classifier
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.classifiers.presets import PRESETS
-from learner.cycle import Recipe
+from learner.cycle import Recipe, Target
 from learner.evaluation.metrics import macro_f1
+from learner.features.corpus import Corpus
 from learner.machines import machines_of
 from learner.selection.strategies import STRATEGIES
 from learner.simulation import held_out, recipe_named, replay, tested
 
+MOST_THREADS = 4
 COLUMNS = ["learner", "seed", "labels", "macro_f1", "accuracy"]
 # The networks take minutes a fit, and a simulation fits dozens of times.
-CLASSIFIERS = [name for name in PRESETS if not name.startswith("ptcn")]
+CLASSIFIERS = [name for name, preset in PRESETS.items() if not preset.network]
 LEARNERS = [
     "default",
     "paper",
@@ -68,30 +71,44 @@ class Simulation:
         ]
 
 
+def prepare(
+    labelled: LabelledTexts, encoder: str = "", progress: Progress = quiet
+) -> tuple[Corpus, Target, str]:
+    """The texts and their true labels as the learner takes them, and why there is no encoder if there is none."""
+    corpus = labelled.sources.corpus(labelled.table)
+    encodings, problem = training_corpus.encoder_for(corpus, encoder)
+    corpus = training_corpus.encoded(corpus, encodings)
+    corpus.read(progress)
+    truth = training_corpus.as_target(labelled.variable, np.arange(len(corpus)), labelled.y, encodings)
+    return corpus, replace(truth, machines=machines_of(corpus, labelled.machines)), problem
+
+
 def simulate(labelled: LabelledTexts, plan: SimulationOptions, progress: Progress = quiet) -> Simulation:
     recipes = plan.recipes()
-    reads = any("default" in (recipe.classifier, recipe.strategy) for recipe in recipes.values())
-    corpus = labelled.sources.corpus(labelled.table)
-    encodings, problem = training_corpus.encoder_for(corpus, plan.encoder if reads else WORDS_ALONE)
-    corpus = training_corpus.encoded(corpus, encodings)
-    corpus.read(lambda fraction, message: progress(fraction / 4, message))
-    truth = training_corpus.as_target(labelled.variable, np.arange(len(corpus)), labelled.y, encodings)
-    truth = replace(truth, machines=machines_of(corpus, labelled.machines))
+    reads = any(recipe.encoded or recipe.strategy == "default" for recipe in recipes.values())
+    corpus, truth, problem = prepare(
+        labelled,
+        plan.encoder if reads else WORDS_ALONE,
+        lambda fraction, message: progress(fraction / 2, message),
+    )
     runs = [(name, seed) for name in recipes for seed in range(plan.seeds)]
     rows = []
     for done, (name, seed) in enumerate(runs):
         test = held_out(corpus.texts, seed) if labelled.test is None else labelled.test
-        for known in replay(corpus, truth.subset(~test), recipes[name], seed, plan.budget, plan.random_share):
-            scores = tested(corpus, known, truth.subset(test), recipes[name], seed)
+        recipe, scored_on = recipes[name], truth.subset(test)
+        batches = replay(corpus, truth.subset(~test), recipe, seed, plan.budget, plan.random_share)
+        # Scoring takes 15 fits to the one that picks a batch, and they run mostly in compiled code.
+        count = 1 if PRESETS[recipe.classifier].network else min(cpu_count(), MOST_THREADS)
+        threads = Parallel(count, backend="threading", return_as="generator")
+        for scores in threads(delayed(tested)(corpus, known, scored_on, recipe, seed) for known in batches):
             rows.append({"learner": name, "seed": seed, **scores})
-            fraction = (done + len(known.rows) / plan.budget) / len(runs)
-            progress((1 + 3 * fraction) / 4, f"{name}, seed {seed}: {len(known.rows):,} labels")
+            fraction = (done + scores["labels"] / plan.budget) / len(runs)
+            progress((1 + fraction) / 2, f"{name}, seed {seed}: {scores['labels']:,} labels")
     table = pd.DataFrame(rows, columns=COLUMNS)
     notes = [*labelled.notes, *([problem] if problem else [])]
     for machine in labelled.machines:
-        if (
-            scored := test[machine.rows] if labelled.test is not None else np.ones(len(machine.rows), bool)
-        ).any():
+        scored = np.ones(len(machine.rows), bool) if labelled.test is None else test[machine.rows]
+        if scored.any():
             alone = macro_f1(labelled.y[machine.rows[scored]], machine.y[scored])
             notes.append(
                 f"{machine.name} alone has a macro-F1 of {alone:.3f} on {scored.sum():,} texts that it answered."

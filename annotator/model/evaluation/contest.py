@@ -60,20 +60,22 @@ def run(
 ) -> Contest:
     """Cross-fit each classifier on all labels. Items with the same value of `group` share a fold."""
     from annotator.model.evaluation.task import task
+    from annotator.model.training.training_corpus import recipe
     from learner.evaluation.contest import run_contest
-    from learner.task import Recipe
 
     if not classifiers:
         raise UserError("Choose at least one classifier for the contest.")
-    for name in classifiers:
-        choice.check_classifier(name)
     values = None if group is None else items.column(study, group)
     reading = reading or choice.preprocessing(study)
-    on = scored_items(study, variable)
-    held, target = task(study, variable, "default" in classifiers, progress)
+    recipes = [
+        recipe(study, classifier=name, options=choice.options(reading)) for name in dict.fromkeys(classifiers)
+    ]
+    held, target = task(study, variable, any(each.encoded for each in recipes), progress)
+    on = scored_items(study, variable).among(
+        held.items
+    )  # A very large study holds a random part of its labels.
     labelled = held.items[target.rows]
     groups = None if values is None else _groups(values.reindex(held.items, fill_value=""), target.rows)
-    recipes = [Recipe(name, options=choice.options(reading)) for name in dict.fromkeys(classifiers)]
     entries = run_contest(held.corpus, target, recipes, study.seed, groups, progress)
     probabilities = {
         entry.recipe.classifier: pd.DataFrame(entry.probabilities, labelled, variable.names).loc[on.items]

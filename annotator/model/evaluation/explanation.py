@@ -123,7 +123,7 @@ def drivers(study: Study, variable: Variable, id: str, progress: Progress = quie
     if not (text := items.texts(study, [item])[0]).strip():
         raise UserError(f"The item {id} has no text to explain; choose another.")
     recipe = training_corpus.recipe(study)
-    held, target = task(study, variable, recipe.classifier == "default", progress)
+    held, target = task(study, variable, recipe.encoded, progress)
     progress(0.3, f"Fitting: {choice.title(recipe.classifier)}")
     fits = Fits(held.corpus, target, recipe, study.seed)
     its_fold = fits.fold[[each == text for each in held.corpus[target.rows].texts]].tolist()

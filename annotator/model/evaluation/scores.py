@@ -9,6 +9,7 @@ from annotator.core import items
 from annotator.core.codebook import Variable
 from annotator.core.codebook.model import label_text
 from annotator.core.study import Study
+from annotator.model import choice
 from annotator.model.evaluation import wording
 from annotator.model.evaluation.scored_items import ScoredItems, scored_items
 from annotator.model.training import predictions
@@ -136,7 +137,9 @@ def evidence(study: Study, found: Predictions) -> list[str]:
             f"It has learnt from the answers of {', '.join(found.machines_left_out)}, but does not use them item by "
             "item. They cover the random sample and the other items unevenly, which would bias scores and shares."
         )
-    if study.load(ClassifierSettings).classifier == "default" and (read := sources_of(study).description):
+    if choice.is_encoded(study.load(ClassifierSettings).classifier) and (
+        read := sources_of(study).description
+    ):
         sentences.append(f"Besides each text, it reads {' and '.join(read)}.")
     return sentences
 

@@ -44,6 +44,7 @@ STRATEGIES = {
     "random": "At random",
 }
 
+STANDING_IN = "These scores are the default classifier's, which stands in until fine-tuning has finished."
 CLOSE_CALLS = (
     "A prediction is usually the likeliest category. A close call goes to the rarer one, which would otherwise "
     "be missed too often, so a prediction can have a probability under one half."

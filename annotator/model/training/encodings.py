@@ -26,6 +26,22 @@ ENTRY = np.dtype([("key", "u8"), ("checksum", "u4")])
 
 
 class EncodingCache:
+    """Each of an encoder's parts has its own store, which serves that part in any company."""
+
+    def __init__(self, encoder: "Encoder") -> None:
+        self.encoder, self._stores = encoder, [_Store(part) for part in getattr(encoder, "parts", [encoder])]
+        self.width = sum(store.width for store in self._stores)
+
+    def of(self, texts: Sequence[str]) -> "CachedEncodings":
+        for store in self._stores:
+            store.look_for_batches()
+        return CachedEncodings(self, np.array(texts, dtype=object))
+
+    def encode(self, texts: np.ndarray) -> np.ndarray:
+        return np.hstack([store.encode(texts) for store in self._stores])
+
+
+class _Store:
     """Each batch is a file of rows, and an index that is written once the rows are."""
 
     def __init__(self, encoder: "Encoder") -> None:
@@ -39,13 +55,12 @@ class EncodingCache:
         )
         self._lock = threading.Lock()
 
-    def of(self, texts: Sequence[str]) -> "CachedEncodings":
-        """It first looks for batches that other processes have stored."""
+    def look_for_batches(self) -> None:
+        """Other processes may have stored some."""
         with self._lock:
             paths = sorted(self._folder.glob("*.index"), key=lambda path: cache.written(path) or 0)
             found = {path: cache.read(path) for path in paths if path not in self._batches}
             self._add({path: entries for path, entries in found.items() if entries is not None})
-        return CachedEncodings(self, np.array(texts, dtype=object))
 
     def encode(self, texts: np.ndarray) -> np.ndarray:
         digests = (

@@ -39,6 +39,6 @@ class VariableModel:
         return found
 
 
-def fits_of(study: Study, variable: Variable, held: TrainingCorpus) -> Fits:
+def fits_of(study: Study, variable: Variable, held: TrainingCorpus, quick: bool = False) -> Fits:
     target = training_corpus.labelled_target(study, variable, held)
-    return Fits(held.corpus, target, training_corpus.recipe(study), study.seed)
+    return Fits(held.corpus, target, training_corpus.recipe(study, quick), study.seed)

@@ -1,6 +1,5 @@
 """Cross-fitted probabilities for every item, cached until what they rest on changes."""
 
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-import learner
 from annotator.common.progress import Progress, quiet
 from annotator.core import cache, items, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import machine_answers, pool
+from annotator.model.training.classifiers import learner_version
 from annotator.model.training.settings import STILL_READING, ClassifierSettings
 from annotator.model.training.sources import sources_of
 
@@ -34,13 +33,7 @@ class Predictions:
     machines: tuple[str, ...] = ()  # whose answer on an item is evidence about that item
     # These answered the random sample more or less often than the rest, so they only taught the classifier.
     machines_left_out: tuple[str, ...] = ()
-
-
-@functools.cache
-def learner_version() -> str:
-    return cache.fingerprint(
-        *(path.read_bytes() for path in sorted(Path(learner.__file__).parent.rglob("*.py")))
-    )
+    stand_in: bool = False  # whether the default classifier made them while the study's is being fine-tuned
 
 
 def _shape(study: Study, variable: Variable) -> str:
@@ -90,11 +83,11 @@ def _at_depth(found: Predictions, view: Variable) -> Predictions:
 
 
 def is_current(study: Study, variable: Variable) -> bool:
-    """Whether the newest predictions are final: made from every label, with all the texts read."""
+    """Whether the newest predictions are final: made by the study's classifier from every label and text."""
     found = latest(study, variable)
-    return bool(
-        found and found.basis == inputs_fingerprint(study, variable) and found.no_encoder != STILL_READING
-    )
+    if not found or found.stand_in or found.no_encoder == STILL_READING:
+        return False
+    return found.basis == inputs_fingerprint(study, variable)
 
 
 def predictions(study: Study, variable: Variable, progress: Progress = quiet) -> Predictions:
@@ -113,21 +106,24 @@ def predictions(study: Study, variable: Variable, progress: Progress = quiet) ->
 
 
 def refresh(
-    study: Study, variable: Variable, held: "TrainingCorpus", progress: Progress = quiet
+    study: Study, variable: Variable, held: "TrainingCorpus", progress: Progress = quiet, quick: bool = False
 ) -> Predictions:
-    """Cross-fit on these features, and keep the result for `latest`."""
+    """Cross-fit on these features, and keep the result for `latest`. A `quick` one fine-tunes nothing."""
     from annotator.model.training.fitted import fits_of
 
     shape, basis = _shape(study, variable), inputs_fingerprint(study, variable)
-    all_held = labels.settled(study, variable).index.isin(held.items).all()
+    all_held = np.isin(pool.learnt_from(study, variable), held.items).all()
     if not all_held or held.machines_fingerprint != machine_answers.fingerprint(study):
         basis = ""  # Answers have come in since the corpus was gathered.
-    fits = fits_of(study, variable, held)
+    fits = fits_of(study, variable, held, quick)
     table = pd.DataFrame(fits.probabilities(progress=progress), held.items, variable.names)
     if pool.is_pooled(study):
         table = pd.concat([table, *_beyond_the_pool(study, variable, fits, held, progress)]).sort_index()
     used = tuple(machine.name for machine in fits.target.machines if machine.name not in fits.teachers)
-    found = Predictions(table, fits.shares, len(fits.fold), held.problem, shape, basis, used, fits.teachers)
+    stand_in = fits.recipe.classifier != study.load(ClassifierSettings).classifier
+    found = Predictions(
+        table, fits.shares, len(fits.fold), held.problem, shape, basis, used, fits.teachers, stand_in
+    )
     cache.write(_path(study, variable), found)
     return found
 

@@ -14,8 +14,9 @@ class ClassifierSettings:
     strategy: str = "default"
     options: dict[str, Any] = field(default_factory=dict)
     encoder: str = ""  # empty: chosen to suit the texts; WORDS_ALONE; or a model's name or folder
+    base_model: str = ""  # what the fine-tuned classifier starts from; empty for its default
     context: list[str] = field(default_factory=list)  # columns that hold neighbouring text
     columns: list[str] = field(
         default_factory=list
-    )  # columns of other facts; none unasked, as one may hold the answer
+    )  # of other facts; none unasked, as one may hold the answer
     documents: bool = True  # whether items cut from documents are read with their neighbours

@@ -33,10 +33,11 @@ def similar(study: Study, item: int, patience: float = 1.0) -> list[int] | None:
 
 
 def answer(study: Study, item: int, held: "TrainingCorpus") -> None:
-    from learner.features.corpus import read_with
+    from learner.features.corpus import featurize
     from learner.selection.similar import most_similar
 
     if item in items.every(study) and not (path := _answer_path(study, item)).exists():
-        asked = read_with(held.encoder, items.texts(study, [item]))
+        texts = items.texts(study, [item])
+        asked = featurize(texts, held.encodings.of(texts) if held.encodings else None)
         nearest = held.items[most_similar(held.corpus, asked, MOST)].tolist()
         cache.write(path, list(dict.fromkeys([item, *nearest])))

@@ -11,6 +11,7 @@ class LearnerStatus:
     read: float = 0.0  # the share of texts that the encoder has read
     labels: int | None = None  # how many the newest ranking rests on
     no_encoder: str = ""  # why the model runs on words alone, if that was not chosen
+    tuned: float | None = None  # how far fine-tuning has got, while it runs
     failure: str = ""
 
 

@@ -26,8 +26,16 @@ def rank(study: Study, held: TrainingCorpus) -> tuple[list[int], int]:
     free = held.corpus.has_text & held.corpus.is_read & ~held.items.isin(taken)
     for target in targets:
         free[target.rows] = False
-    rows = cycle.rank(held.corpus, targets, np.flatnonzero(free), training_corpus.recipe(study), study.seed)
+    recipe = training_corpus.recipe(study, quick=True)
+    rows = cycle.rank(held.corpus, targets, np.flatnonzero(free), recipe, study.seed)
     return held.items[rows].tolist(), max((len(target.rows) for target in targets), default=0)
+
+
+def fine_tune(study: Study, progress: Progress) -> None:
+    """The learner's job for the final predictions. They go to the cache."""
+    with study.reading():
+        for variable in learnable(study):
+            predictions(study, variable, progress)
 
 
 def train(study: Study, progress: Progress = quiet) -> dict[str, Predictions]:

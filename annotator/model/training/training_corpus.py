@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,14 +14,17 @@ from annotator.common.progress import Progress, quiet
 from annotator.core import cache, codebook, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.choice import check_classifier
 from annotator.model.training import machine_answers, pool
+from annotator.model.training.classifiers import check_base_model, check_classifier
 from annotator.model.training.encodings import EncodingCache
+from annotator.model.training.kept_networks import KeptNetworks
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from annotator.model.training.sources import Sources, sources_of
+from learner.classifiers.presets import FINE_TUNED
 from learner.cycle import Recipe, Target
 from learner.features.corpus import Corpus
-from learner.features.encoder import Encoder, EncoderUnavailable, choose_encoder, load_encoder
+from learner.features.encoder import Encoder, EncoderUnavailable, choose_encoders, load_encoder
+from learner.finetuning.pretrained import DEFAULT_MODEL
 from learner.machines import Machine, machines_of
 
 
@@ -39,10 +43,17 @@ class TrainingCorpus:
         return self.encodings.encoder if self.encodings else None
 
 
-def recipe(study: Study) -> Recipe:
-    settings = study.load(ClassifierSettings)
+def recipe(study: Study, quick: bool = False, **changes: Any) -> Recipe:
+    """The study's, or what it would be with these `changes` to its settings. See `Recipe.quick`."""
+    settings = replace(study.load(ClassifierSettings), **changes)
     check_classifier(settings.classifier)
-    return Recipe(settings.classifier, settings.strategy, settings.options)
+    if settings.classifier != FINE_TUNED:
+        return Recipe(settings.classifier, settings.strategy, settings.options)
+    if quick:
+        return Recipe(FINE_TUNED, settings.strategy).quick
+    check_base_model(model := settings.base_model or DEFAULT_MODEL, download=False)
+    keep = KeptNetworks(cache.folder(study) / "networks")
+    return Recipe(FINE_TUNED, settings.strategy, {"model": model, "keep": keep})
 
 
 @functools.lru_cache(1)
@@ -55,11 +66,13 @@ def encoder_for(corpus: Corpus, setting: str) -> tuple[EncodingCache | None, str
     name = setting or os.environ.get("INTERCODER_ENCODER", "")
     if name == WORDS_ALONE:
         return None, ""
-    try:
-        # A study may come from anyone, so the name in it starts no download.
-        return _encodings(name or choose_encoder(corpus.texts), not setting, cache.root()), ""
-    except EncoderUnavailable as error:
-        return None, f"{error} The classifier uses words alone."
+    for each in [name] if name else choose_encoders(corpus.all_texts):
+        try:
+            # A study may come from anyone, so the name in it starts no download.
+            return _encodings(each, not setting, cache.root()), ""
+        except EncoderUnavailable as error:
+            problem = f"{error} The classifier uses words alone."
+    return None, problem
 
 
 def encoded(corpus: Corpus, encodings: EncodingCache | None) -> Corpus:

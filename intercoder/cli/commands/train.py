@@ -21,6 +21,8 @@ from intercoder.cli.output import note, study_argument
 @click.option(
     "--encoder", metavar="NAME", help="From now on, use this model or folder; none for words alone."
 )
+@click.option("--classifier", metavar="NAME", help="From now on, use this classifier, such as fine-tuned.")
+@click.option("--base-model", metavar="NAME", help="From now on, fine-tune this model or folder.")
 def train(study_path: Path, **options: Any) -> None:
     """Fit the study's classifier, predict every item and rank what to code next."""
     with intercoder.open(study_path) as study:

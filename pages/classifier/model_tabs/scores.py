@@ -12,6 +12,7 @@ from annotator.model.evaluation import charts, contest, scores, wording
 from annotator.model.evaluation.scores import LIKELIEST, Evaluation
 from annotator.model.training import predictions
 from annotator.model.training.settings import ClassifierSettings
+from annotator.model.training.status import status
 from pages.classifier.model_tabs import controls
 from pages.common import frame, results, widgets
 from pages.common.widgets import plain
@@ -44,8 +45,9 @@ def draw(study: Study, variable: Variable) -> None:
 
 def _headline(study: Study, scored: Evaluation, group: str | None) -> None:
     found = predictions.latest(study, scored.variable)
+    in_use = f"The classifier in use is: {choice.title(study.load(ClassifierSettings).classifier)}."
     sentences = [
-        f"The classifier in use is: {choice.title(study.load(ClassifierSettings).classifier)}.",
+        wording.STANDING_IN if found and found.stand_in and not group else in_use,
         *(scores.evidence(study, found) if found else ()),
         scored.caveat,
         *[f"It saw no label of any item with the same {group}."] * bool(group),
@@ -68,7 +70,18 @@ def _live(study: Study, variable: Variable) -> Evaluation | None:
     if found.no_encoder:
         st.warning(plain(found.no_encoder))
     results.follow_classifier(study, variable)
+    if found.stand_in:
+        frame.lead_fragment(lambda: _tuning(study), every=2)
     return scores.headline(study, variable)
+
+
+def _tuning(study: Study) -> None:
+    if (now := status(study)).failure:
+        st.error(plain(f"The classifier could not be fine-tuned. {now.failure}"))
+    elif now.tuned is None:
+        st.caption("Fine-tuning starts once the coding pauses.")
+    else:
+        st.progress(now.tuned, "The classifier is being fine-tuned. New labels will start it again.")
 
 
 def _grouped(study: Study, variable: Variable, group: str) -> Evaluation | None:

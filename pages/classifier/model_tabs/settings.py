@@ -39,13 +39,21 @@ def draw(study: Study) -> None:
             help=f"Type `{WORDS_ALONE}` to use words alone. With the `deep` extra you can name any "
             "sentence-transformers model or its folder.",
         ).strip()
+        if choice.FINE_TUNED in classifiers:
+            changes["base_model"] = st.text_input(
+                "The model that the fine-tuned classifier starts from",
+                now.base_model,
+                placeholder="A small English model",
+                help="Give the name of an encoder on the Hugging Face hub, or its folder. Without a graphics card, "
+                "fine-tuning takes from many minutes to hours.",
+            ).strip()
         with st.expander("How the classifiers that count words read a text"):
             changes["options"] = choice.options(
                 controls.preprocessing(choice.preprocessing(study), "settings")
             )
         if st.form_submit_button("Save", type="primary"):
             with frame.errors():
-                with st.spinner("Loading the encoder"):
+                with st.spinner("Loading the language models"):
                     choice.change(study, **changes)
                 st.success("Saved. The classifier is learning again.")
     widgets.model_status(study)

@@ -1,0 +1,53 @@
+"""The model that fine-tuning starts from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from learner.features.download import EncoderUnavailable, require_hub
+
+DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+REVISIONS = {DEFAULT_MODEL: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"}
+NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
+OPTIONAL = ("tokenizer_config.json", "special_tokens_map.json")
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str = DEFAULT_MODEL  # on the Hugging Face hub, or a folder
+
+    def folder(self, download: bool) -> Path:
+        """Where its files lie on this computer. Only the default model is downloaded unasked."""
+        import huggingface_hub
+
+        if found := self._local():
+            return found
+        if not Path(self.name).exists():
+            if not (download or self.name in REVISIONS):
+                raise EncoderUnavailable(
+                    f"The model {self.name} is not on this computer; save the classifier's settings to download it."
+                )
+            revision, token = REVISIONS.get(self.name), False if self.name in REVISIONS else None
+            require_hub(self.name, NEEDED[0], revision, token)
+            try:
+                huggingface_hub.snapshot_download(
+                    self.name, revision=revision, token=token, allow_patterns=[*NEEDED, *OPTIONAL]
+                )
+            except Exception as error:
+                raise EncoderUnavailable(f"The download of {self.name} broke off; try again.") from error
+        if found := self._local():
+            return found
+        raise EncoderUnavailable(f"{self.name} cannot be fine-tuned, as it lacks one of {', '.join(NEEDED)}.")
+
+    def _local(self) -> Path | None:
+        import huggingface_hub
+
+        folder = Path(self.name)
+        if not folder.exists():
+            try:
+                cached = huggingface_hub.try_to_load_from_cache(
+                    self.name, NEEDED[0], revision=REVISIONS.get(self.name)
+                )
+            except ValueError:  # No repository can have this name.
+                return None
+            folder = Path(cached).parent if isinstance(cached, str) else folder
+        return folder if all((folder / file).exists() for file in NEEDED) else None
