@@ -42,7 +42,7 @@ MENU = [
         Screen("findings.rollcall", "Roll calls", "rollcalls", shown_if=may_hold_votes),
     ]),
     Area("Export", "download", [
-        Screen("export.exports", "Data", "files"),
+        Screen("export.exports", "Data", "export"),
         Screen("export.report", "Report", "findings"),
         Screen("export.backups", "Backups", "backups"),
     ]),

@@ -1,7 +1,6 @@
 """The manual says what is so: its commands run, its links lead somewhere, and it covers every command."""
 
 import re
-from pathlib import Path
 
 import httpx
 import pytest
@@ -43,8 +42,12 @@ def test_every_command_is_in_the_reference():
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)[)#]", TEXT[page])
-    assert [target for target in targets if not (page.parent / Path(target)).exists()] == []
+    def exists(name, anchor):
+        target = (page.parent / name).resolve() if name else page
+        return target.exists() and (not anchor or f'id="{anchor}"' in manual.render(TEXT[target]))
+
+    links = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", TEXT[page])
+    assert [link for link in links if not exists(*link)] == []
 
 
 def test_the_example_codebook_loads(study):

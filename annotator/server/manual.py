@@ -34,16 +34,22 @@ def route() -> Route:
     return Route(base_path() + "/manual/{name:path}", _serve)
 
 
-def _serve(request: Request) -> Response:
+def render(text: str) -> str:
+    """A page's Markdown as HTML, with the ids of headings that links name."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.anchors import anchors_plugin
 
+    return str(MarkdownIt("js-default").use(anchors_plugin, max_level=4).render(text))
+
+
+def _serve(request: Request) -> Response:
     files = {path.relative_to(FOLDER).as_posix(): path for path in FOLDER.rglob("*.*")}
     if (path := files.get(request.path_params["name"] or "README.md")) is None:
         return PlainTextResponse("The manual has no such page.", 404)
     if path.suffix != ".md":
         return FileResponse(path)
     text = path.read_text("utf-8")
-    body = MarkdownIt("js-default").use(anchors_plugin, max_level=4).render(text)
     title = html.escape(text.partition("\n")[0].lstrip("# "))
-    return HTMLResponse(PAGE.format(title=title, contents=f"{base_path()}/manual/README.md", body=body))
+    return HTMLResponse(
+        PAGE.format(title=title, contents=f"{base_path()}/manual/README.md", body=render(text))
+    )

@@ -30,12 +30,16 @@ __all__ = [
 
 
 def download(label: str, name: str, make: Callable[[], downloads.Content], **options: Any) -> None:
-    """A button whose file is made only when it is clicked, and goes only to a lead of this study."""
+    """A button whose file is made only when it is clicked, and goes only to a lead of this study.
+
+    The file's name is the study's, followed by `name`.
+    """
     options = {"key": f"download {name}", "icon": ":material/download:", "on_click": "ignore"} | options
     here = frame.visitor()
-    st.download_button(
-        label, downloads.ticketed(here.original or here.study, make), file_name=name, **options
-    )
+    study = here.original or here.study
+    stem = study.path.stem if study else ""
+    file_name = name if name.startswith((f"{stem}-", f"{stem}.")) else f"{stem}-{name}"
+    st.download_button(label, downloads.ticketed(study, make), file_name=file_name, **options)
 
 
 def _save_as(name: str, rows: pd.DataFrame, **images: Callable[[], downloads.Content]) -> None:
