@@ -10,19 +10,25 @@ import os
 import random
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 import pandas as pd
+import psutil
 
 from benchmarks import large_study
 from tests import format_1
+from tests.support import harness
 from tests.support.clients import Deck, Tab, client
-from tests.support.harness import CHECKOUT, Server, chromium, open_page
+from tests.support.harness import CHECKOUT, Server, chromium, open_page, wait_until
 from tests.support.steps import click as press
 from tests.support.steps import code_by
 
@@ -53,8 +59,20 @@ def install(folder: Path) -> Path:
     link = "x86_64-w64-mingw32-ld --dll -e 0 -o bcryptprimitives.dll prng.def"
     subprocess.run(link.split(), cwd=home, check=True)
     (home / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # Wine 8 crashes in it, and Python does without.
-    subprocess.run(["wine", "winecfg", "-v", "win10"], check=True, capture_output=True)
     return home / "python.exe"
+
+
+@contextmanager
+def wine(prefix: Path) -> Iterator[None]:
+    """Wine's server as a child. As a daemon it is scheduled apart, and crawls on a busy machine."""
+    prefix.mkdir(exist_ok=True)
+    with subprocess.Popen(["wineserver", "--foreground", "--persistent"]) as server:
+        try:
+            time.sleep(1)
+            subprocess.run(["wine", "winecfg", "-v", "win10"], check=True, stderr=subprocess.DEVNULL)
+            yield
+        finally:
+            server.send_signal(signal.SIGINT)  # On this one it first ends its programs.
 
 
 def windows_path(path: Path) -> str:
@@ -65,6 +83,11 @@ class Windows:
     def __init__(self, python: Path, folder: Path) -> None:
         self.python, self.folder = ["wine", str(python)], folder
         self.intercoder = [*self.python, "-m", "intercoder.cli"]
+
+    def running(self) -> bool:
+        home = windows_path(Path(self.python[1]).parent)
+        programs = ((each.info["cmdline"] or [""])[0] for each in psutil.process_iter(["cmdline"]))
+        return any(program == self.python[1] or program.startswith(home) for program in programs)
 
     def run(self, *arguments: object, program: list[str] | None = None) -> str:
         command = [*(program or self.intercoder), *map(str, arguments)]
@@ -107,7 +130,7 @@ def serve(windows: Windows, study: str) -> int:
         try:
             answers = code_together(windows, server, study)
             page = browser.new_page()
-            page.set_default_timeout(240_000)
+            page.set_default_timeout(600_000)
             page.goto(f"{server.owner_link()}?study={study}")
             open_page(page, "Code")
             answers += len(code_by(page, 5, lambda _: "1"))
@@ -128,6 +151,33 @@ def serve(windows: Windows, study: str) -> int:
     return answers
 
 
+def walk_through(windows: Windows, prefix: Path) -> None:
+    work, study = windows.folder, "study.db"
+    texts = large_study.corpus(1500)
+    texts[1000:].to_csv(work / "more.csv", index=False)
+    texts[:1000].to_csv(work / "texts.csv", index=False)
+    labels = texts[:150].assign(label=large_study.labels_by_rule(texts["text"][:150]), coder="Ann")
+    labels[["id", "coder", "label"]].to_csv(work / "codings.csv", index=False)
+
+    windows.run("import", study, "texts.csv")
+    windows.run("import-codings", study, "codings.csv", "--role", "expert", "--random-sample")
+    print(windows.run("train", study))
+    answers = serve(windows, study)
+    wait_until(lambda: not windows.running())  # No child outlives the server.
+    backup = windows.run("backup", study)
+    windows.run("restore", study, backup)
+    windows.run("export", study, "codings", "-o", "out.xlsx")
+    assert len(pd.read_excel(work / "out.xlsx", engine="calamine")) == 150 + answers
+    print(f"ok: each of {answers} answers is in the export once")
+    windows.run("predict", study, "more.csv", "-o", "predicted.csv")
+    windows.run("reliability", format_1.unpack(work).name)
+    windows.run("-c", SHARING, "shared", program=windows.python)
+    share = prefix / "dosdevices" / "unc" / "server" / "share"
+    share.mkdir(parents=True, exist_ok=True)
+    shutil.copy(work / backup.replace("\\", "/").partition("#1/")[2], share / study)
+    windows.run("estimate", rf"\\server\share\{study}")
+
+
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path, resolve_path=True))
 def main(folder: Path) -> None:
@@ -142,30 +192,10 @@ def main(folder: Path) -> None:
         "WINEPATH": windows_path(folder / "winpy" / "Library" / "bin"),
         "INTERCODER_CACHE": windows_path(work / "cache"),
     }
-    windows, study = Windows(install(folder), work), "study.db"
-    texts = large_study.corpus(1500)
-    texts[1000:].to_csv(work / "more.csv", index=False)
-    texts[:1000].to_csv(work / "texts.csv", index=False)
-    labels = texts[:150].assign(label=large_study.labels_by_rule(texts["text"][:150]), coder="Ann")
-    labels[["id", "coder", "label"]].to_csv(work / "codings.csv", index=False)
-
-    windows.run("import", study, "texts.csv")
-    windows.run("import-codings", study, "codings.csv", "--role", "expert", "--random-sample")
-    print(windows.run("train", study))
-    answers = serve(windows, study)
-    subprocess.run(["wineserver", "--wait"], check=True, timeout=120)  # No child outlives the server.
-    backup = windows.run("backup", study)
-    windows.run("restore", study, backup)
-    windows.run("export", study, "codings", "-o", "out.xlsx")
-    assert len(pd.read_excel(work / "out.xlsx", engine="calamine")) == 150 + answers
-    print(f"ok: each of {answers} answers is in the export once")
-    windows.run("predict", study, "more.csv", "-o", "predicted.csv")
-    windows.run("reliability", format_1.unpack(work).name)
-    windows.run("-c", SHARING, "shared", program=windows.python)
-    share = folder / "wine" / "dosdevices" / "unc" / "server" / "share"
-    share.mkdir(parents=True, exist_ok=True)
-    shutil.copy(work / backup.replace("\\", "/").partition("#1/")[2], share / study)
-    windows.run("estimate", rf"\\server\share\{study}")
+    harness.PATIENCE = 600  # Under Wine, Python imports several times more slowly.
+    windows = Windows(install(folder), work)
+    with wine(folder / "wine"):
+        walk_through(windows, folder / "wine")
 
 
 if __name__ == "__main__":
