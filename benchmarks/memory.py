@@ -7,17 +7,21 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import click
+import numpy as np
 import pandas as pd
 import psutil
 
 from annotator.core import codebook, codings, items
 from annotator.core.study import Study
 from annotator.model.training import predictions
+from annotator.model.training.encodings import EncodingCache
 from benchmarks import large_study
+from learner.features.encoder import load_encoder
 from tests.support.clients import Deck, Tab, client
 from tests.support.harness import Server, wait_until
 from tests.support.kills import LEARNER, WRITER, children
@@ -78,8 +82,24 @@ def caught_up(study: Study, seconds: float) -> None:
     time.sleep(3)
 
 
-def one_large(folder: Path, texts: int, labels: int) -> None:
+class Copying:
+    """Stands in for the encoder in the cache: of each batch it reads one text, and gives the others that row
+    with noise. The learner's memory depends on the rows' number and width, not on what they hold."""
+
+    def __init__(self) -> None:
+        self._real, self._chance = load_encoder(), np.random.default_rng(0)
+        self.name = self._real.name
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> np.ndarray:
+        first = self._real.encode(texts[:1])
+        noise = self._chance.standard_normal((len(texts) - 1, first.shape[1]), np.float32) * first.std()
+        return np.vstack([first, first + noise]).astype(np.float16)
+
+
+def one_large(folder: Path, texts: int, labels: int, encoded: int | None) -> None:
     study = large_study.build(folder / "large.db", texts, coded=500)
+    if encoded is not None:
+        EncodingCache(Copying()).encode(items.table(study)["text"].to_numpy()[encoded:])
     table = items.table(study).sample(labels, random_state=0)
     table = table.assign(item_id=table["id"], label=large_study.labels_by_rule(table["text"]), role="expert")
     with Server(folder) as server:
@@ -107,15 +127,18 @@ def many_small(folder: Path, count: int) -> None:
 @click.option("--texts", default=100_000, help="0 leaves out the large study.")
 @click.option("--labels", default=50_000)
 @click.option("--studies", default=20, help="0 leaves out the many studies.")
-def main(texts: int, labels: int, studies: int) -> None:
+@click.option(
+    "--encoded", type=int, help="Let the encoder read only so many texts, and make up the rest's rows."
+)
+def main(texts: int, labels: int, studies: int, encoded: int | None) -> None:
     with tempfile.TemporaryDirectory() as name:
-        os.environ.setdefault("INTERCODER_CACHE", str(Path(name, "cache")))
+        os.environ["INTERCODER_CACHE"] = str(Path(name, "cache"))
         for folder in ("many", "large"):
             Path(name, folder).mkdir()
         if studies:
             many_small(Path(name, "many"), studies)
         if texts:
-            one_large(Path(name, "large"), texts, labels)
+            one_large(Path(name, "large"), texts, labels, encoded)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,13 @@
 
 import os
 import random
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import click
 
 from annotator.core.study import Study
 from benchmarks import first_release, large_study
@@ -30,13 +31,15 @@ def small_disk(folder: Path) -> Iterator[bool]:
             subprocess.run(["umount", folder], check=True)
 
 
+def upgrading(folder: Path, _: Path, chance: random.Random) -> None:
+    old = first_release.build(folder / "old.db", TEXTS, coded=TEXTS // 2)
+    print("20 kills in the upgrade from format 1:", dict(kills.kill_migrations(old, chance, 20)))
+
+
 def killing(folder: Path, more: Path, chance: random.Random) -> None:
-    (folder / "old").mkdir()
-    old = first_release.build(folder / "old" / "kills.db", 2 * TEXTS, coded=TEXTS)
-    print("20 kills in the upgrade from format 1:", dict(kills.kill_migrations(old, chance, 20)), flush=True)
-    study, server = Study.open(shutil.copy(old, folder)), Server(folder)
+    study, server = Study.open(first_release.build(folder / "kills.db", TEXTS, coded=500)), Server(folder)
     server.environment["INTERCODER_BACKUP_MINUTES"] = "0.01"  # so that kills also land in backups
-    with server, Team(server, study, size=8, pause=0.08) as team:
+    with server, Team(server, study, size=8, pause=0.25) as team:
         study.close()  # No connection but the server's, so each start must recover from the log.
         for turn in range(30):
             kills.kill_child(server, kills.LEARNER if turn % 3 else kills.WRITER, team, chance, within=3)
@@ -78,13 +81,19 @@ def disturbing(folder: Path, more: Path, chance: random.Random) -> None:
         assert team.audit() == []
 
 
-def main() -> None:
+PARTS = {"upgrade": upgrading, "kills": killing, "surroundings": disturbing}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder, chance = Path(name), random.Random(1)
         os.environ |= {"INTERCODER_CACHE": str(folder / "cache"), "INTERCODER_ENCODER": "none"}
-        large_study.corpus(3 * TEXTS)[2 * TEXTS :].to_csv(more := folder / "more.csv", index=False)
-        disturbing(folder, more, chance)
-        killing(folder, more, chance)
+        large_study.corpus(2 * TEXTS)[TEXTS:].to_csv(more := folder / "more.csv", index=False)
+        for part in parts or PARTS:
+            (folder / part).mkdir()
+            PARTS[part](folder / part, more, chance)
 
 
 main()
