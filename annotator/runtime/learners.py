@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from annotator.common.errors import UserError
 from annotator.core.study import Study
+from annotator.model.training.status import status
 from annotator.runtime import learner_process, process
 
-RESTS_AFTER = 15 * 60  # seconds without a visit or an answer
+RESTS_AFTER = 15 * 60  # seconds without a visit or an answer, unless it is fine-tuning
 IDLE_AFTER = 10  # From then on a study gives up its learner to one in which somebody works.
 LONGEST_TURN = 120  # Where more studies are being coded than there are learners, they take turns.
 LONGEST_PAUSE = 30
@@ -44,7 +45,12 @@ def chosen(demands: list[Demand], most: int, now: float) -> list[Demand]:
             return 0, demand.started
         return 1, demand.started  # Whoever last had a turn longest ago comes first.
 
-    return sorted((each for each in demands if now - each.wanted < RESTS_AFTER), key=priority)[:most]
+    def has_work(demand: Demand) -> bool:
+        return now - demand.wanted < RESTS_AFTER or bool(
+            demand.child and status(demand.study).tuned is not None
+        )
+
+    return sorted(filter(has_work, demands), key=priority)[:most]
 
 
 class Learners:

@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 from pydantic import TypeAdapter
 
-from annotator.coding.adjudication import deck as adjudication
 from annotator.coding.crowd import worker_exchange, workers
 from annotator.coding.queue import exchange as queue
 from annotator.coding.queue.exchange import DeckReply, DeckRequest
@@ -41,5 +40,7 @@ def answer(study: Study, token: str | None, owner: bool, deck: str, request: Dec
         exchange = worker_exchange.exchange if workers.of(study, coder) else queue.exchange
         return _reply.dump_json(exchange(study, coder, request, ranking(study).items(), time.time()))
     if coder and coder.role == "lead" and (variable := re.fullmatch(r"adjudicate-([0-9]{1,9})", deck)):
+        from annotator.coding.adjudication import deck as adjudication  # It loads SciPy, which takes 20 MB.
+
         return _reply.dump_json(adjudication.exchange(study, coder, request, int(variable[1])))
     return None

@@ -1,5 +1,6 @@
 """Few learners run at once, and every study in which people work gets its turn."""
 
+from annotator.model.training import status
 from annotator.runtime import learners
 from annotator.runtime.learners import Demand
 
@@ -19,12 +20,21 @@ def run(demands, working, seconds, start=0):
     return list(had.values()), starts
 
 
-def test_of_twenty_opened_studies_the_last_two_keep_a_learner_for_a_while():
-    demands = [Demand(None, float("-inf")) for _ in range(20)]
+def test_of_twenty_opened_studies_the_last_two_keep_a_learner_for_a_while(study):
+    demands = [Demand(study, float("-inf")) for _ in range(20)]
     run(demands, lambda now: demands[now : now + 1], 60)
     assert [demand.child for demand in demands] == [False] * 18 + [True] * 2
     run(demands, lambda now: [], learners.RESTS_AFTER, start=60)
     assert not any(demand.child for demand in demands)
+
+
+def test_a_learner_that_is_fine_tuning_does_not_rest_until_it_is_done(study):
+    demands = [Demand(study, 0)]
+    status.publish(study, status.LearnerStatus(tuned=0.5))
+    run(demands, lambda now: [], learners.RESTS_AFTER + 5)
+    assert demands[0].child
+    status.publish(study, status.LearnerStatus())
+    assert run(demands, lambda now: [], 1, start=learners.RESTS_AFTER + 5) == ([0], 0)
 
 
 def test_busy_studies_take_turns_and_two_are_never_restarted():
