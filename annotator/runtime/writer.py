@@ -24,7 +24,7 @@ from annotator.runtime import process
 from db import connection
 
 LARGEST_GROUP = 64
-LOCK_WAIT_SECONDS = 5  # Then decks hear that they must try again, before they give up by themselves.
+LOCK_WAIT_SECONDS = 13  # Then decks hear that they must try again, before they give up by themselves at 15.
 
 
 class Change(NamedTuple):
