@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from annotator.coding import pilots
+from annotator.coding.packets import packets
 from annotator.common.plurals import counted
 from annotator.core import codebook, codings, items, labels, machines, rounds, sample
 from annotator.core.codebook import Variable
@@ -15,6 +16,7 @@ from db import sample_progress
 FIRST_LABELS = 60
 DOUBLE_CODED = 30
 SAMPLE_LABELS = 100
+DEALT_AHEAD = 10  # No more sampled items than this wait merely because a coder's deck holds them.
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Step:
     advice: str
     page: str
     action: str
+    tab: str = ""
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,10 @@ def stages(study: Study, variable: Variable | None) -> list[Stage]:
     ]
 
 
+def _to_design(advice: str) -> Step:
+    return Step(advice, "team", "Choose who codes what", "Who codes what")
+
+
 def next_step(study: Study, variable: Variable | None = None) -> Step:
     """What to do next for this variable, or for the first one."""
     if not items.count(study):
@@ -118,16 +125,21 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
         return Step(advice, "code", "Go on coding" if now.codings else "Start coding")
 
     growing = now.sampled < min(now.items, now.items if plan.sample_cap is None else plan.sample_cap)
-    sample_left = growing or bool(sample_progress.waiting(study.db))
+    waiting = len(sample_progress.waiting(study.db))
+    if waiting > DEALT_AHEAD or (waiting and not growing):
+        return coding(f"Code the random sample. It has {counted(waiting, 'item')} that nobody has coded yet.")
+    sample_left = growing or bool(waiting)
     first = min(FIRST_LABELS, now.items)
-    if now.answered < first and (sample_left or plan.random_share < 1):
+    if now.answered < first and plan.random_share < 1:
+        if machines.described(study):
+            return _to_design("To test the LLM and correct its errors, people must code a random sample.")
         return coding(f"Code about {first} items. The classifier learns from each one and picks the next.")
     if now.ties:
         ties = counted(now.ties, "item")
         advice = f"The coders are tied on {ties} for {variable.name}. A tie has no label until you decide it."
         return Step(advice, "adjudication", "Decide them")
     if not now.sampled:
-        return Step("Figures about the whole corpus need a random sample.", "team", "Draw a random sample")
+        return _to_design("Figures about the whole corpus need a random sample.")
     if not now.sample_is_enough and sample_left:
         labelled = counted(now.sample_labelled, "label")
         return coding(
@@ -141,12 +153,17 @@ def agreement_step(study: Study, variable: Variable | None = None) -> Step | Non
     variable = variable or next(iter(codebook.current(study).asked), None)
     if variable is None:
         return None
-    now = standing(study, variable)
+    now, out = standing(study, variable), packets.table(study).query("state == 'out'")
+    if len(out):
+        waiting = f"{counted(len(out), 'packet')} from {', '.join(out['coder'].unique())}"
+        return Step(f"You are waiting for {waiting}.", "team", "Add their answers", "Packets")
     if not rounds.current(study).counts:
-        return Step("See how far the coders agree in the pilot.", "reliability", "See the agreement")
+        return None
+    if not now.answered and study.load(CodingPlan) == CodingPlan() and not machines.described(study):
+        return _to_design("If you want to code only a random sample, or to share the work, say so first.")
     if now.answered < min(FIRST_LABELS, now.items) or now.agreement_is_measurable:
         return None
     if now.coders < 2:
         return Step("A second coder shows that others read the codebook as you do.", "team", "Invite a coder")
     advice = f"To measure agreement, two people must code the same items. So far {now.double_coded:,} have two coders."
-    return Step(advice, "team", "Say who codes what")
+    return _to_design(advice)

@@ -57,8 +57,10 @@ def open_study(name: str, page: str = "overview") -> None:
     go(page)
 
 
-def go(page: str) -> None:
-    """Switch to the page whose module has this name."""
+def go(page: str, tab: str = "") -> None:
+    """Switch to the page whose module has this name, and to a tab of its `st.tabs` with the key "PAGE tab"."""
+    if tab:
+        st.session_state[f"{page} tab"] = tab
     st.session_state["going_to"] = page
     st.rerun()
 

@@ -33,7 +33,7 @@ def _steps(study: Study, variable: Variable | None) -> None:
                 row = st.container(horizontal=True, vertical_alignment="center")
                 row.markdown(f"**{word}:** {plain(step.advice)}", width="stretch")
                 if row.button(step.action, key=word, type="primary" if word == "Next" else "secondary"):
-                    frame.go(step.page)
+                    frame.go(step.page, step.tab)
         with st.container(horizontal=True, gap="xsmall", key="stages"):
             for stage in stages:
                 icon = ":material/check_circle:" if stage.done else ":material/radio_button_unchecked:"

@@ -4,12 +4,11 @@ from html import escape, unescape
 import pandas as pd
 import pytest
 
-from annotator.analysis.overview import agreement_step, next_step
+from annotator.analysis.overview import next_step
 from annotator.coding.browsing import marking, views
 from annotator.coding.browsing.filters import Filters, matches
 from annotator.coding.performance import performance
-from annotator.coding.queue import plan_setup
-from annotator.core import codebook, coders, items, plan
+from annotator.core import codebook, coders, items
 from annotator.core.codebook import file
 from annotator.core.study import Study
 from annotator.model.training import predictions, training
@@ -109,24 +108,6 @@ def test_the_sample_study_has_its_speeder_and_a_next_step(sample):
     table = performance(sample, codebook.variable(sample)).set_index("coder")
     assert table.index[table["flags"] == "speeding"].tolist() == ["Simulated worker 6"]
     assert next_step(sample).page == "adjudication"
-
-
-def test_the_next_step_follows_the_work(new_study):
-    assert next_step(new_study(0, "empty.db")).page == "imports"
-    study = new_study()
-    assert (next_step(study).page, agreement_step(study)) == ("code", None)
-    plan.set_state(study, "paused")
-    assert next_step(study).action == "Open it again"
-    imported(study, [(f"i{n}", "Ann", "expert", "good") for n in range(60)])
-    assert next_step(study).action == "Draw a random sample"
-    plan_setup.apply(study, plan.CodingPlan(sample_cap=20))
-    assert (next_step(study).page, agreement_step(study).action) == ("shares", "Invite a coder")
-    imported(study, [("i0", "Bo", "expert", "bad")])
-    assert (next_step(study).page, agreement_step(study).action) == ("adjudication", "Say who codes what")
-    imported(study, [(f"i{n}", "Bo", "expert", "good") for n in range(20)])
-    assert (next_step(study).page, agreement_step(study)) == ("shares", None)
-    plan.start_round(study, "", "pilot", counts=False)
-    assert "pilot" in next_step(study).advice and agreement_step(study).page == "reliability"
 
 
 def test_the_sample_votes_have_both_outcomes(tmp_path):

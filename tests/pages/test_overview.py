@@ -9,7 +9,7 @@ from annotator.core.codebook import Category, Variable
 from annotator.core.study import Study
 from annotator.rollcall.sample_study import sample_votes
 from tests.support.acting import imported
-from tests.support.steps import choose
+from tests.support.steps import choose, click
 
 
 def test_the_ties_are_those_of_the_chosen_variable(new_study, server, visitor):
@@ -30,3 +30,12 @@ def test_a_study_of_votes_leads_to_the_comparison_and_needs_no_second_coder(serv
     page = visitor(server.owner_link(Study.open(sample_votes(tmp_path))))
     expect(page.get_by_role("button", name="Compare classifiers")).to_be_visible()
     expect(page.get_by_text("Also:")).to_have_count(0)
+
+
+def test_the_advice_follows_the_design_and_the_llm(study, server, visitor):
+    page = visitor(server.owner_link(study))
+    expect(page.get_by_text("Code about 60 items")).to_be_visible()
+    imported(study, [(f"i{n}", "gpt", "model", "good") for n in range(60)])
+    expect(page.get_by_text("To test the LLM")).to_be_visible()
+    click(page, "Choose who codes what")
+    expect(page.get_by_text("Share out all the items")).to_be_visible()
