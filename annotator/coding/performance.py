@@ -99,7 +99,8 @@ def summary(table: pd.DataFrame, variable: Variable) -> str:
         f"{counted(len(people), 'coder')} {'has' if len(people) == 1 else 'have'} worked on {variable.name}."
     )
     if suspects.empty:
-        return f"{said} Nobody whose answers count is unusually fast or keeps giving one answer."
+        others = ", apart from those whom you have set aside" * bool(len(flagged(people)))
+        return f"{said} Nobody is flagged for coding too fast or for always giving one answer{others}."
     for flag, work in FLAGGED_WORK.items():
         if names := suspects.loc[suspects["flags"].str.contains(flag), "coder"].tolist():
             more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""

@@ -136,10 +136,13 @@ def labels(study: Study, variable: Variable) -> pd.DataFrame:
     if (called := called_for(study, variable)) is not None:
         found = found[found.index.isin(called.index[called])]
     found = found.sort_index().rename_axis("item")
-    given, final = (
-        _comparable(variable, each) for each in (rows["label"], found["label"].reindex(rows["item"]))
+    # Numbers stand for the answers, as a million codings would take much memory as strings.
+    given, distinct = pd.factorize(_comparable(variable, rows["label"]))
+    number_of = {label: number for number, label in enumerate(distinct)}
+    final = pd.Series(
+        [number_of.get(label, -1) for label in _comparable(variable, found["label"])], found.index
     )
-    same = given.to_numpy(dtype=object) == final.to_numpy(dtype=object)
+    same = given == final.reindex(rows["item"]).to_numpy()
     votes = pd.Series(same, dtype=float).groupby(rows["item"])
     return found.assign(
         codings=votes.size().reindex(found.index, fill_value=0),

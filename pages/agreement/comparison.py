@@ -27,6 +27,7 @@ ALLOWANCES = {
 @lead_page
 def show(study: Study) -> None:
     st.title("Compare coders")
+    top = st.container()
     if (variable := widgets.choose_variable(study, any_kind=True)) is None:
         return
     with st.container(horizontal=True):
@@ -48,9 +49,10 @@ def show(study: Study) -> None:
         return
     with st.spinner("Comparing the coders"):
         answers = [machine_tests.headline(tests) if tests else "", conclusion.of_crowd(study, variable, draw)]
-    for answer in filter(None, answers):
-        parts.answer(answer)
-    parts.offer_merges(study, within, within.roles.index.tolist())
+    with top:
+        for answer in filter(None, answers):
+            parts.answer(answer)
+        parts.offer_merges(study, within, within.roles.index.tolist())
     st.caption(plain(f"{within.note} {conclusion.caveats(study, variable, draw)}"))
     sections = {"LLMs": lambda: _machines(tests)} if tests else {}
     if not obstacle:

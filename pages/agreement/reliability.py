@@ -23,13 +23,14 @@ ALPHA = "Krippendorff's alpha is 1 when coders always agree, and 0 when they agr
 @lead_page
 def show(study: Study) -> None:
     st.title("Reliability")
+    answer = st.container()
     if len(codebook.current(study).asked) >= MANY_VARIABLES:
         st.session_state.setdefault("reliability view", VIEWS[0])
         view = st.segmented_control(
             "View", VIEWS, required=True, key="reliability view", label_visibility="collapsed"
         )
         if view == VIEWS[0]:
-            _all_variables(study)
+            _all_variables(study, answer)
             return
     if (variable := widgets.choose_variable(study, any_kind=True)) is None:
         return
@@ -42,8 +43,9 @@ def show(study: Study) -> None:
         return
     with st.container(horizontal=True):
         within, coders, level = _choices(study, variable)
-    st.markdown(f"**{plain(verdict.judgement(study, variable, coders, within.draw, level))}**")
-    parts.offer_merges(study, within, within.names(coders))
+    with answer:
+        st.markdown(f"**{plain(verdict.judgement(study, variable, coders, within.draw, level))}**")
+        parts.offer_merges(study, within, within.names(coders))
     st.caption(plain(f"{ALPHA} {verdict.basis(study, variable, coders, within.draw, level)}"))
     if "random" not in scopes_by_draw(study, variable):
         frame.link("team", "Draw a random sample")
@@ -58,9 +60,9 @@ def show(study: Study) -> None:
     parts.details(sections, "reliability tab")
 
 
-def _all_variables(study: Study) -> None:
+def _all_variables(study: Study, answer: st.delta_generator.DeltaGenerator) -> None:
     rows = reliability.overview(study)
-    st.markdown(f"**{plain(verdict.of_all_variables(rows))}**")
+    answer.markdown(f"**{plain(verdict.of_all_variables(rows))}**")
     st.caption(
         f"{ALPHA} From 0.80 codings are reliable, and from 0.667 good enough for tentative conclusions. "
         "Click a row to look closer."
@@ -92,7 +94,7 @@ def _choices(study: Study, variable: Variable) -> tuple[Scope, Coders, str]:
     group = widgets.kept_choice("Coders", "coders", list(options), format_func=options.__getitem__, width=180)
     within = scope(study, variable, parts.choose_draw(study, variable, scope(study, variable).draw))
     level = levels[0]
-    if len(levels) > 1:
+    if len(levels) > 1 and (variable.kind != "nominal" or "ratio" in levels):  # Numbers may be a scale.
         level = st.selectbox(
             "Level of measurement",
             levels,
@@ -115,7 +117,9 @@ def _statistics(study: Study, within: Scope, coders: Coders, level: str) -> None
         st.caption("Alpha at each depth of the code tree. At depth 1, every code counts for its top code.")
         depths = [reliability.alpha(study, view, coders, within.draw, level) for view in variable.depths]
         parts.table(
-            wording.shown(pd.concat(depths), "depth", *FIGURES, "reason"), "depths", {"value": "alpha"}
+            wording.shown(pd.concat(depths).sort_values("depth"), "depth", *FIGURES, "reason"),
+            "depths",
+            {"value": "alpha"},
         )
     rows = [reliability.alpha(study, variable, coders, within.draw, level)]
     rows.append(reliability.other_statistics(study, variable, coders, within.draw, level))

@@ -12,7 +12,7 @@ from pages.common.widgets import plain
 NUMBER = st.column_config.NumberColumn
 HEADINGS = {
     "coder": st.column_config.TextColumn(pinned=True),
-    "role": roles.COLUMN,
+    "role": {**roles.COLUMN, "width": 90},
     "flags": st.column_config.TextColumn("worth a look", width=100),
     "items": NUMBER("coded"),
     "passed": NUMBER("unsure or skipped"),

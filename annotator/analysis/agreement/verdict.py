@@ -87,7 +87,7 @@ def _at_each_depth(
         for row in reliability.alpha(study, view, coders, draw, level).itertuples()
         if not row.reason
     ]
-    which = f"That is for {names[variable.depth]} of the tree, whose top codes are depth 1."
+    which = f"This verdict is about {names[variable.depth]} of the tree, whose top codes are depth 1."
     return f"{which} Alpha is {' and '.join(others)}." if others else ""
 
 

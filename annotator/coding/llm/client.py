@@ -12,7 +12,15 @@ from typing import Any
 import openai
 
 from annotator.coding.llm.endpoints import Endpoint
-from annotator.coding.llm.replies import CUT_OFF, LONGEST_REASON, REFUSED, REJECTED, TOO_LONG, LlmReply
+from annotator.coding.llm.replies import (
+    CUT_OFF,
+    LONGEST_REASON,
+    REFUSED,
+    REJECTED,
+    TOO_LONG,
+    Failure,
+    LlmReply,
+)
 from annotator.common.errors import UserError
 from annotator.core.machines import Prompt
 
@@ -28,15 +36,6 @@ SAYS_WRONG_KEY = r"api[ _-]?key"
 SAYS_WRONG_MODEL = (
     r"model_not_found|(invalid|unknown|no such) model|model.{0,80}(not found|not exist|not a valid)"
 )
-
-
-@dataclass(frozen=True)
-class Failure:
-    """A request that got no reply. `kind` is rate limit, rejected, settings (since adapted) or unavailable."""
-
-    kind: str
-    message: str = ""
-    retry_after: float | None = None
 
 
 @dataclass

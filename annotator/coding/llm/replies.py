@@ -31,6 +31,15 @@ class LlmReply:
     logprobs: Sequence[tuple[bytes, float]] = ()
 
 
+@dataclass(frozen=True)
+class Failure:
+    """A request that got no reply. `kind` is rate limit, rejected, settings (since adapted) or unavailable."""
+
+    kind: str
+    message: str = ""
+    retry_after: float | None = None
+
+
 class LlmAnswer(NamedTuple):
     """As a coding stores it: `state` is coded, inapplicable or, with the cause as `note`, skipped."""
 

@@ -7,12 +7,15 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from itertools import count
+from typing import TYPE_CHECKING
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from annotator.coding.llm.client import Client, Failure
-from annotator.coding.llm.replies import LlmReply
+from annotator.coding.llm.replies import Failure, LlmReply
 from annotator.common.errors import UserError
+
+if TYPE_CHECKING:  # The openai package takes a second to load, and only a run needs it.
+    from annotator.coding.llm.client import Client
 
 ATTEMPTS = {"rate limit": 12, "unavailable": 7, "rejected": 2}
 MOST_TIMEOUTS = 3
@@ -46,7 +49,7 @@ class Scheduler:
 
     def __init__(
         self,
-        client: Client,
+        client: "Client",
         requests: Iterator[LlmRequest],
         concurrency: int,
         may_send: Callable[[list[LlmRequest]], bool],
