@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from annotator.core import codebook, codings, evidence, items, language
 from annotator.core.codebook import file
 from annotator.core.plan import CodingPlan, set_plan
-from tests.support.harness import open_page
+from tests.support.harness import open_page, wait_until
 from tests.support.steps import saved
 
 TREE = """
@@ -96,7 +96,9 @@ def test_text_and_buttons_stay_in_view_with_a_long_list_and_a_long_text(make, se
         f"variables: [{{name: kind, categories: [{names}]}}]", text=["A long text. " * 400, "b " * 3000]
     )
     page = opened(visitor, server, study, viewport=dict(zip(("width", "height"), size, strict=True)))
-    page.get_by_role("button", name="Show all 60").click()
+    options = page.get_by_test_id("options")
+    assert options.get_by_role("button").count() < 20
+    wait_until(lambda: options.evaluate("box => (box.scrollBy(0, 300), box.textContent.includes('kind 59'))"))
     page.get_by_role("button", name="kind 59").click()
     saved(page)
     assert given(study, "kind") == ["kind 59"]

@@ -26,6 +26,7 @@ class Deck {
     this.listen(root, "click", (event) => this.onClick(event));
     this.listen(parts.note, "input", () => this.onNote(parts.note.value));
     this.listen(parts.entry, "input", () => this.act("onInput"));
+    this.listen(parts.options, "scroll", () => this.draft && this.question.extendRows() && this.draw());
     this.listen(document, "selectionchange", () => this.draft && this.question.takeSelection() && this.draw());
     // A clicked button must not keep the focus, or Enter would press it again.
     this.listen(root, "mousedown", (event) => event.target.closest("button") && event.preventDefault());

@@ -1,7 +1,9 @@
 // Finding a category in a tree or a long list, by typing or by walking with the arrow keys.
 
 const MOST_WITHOUT_SEARCH = 9;
-const FIRST_ROWS = 40; // More are drawn on request, so that a long list does not delay the next text.
+
+// As many rows as can be in view. More are drawn when the coder scrolls, so that a long list does not delay the next text.
+const screenful = () => Math.max(Math.ceil((innerHeight - 200) / 50), MOST_WITHOUT_SEARCH + 1);
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -48,7 +50,7 @@ class Picker {
   }
 
   list(rows, state) {
-    Object.assign(this, { rows, limit: FIRST_ROWS }, state);
+    Object.assign(this, { rows, limit: screenful() }, state);
     this.move(0);
   }
 
@@ -58,7 +60,7 @@ class Picker {
 
   move(by) {
     if (by) this.highlight = Math.max(Math.min(this.highlight + by, this.rows.length - 1), 0);
-    if (this.highlight >= this.limit) this.limit = this.rows.length;
+    if (this.highlight >= this.limit) this.limit = this.highlight + screenful();
   }
 
   up() {

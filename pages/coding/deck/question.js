@@ -3,6 +3,7 @@
 
 const OVERSHOOT = 500; // milliseconds after emptying the field, in which Backspace is not yet Undo
 const MOST_PASSAGES = 20; // as in annotator/core/evidence.py
+const ONE_LINE = 120; // characters, more than a row shows; laying out whole definitions would delay the next text
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, PageUp: -1, ArrowRight: 1, ArrowDown: 1, PageDown: 1 };
 
 class Question {
@@ -88,6 +89,14 @@ class Question {
 
   ascend() {
     this.picker.up();
+  }
+
+  // Returns whether the list has been scrolled so far that it needs more rows.
+  extendRows() {
+    const { scrollTop, scrollHeight, clientHeight } = this.parts.options;
+    const needed = scrollTop > 0 && scrollHeight - scrollTop < 2 * clientHeight && this.drawnRows < this.picker.rows.length;
+    if (needed) this.picker.limit = this.drawnRows + screenful();
+    return needed;
   }
 
   showAll() {
@@ -203,30 +212,42 @@ class Question {
   showRows(chosen) {
     const { options, trail, entry } = this.parts;
     const { rows, limit, parent, query, highlight } = this.picker;
-    const content = [this.active, parent, query, limit];
+    const content = [this.active, parent, query];
     if (content.some((part, index) => part !== this.content?.[index])) {
       this.content = content;
-      const more = t("Show all {count}", { count: rows.length });
-      options.replaceChildren(
-        ...rows.slice(0, limit).map((row, index) => this.row(row, index)),
-        rows.length > limit ? element("button", { type: "button", dataset: { act: "showAll" } }, more) : "",
-      );
+      this.drawnRows = 0;
+      options.scrollTop &&= 0;
+      options.replaceChildren();
       options.toggleAttribute("data-long", this.picker.searchable);
-      if (options.scrollTop) options.scrollTop = 0;
     }
+    if (this.drawnRows < Math.min(limit, rows.length)) this.addRows();
     showLine(trail, parent && !query ? `‹ ${[...this.picker.ancestors(parent), parent].map(({ name }) => name).join(" › ")}` : "");
-    rows.slice(0, limit).forEach(({ category }, index) => {
-      options.children[index].ariaPressed = chosen.includes(category.id);
-      options.children[index].toggleAttribute("data-highlighted", index === highlight);
+    rows.slice(0, this.drawnRows).forEach(({ category }, index) => {
+      const button = options.children[index];
+      const whole = index === highlight || !this.picker.searchable;
+      button.ariaPressed = chosen.includes(category.id);
+      button.toggleAttribute("data-highlighted", index === highlight);
+      setText(button.lastChild.lastChild, whole ? category.definition : category.definition.slice(0, ONE_LINE));
     });
     entry.setAttribute("aria-activedescendant", options.children[highlight]?.id ?? "");
-    if (this.picker.highlighted) reveal(options, options.children[highlight]);
+    const highlighted = options.children[highlight];
+    if (highlighted && highlighted !== this.revealed) reveal(options, highlighted);
+    this.revealed = highlighted;
+  }
+
+  addRows() {
+    const { options } = this.parts;
+    const { rows, limit } = this.picker;
+    const more = element("button", { type: "button", dataset: { act: "showAll" } }, t("Show all {count}", { count: rows.length }));
+    options.children[this.drawnRows]?.remove();
+    for (const row of rows.slice(this.drawnRows, limit)) options.append(this.row(row, this.drawnRows++));
+    if (this.drawnRows < rows.length) options.append(more);
   }
 
   row({ category, opens }, index) {
     const { id, key, name, definition, colour } = category;
     const above = this.picker.query ? this.picker.ancestors(category).map((each) => each.name).join(" › ") : "";
-    const words = element("span", { dir: "auto" }, element("b", {}, name), above && element("i", {}, above), element("small", {}, definition));
+    const words = element("span", { dir: "auto" }, element("b", {}, name), above && element("i", {}, above), element("small"));
     const dataset = { act: opens ? "open" : "choose", id, category: id };
     const button = element("button", { type: "button", id: `deck-row-${index}`, title: definition, dataset }, key && element("kbd", {}, key), words);
     button.style.setProperty("--colour", colour);
