@@ -78,7 +78,7 @@ def main() -> None:
     if options.machine:
         runs = machine_shares.coded(data, options.machine, options.runs, options.keep)
     else:
-        runs = (stages["queue"] for stages in queued(data, options.runs, options.codings, options.keep))
+        runs = queued(data, options.runs, options.codings, options.keep)
     with data.study(0) as study:
         data.add_codings(study, "Everything", "expert", data.table["label"])
         truth = coefficients(study, latest_evidence(study, codebook.variable(study)), options.set, fixed)

@@ -5,6 +5,7 @@ python -m benchmarks.shares SET [--by COLUMN] [--runs 300] [--codings 400] [--st
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,34 +13,39 @@ import pandas as pd
 from annotator.analysis.findings.evidence import VariableEvidence, fitted_evidence
 from annotator.analysis.findings.grouping import ALL, EMPTY, Grouping
 from annotator.analysis.findings.shares import CORRECTED, LABELS_ONLY, with_corpus
-from annotator.core import codebook, sample
+from annotator.core import codebook, labels, sample
 from benchmarks.coded_study import LabelledSet, repeated
 
 
-def queued(
-    data: LabelledSet, runs: int, codings: int, keep: Path | None, stratified: int = 0
-) -> Iterator[dict[str, VariableEvidence]]:
-    """For each run, what is known after the `queue` and, if asked for, after a `stratified` top-up.
+def queued(data: LabelledSet, runs: int, codings: int, keep: Path | None) -> Iterator[VariableEvidence]:
+    """Half of the codings are random, as in a new study that has no ranking yet. Then the classifier picks too."""
 
-    The first half of the codings is random, as in a new study that has no ranking yet. The classifier picks
-    the second half, except for the turns that the queue gives the sample.
-    """
-
-    def run(seed: int) -> dict[str, VariableEvidence]:
+    def run(seed: int) -> VariableEvidence:
         with data.study(seed) as study:
             data.code(study, codings // 2, ranked=False, batch=codings)
             data.code(study, codings // 2, batch=codings)
-            stages = {"queue": fitted_evidence(study, codebook.variable(study))}
-            if stratified:
-                have = data.table["group"].loc[sample.members(study)].value_counts()
-                strata = data.table.groupby("group").groups
-                more = [max(stratified - have.get(name, 0), 0) for name in strata]
-                drawn = sample.draw_from_strata(study, list(strata.values()), more, "group")
-                data.code(study, drawn, ranked=False, batch=drawn)
-                stages["stratified"] = fitted_evidence(study, codebook.variable(study))
-        return stages
+            return fitted_evidence(study, codebook.variable(study))
 
-    return repeated(run, runs, keep and keep / data.name / f"queue-{codings}-{stratified}")
+    return repeated(run, runs, keep and keep / data.name / f"queue-{codings}")
+
+
+def topped_up(data: LabelledSet, seed: int, known: VariableEvidence, size: int) -> VariableEvidence:
+    """The same run once each group's sample is filled up to `size` and coded, before the classifier is fitted again."""
+    with data.study(seed) as study:
+        sample.draw(study, int(known.evidence.sampled.sum()))
+        have = data.table["group"].loc[sample.members(study)].value_counts()
+        strata = data.table.groupby("group").groups
+        more = [max(size - have.get(name, 0), 0) for name in strata]
+        sample.draw_from_strata(study, list(strata.values()), more, "group")
+        sampled, chances = known.items.isin(sample.members(study)), sample.inclusion_probabilities(study)
+    labelled = sampled | known.evidence.labelled
+    given = labels.indicators(known.variable, data.table["label"].where(labelled))
+    return replace(
+        known,
+        evidence=replace(
+            known.evidence, labels=given, labelled=labelled, sampled=sampled, inclusion=chances.to_numpy()
+        ),
+    )
 
 
 def scored(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
@@ -93,12 +99,13 @@ def main() -> None:
     data = LabelledSet.read(options.set, (options.by,))
     data.table["group"] = data.table[options.by].str.strip().replace("", EMPTY)
     with data.study(0) as study:
-        rows = pd.concat(
-            with_corpus(study, known, Grouping("group")).assign(stage=stage)
-            for stages in queued(data, options.runs, options.codings, options.keep, options.stratified)
-            for stage, known in stages.items()
-        )
-    rows = scored(rows, data.table)
+        tables = []
+        for seed, known in enumerate(queued(data, options.runs, options.codings, options.keep), 1):
+            tables.append(with_corpus(study, known, Grouping("group")).assign(stage="queue"))
+            if options.stratified:
+                known = topped_up(data, seed, known, options.stratified)
+                tables.append(with_corpus(study, known, Grouping("group")).assign(stage="stratified"))
+    rows = scored(pd.concat(tables), data.table)
     print(summary(rows).round(2).to_string())
     corpus = by_category(rows).xs(("queue", "corpus", CORRECTED))
     print(corpus[["truth", "error", "covered", "width"]].round(3).to_string())

@@ -66,6 +66,9 @@ class Design:
         linear = self.dense @ coefficients[: self.terms]
         return linear + self.fixed @ coefficients[self.terms :] if self.fixed.size else linear
 
+    def toarray(self) -> Floats:
+        return np.hstack([self.dense, self.fixed.toarray()]) if self.fixed.size else self.dense
+
     def with_rows(self, dense: Floats) -> "Design":
         """Further rows, which belong to no level of the fixed effects."""
         none = sparse.csr_array((len(dense), self.fixed.shape[1]))

@@ -17,6 +17,7 @@ from scipy.special import stdtr, stdtrit
 
 from learner.estimates.groups import Groups, divide
 from learner.intervals import Floats
+from learner.regression.bias import sampling_bias
 from learner.regression.data import OUTCOME, RegressionData
 from learner.regression.design import Design, Information
 from learner.regression.glm import Solution, mean_and_slope, solve
@@ -59,7 +60,13 @@ class Fit:
         return int(max(min(self._units - 1, self._observations - self._parameters, labels), 1))
 
     def coefficients(self) -> Estimates:
-        return self.with_errors(self.solution.coefficients[: self.design.terms], self.directions)
+        values = self.solution.coefficients[: self.design.terms]
+        if self.trust and self.data.logit:
+            outcome = self.table[:, OUTCOME]
+            values = values - sampling_bias(
+                self.data, self.design, outcome, self.weights, self.solution, self.trust
+            )
+        return self.with_errors(values, self.directions)
 
     def with_errors(self, values: Floats, directions: Floats) -> Estimates:
         se, freedom = np.sqrt(self.variances(directions)), self.degrees_of_freedom
