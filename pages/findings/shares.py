@@ -76,7 +76,8 @@ def _answer(study: Study, known: VariableEvidence, category: str, applicable: bo
     found = shares.item_counts(known)
     if headline := wording.headline(study, known, category, applicable):
         st.markdown(f"**{plain(headline)}**")
-    st.caption(plain(" ".join([wording.rests_on(study, known), *wording.remarks(known)])))
+    alone = wording.machines_alone(study, known, category, applicable)
+    st.caption(plain(" ".join([wording.rests_on(study, known), *wording.remarks(known), *alone])))
     # A few open items are the cards that coders still hold, and nothing to act on.
     routine = found.labels and not found.unreached and not known.no_model and found.open <= FEW_OPEN
     if cautions := wording.cautions(known):
@@ -108,8 +109,7 @@ def _methods(rows: pd.DataFrame, key: str) -> list[str]:
 
 def _table(rows: pd.DataFrame, first: str, name: str) -> None:
     config = HEADS | {
-        each: st.column_config.NumberColumn(HEADS[each], format="percent", step=0.001)
-        for each in list(HEADS)[:3]
+        each: st.column_config.NumberColumn(HEADS[each], format="percent") for each in list(HEADS)[:3]
     }
     widgets.table(rows, name, column_order=[first, "method", *HEADS], column_config=config)
 

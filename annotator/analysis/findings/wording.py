@@ -8,6 +8,7 @@ from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import WHOLE, Grouping
 from annotator.analysis.findings.shares import CORRECTED, item_counts, shares
 from annotator.common.plurals import counted
+from annotator.core import labels, machines
 from annotator.core.study import Study
 
 NO_SAMPLE = (
@@ -72,8 +73,8 @@ def difference(row: pd.Series) -> str:
     )
 
 
-def predictions_used(machines: Sequence[str]) -> str:
-    return "the classifier's predictions" + f", which use the answers of {listed(machines)}" * bool(machines)
+def predictions_used(names: Sequence[str]) -> str:
+    return "the classifier's predictions" + f", which use the answers of {listed(names)}" * bool(names)
 
 
 def rests_on(study: Study, known: VariableEvidence) -> str:
@@ -92,14 +93,28 @@ def rests_on(study: Study, known: VariableEvidence) -> str:
     ).strip()
 
 
+def machines_alone(
+    study: Study, known: VariableEvidence, category: str, applicable: bool = False
+) -> list[str]:
+    """For each machine, the share that counting its answers would give."""
+    if known.applicable and not applicable:  # It has answers only where it found that the variable applies.
+        return []
+    rows = machines.answers(study, known.variable)
+    said = pd.Series(labels.indicators(known.variable, rows["label"])[:, known.column(category)])
+    return [
+        f"Uncorrected, {name} answered “{category}” for {percent(own.mean())} of {counted(len(own), 'item')}."
+        for name, own in said.groupby(rows["coder"])
+    ]
+
+
 def _worth(corpus_shares: pd.DataFrame) -> str:
     rows = corpus_shares[corpus_shares["method"] == CORRECTED].dropna(subset="extra_codings")
     if rows.empty:
         return ""
-    extra, labels = round(rows["extra_codings"].median()), rows["labels"].iloc[0]
+    extra, count = round(rows["extra_codings"].median()), rows["labels"].iloc[0]
     if extra <= 0:
         return "So far they are no more precise than a simple random sample of that size would be by itself."
-    return f"For a typical category, the same precision would take {labels + extra:,} labels without the predictions."
+    return f"For a typical category, the same precision would take {count + extra:,} labels without the predictions."
 
 
 def cautions(known: VariableEvidence) -> list[str]:
@@ -136,7 +151,8 @@ def remarks(known: VariableEvidence) -> list[str]:
 
 
 def notes(study: Study, known: VariableEvidence) -> list[str]:
-    return list(filter(None, [rests_on(study, known), *cautions(known), *remarks(known)]))
+    alone = machines_alone(study, known, known.variable.category_of_interest.name)
+    return list(filter(None, [rests_on(study, known), *cautions(known), *remarks(known), *alone]))
 
 
 def whiskers(rows: pd.DataFrame, band: bool = False) -> str:

@@ -99,9 +99,12 @@ def model_frame(study: Study, specification: Specification, source: Source) -> M
         codes[-1] if specification.cluster else None,
     )
     if data.clusters is not None and (count := int(data.clusters.max()) + 1) < FEWEST_CLUSTERS:
+        remaining = f" once the items that {' or '.join(left_out)} are left out" * bool(left_out)
         raise UserError(
-            f"{specification.cluster} gives only {counted(count, 'cluster')}, and clustered errors are too small "
-            f"with fewer than {FEWEST_CLUSTERS}. Cluster by a finer column, or use this one for fixed effects."
+            f"{specification.cluster} gives only {counted(count, 'cluster')}{remaining}, and clustered errors are "
+            f"too small with fewer than {FEWEST_CLUSTERS}. Cluster by a finer column if you have one. Without "
+            f"clustering, the intervals are about items from these same values of {specification.cluster}, and "
+            "your paper should not generalise to others."
         )
     titles = [term for each in factors for term in each.terms]
     named = [" * ".join(titles[column] for column in term) or INTERCEPT for term in terms]

@@ -120,9 +120,21 @@ def rests_on(regression: Regression) -> str:
     return f"{size}. It rests on the labels of {counted(len(data.answered), 'randomly sampled item')}{model}."
 
 
+def left_out(regression: Regression) -> list[str]:
+    return [
+        f"Items that {reason} are left out ({count:,})."
+        for reason, count in regression.frame.left_out.items()
+    ]
+
+
+def references(regression: Regression) -> list[str]:
+    named = [f"{each.name}={each.reference}" for each in regression.frame.factors if each.reference]
+    return [f"Categories are compared with {findings.listed(named)}."] * bool(named)
+
+
 def cautions(regression: Regression) -> list[str]:
     frame, data, rows = regression.frame, regression.frame.data, regression.rows
-    notes = [f"Items that {reason} are left out ({count:,})." for reason, count in frame.left_out.items()]
+    notes = left_out(regression)
     if open_items := int((frame.evidence.sampled & ~frame.evidence.answered).sum()):
         term = main_term(regression) or regression.terms[0]
         move = regression.fit.largest_move(
@@ -156,10 +168,8 @@ def cautions(regression: Regression) -> list[str]:
 
 def remarks(regression: Regression) -> list[str]:
     """How to read the terms."""
-    frame = regression.frame
-    references = [f"{each.name}={each.reference}" for each in frame.factors if each.reference]
-    notes = [f"Categories are compared with {findings.listed(references)}."] * bool(references)
-    for known in frame.variables:
+    notes = references(regression)
+    for known in regression.frame.variables:
         if known.applicable:
             notes.append(f"Items that {known.variable.name} does not apply to are in none of its categories.")
         notes += findings.remarks(known)

@@ -21,6 +21,7 @@ from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation.scores import Evaluation
 from annotator.model.training.settings import ClassifierSettings
+from learner.regression.data import OUTCOME
 
 MOST_NAMED = 12
 # Imported codings may well have been a random sample, which nobody declared.
@@ -153,14 +154,19 @@ def _model(study: Study, known: VariableEvidence, scored: Evaluation | None) -> 
 
 
 def _classifier(study: Study) -> str:
-    if (name := study.load(ClassifierSettings).classifier) != "default":
+    if not choice.is_encoded(name := study.load(ClassifierSettings).classifier):
         return choice.title(name)
     from annotator.model.training.training_corpus import training_corpus
 
-    encoder = training_corpus(study).encoder
-    return "ridge regression on word and character n-grams" + (
-        f" and the encoder {encoder.name}" if encoder else ""
-    )
+    held = training_corpus(study)
+    encoders = held.encoder.name.split("+") if held.encoder else []
+    reads = [
+        "word and character n-grams",
+        *(f"the encoder {each}" for each in encoders),
+        *held.sources.description,
+    ]
+    tuned = ", averaged with a fine-tuned transformer" * (name == choice.FINE_TUNED)
+    return f"ridge regression on {listed(reads)}{tuned}"
 
 
 def _shares(known: VariableEvidence) -> str:
@@ -201,14 +207,18 @@ def regression(found: Regression) -> str:
     sources = listed(
         [*["the classifier"] * (frame.guesses is not None), *machines, "the regression's other variables"]
     )
-    tuned = (
-        f" The predictions were given a weight of {found.fit.trust:.2f} (Angelopoulos, Duchi and Zrnic 2023)."
-    )
+    data, trust = frame.data, found.fit.trust
+    within = data.levels.size and not data.logit and data.coded != [OUTCOME]
+    further = {
+        f" They were given a weight of {trust:.2f} (Angelopoulos, Duchi and Zrnic 2023).": trust < 1,
+        " Intercoder subtracted the coefficients' second-order sampling bias.": data.logit,
+        " Intercoder removed the bias that sampling noise in the fixed effects causes.": within,
+    }
     return (
         f"{start}. Since {len(frame.data.answered):,} randomly sampled texts had labels that could be used, we applied "
         "design-based supervised learning (Egami et al. 2024), which corrects the estimating equations for prediction "
         f"errors, with sandwich standard errors. The predictions were cross-fitted and drew on {sources}."
-    ) + tuned * (found.fit.trust < 1)
+    ) + "".join(sentence for sentence, holds in further.items() if holds)
 
 
 def topics(study: Study) -> str:

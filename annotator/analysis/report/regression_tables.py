@@ -7,7 +7,7 @@ import pandas as pd
 
 from annotator.analysis.regression.model_frame import INTERCEPT
 from annotator.analysis.regression.regress import CORRECTED, LABELS_ONLY, METHODS, Regression
-from annotator.analysis.regression.wording import number
+from annotator.analysis.regression.wording import left_out, number, references
 from annotator.analysis.report.blocks import Table
 from annotator.analysis.report.latex import latex
 from annotator.files.writing import table_bytes
@@ -35,12 +35,14 @@ def table(regression: Regression) -> Table:
     rows.append(["items", *(f"{size:,}" for size in sizes), *[""] * data.logit])
     heads = ["term", *methods, *["corrected, in points"] * data.logit]
     labels = (
-        "" if data.complete else f" The correction rests on {len(data.answered):,} labels of a random sample."
-    )
+        f" Corrected: predictions for all items, corrected with {len(data.answered):,} labels of a random sample."
+        " Naive: predictions taken for labels. Labels-only: the random sample alone."
+    ) * (not data.complete)
+    terms = "".join(f" {note}" for note in [*references(regression), *left_out(regression)])
     effects = " Points are average changes in the probability, with 95% intervals." * data.logit
     described = str(frame.specification)
     caption = (
-        f"{described[0].upper()}{described[1:]}. Robust standard errors are in parentheses.{labels}{effects} "
+        f"{described[0].upper()}{described[1:]}. Robust standard errors are in parentheses.{terms}{labels}{effects} "
         "* p < 0.05, ** p < 0.01, *** p < 0.001."
     )
     return Table(caption, pd.DataFrame(rows, columns=heads), regression.rows, figures=tuple(heads[1:]))

@@ -383,3 +383,7 @@ def test_a_machine_narrows_the_shares_unless_it_answered_only_the_sample(new_stu
     assert found["low"] < (tones == "good").mean() < found["high"]
     assert (found["high"] - found["low"] < 0.12) == (answered == "all")
     assert ("use the answers of gpt" if answered == "all" else "gpt only helped to train") in result.stderr
+    assert (
+        f"gpt answered “good” for {(tones[asked] == 'good').mean():.1%} of {len(asked)} items"
+        in result.stderr
+    )
