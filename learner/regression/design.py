@@ -103,6 +103,10 @@ class Information:
         dense = np.linalg.solve(self.within, right[:terms] - self._explained.T @ right[terms:])
         return np.concatenate([dense, self._solve_fixed(right[terms:]) - self._explained @ dense])
 
+    def without_fixed(self, design: Design) -> Floats:
+        """The terms, less what the fixed effects explain of them."""
+        return design.dense - design.fixed @ self._explained
+
     def fixed_leverages(self, rows: sparse.csr_array) -> Floats:
         """How far each of these rows of dummies moves its own fixed effects: f'(F'WF)⁻¹f."""
         parts = (rows[at : at + _ROWS_AT_ONCE].T.toarray() for at in range(0, rows.shape[0], _ROWS_AT_ONCE))

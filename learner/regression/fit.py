@@ -20,6 +20,7 @@ from learner.intervals import Floats
 from learner.regression.bias import sampling_bias
 from learner.regression.data import OUTCOME, RegressionData
 from learner.regression.design import Design, Information
+from learner.regression.few_clusters import FEW_CLUSTERS, FewClusters
 from learner.regression.glm import Solution, mean_and_slope, solve
 
 LEAST_TRUST = 0.05  # Above 0, which marks a fit that uses no predictions.
@@ -54,10 +55,11 @@ class Fit:
         """A column for each term's coefficient."""
         return self.solution.information.solve(np.eye(self.design.width, self.design.terms))
 
-    @property
-    def degrees_of_freedom(self) -> int:
+    def degrees_of_freedom(self, directions: Floats) -> Floats:
         labels = len(self.data.answered) - self.design.terms if self.trust else np.inf
-        return int(max(min(self._units - 1, self._observations - self._parameters, labels), 1))
+        most = min(self._units - 1, self._observations - self._parameters, labels)
+        own = self._few.degrees_of_freedom(directions) if self._few else np.full(directions.shape[1], most)
+        return np.maximum(np.minimum(own, most), 1)
 
     def coefficients(self) -> Estimates:
         values = self.solution.coefficients[: self.design.terms]
@@ -69,7 +71,7 @@ class Fit:
         return self.with_errors(values, self.directions)
 
     def with_errors(self, values: Floats, directions: Floats) -> Estimates:
-        se, freedom = np.sqrt(self.variances(directions)), self.degrees_of_freedom
+        se, freedom = np.sqrt(self.variances(directions)), self.degrees_of_freedom(directions)
         half = stdtrit(freedom, 0.975) * se
         return Estimates(
             values, se, values - half, values + half, 2 * stdtr(freedom, -divide(abs(values), se))
@@ -81,7 +83,7 @@ class Fit:
         Otherwise a sample that happens to miss the model's rare errors would claim too much.
         """
         influences = self.influences(directions)
-        total = self.sandwich(self.weights[:, None] * influences)
+        total = self._sandwich(self.weights[:, None] * influences, directions)
         if not self.trust:
             return total
         expected = (1 / self.data.chances - 1) @ self.doubts(directions)
@@ -95,10 +97,13 @@ class Fit:
         mean, _ = mean_and_slope(design @ self.solution.coefficients, self.data.logit)
         return (table[:, OUTCOME] - mean)[:, None] * (design @ directions)
 
-    def sandwich(self, weighted: Floats) -> Floats:
+    def _sandwich(self, weighted: Floats, directions: Floats) -> Floats:
         clusters = self.data.clusters
         units = self.items if clusters is None else clusters[self.items]
-        total = (Groups(units, int(units.max()) + 1).sums(weighted) ** 2).sum(axis=0)
+        sums = Groups(units, int(units.max()) + 1).sums(weighted)
+        if self._few:
+            return ((sums[np.unique(units)] + self._few.shortfalls(directions)) ** 2).sum(axis=0)
+        total = (sums**2).sum(axis=0)
         if clusters is None:
             return total
         count, rows = self._units, self._observations
@@ -133,6 +138,15 @@ class Fit:
             moves = np.c_[swing * (1 - p), -swing * p][unlabelled]
             up, down = up + weights @ moves.max(axis=1), down - weights @ moves.min(axis=1)
         return max(up, down)
+
+    @cached_property
+    def _few(self) -> FewClusters | None:
+        clusters, outcome = self.data.clusters, self.table[:, OUTCOME]
+        if clusters is None or clusters.max() + 1 >= FEW_CLUSTERS:
+            return None
+        return FewClusters(
+            self.design, outcome, self.weights, self.solution, self.data.logit, clusters[self.items]
+        )
 
     @cached_property
     def _observations(self) -> int:

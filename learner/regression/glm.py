@@ -34,6 +34,10 @@ class Undetermined(NotEstimable):
     """The correction has left a term no variation, which only too few labels can do."""
 
 
+class OneCluster(NotEstimable):
+    """A single cluster decides the term, so nothing shows how much it varies between clusters."""
+
+
 def mean_and_slope(linear: Floats, logit: bool) -> tuple[Floats, Floats]:
     """The expected outcome, and its derivative by the linear predictor."""
     if not logit:

@@ -24,7 +24,7 @@ def for_coefficient(
         expected = float((1 / fit.data.chances - 1) @ doubts)
         found = fit.sampling_variances(fit.influences(direction)).item()
         doubts, variance = doubts * max(found / expected, 1), max(variance - max(found, expected), 0)
-    quantile = stdtrit(fit.degrees_of_freedom, 0.975)
+    quantile = stdtrit(fit.degrees_of_freedom(direction).item(), 0.975)
 
     def enough(chances: Floats) -> np.ndarray:
         return quantile * np.sqrt(variance + (1 / np.maximum(chances, 1e-12) - 1) @ doubts) <= margin

@@ -27,7 +27,7 @@ from learner.regression.data import RegressionData
 from learner.regression.design import Term
 
 INTERCEPT = "intercept"
-MOST_TERMS, FEWEST_CLUSTERS, FEWEST_LABELS = 150, 10, 20
+MOST_TERMS, FEWEST_CLUSTERS, FEWEST_LABELS = 150, 5, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +101,8 @@ def model_frame(study: Study, specification: Specification, source: Source) -> M
     if data.clusters is not None and (count := int(data.clusters.max()) + 1) < FEWEST_CLUSTERS:
         remaining = f" once the items that {' or '.join(left_out)} are left out" * bool(left_out)
         raise UserError(
-            f"{specification.cluster} gives only {counted(count, 'cluster')}{remaining}, and clustered errors are "
-            f"too small with fewer than {FEWEST_CLUSTERS}. Cluster by a finer column if you have one. Without "
+            f"{specification.cluster} gives only {counted(count, 'cluster')}{remaining}, and clustered errors need "
+            f"at least {FEWEST_CLUSTERS}. Cluster by a finer column if you have one. Without "
             f"clustering, the intervals are about items from these same values of {specification.cluster}, and "
             "your paper should not generalise to others."
         )

@@ -9,7 +9,7 @@ from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from learner.regression.data import OUTCOME
 from learner.regression.design import Design, Information, dummies, products
-from learner.regression.glm import Collinear, NotEstimable, Undetermined
+from learner.regression.glm import Collinear, NotEstimable, OneCluster, Undetermined
 
 FEWEST_IN_CELL = 5
 FEWEST_PER_LEVEL = 10  # labels, on average, for a logit's fixed effects
@@ -51,6 +51,10 @@ def cause(frame: ModelFrame, error: NotEstimable) -> str:
     if error.term is None:
         return f"Too many groups of the fixed effects have too few labels, or only one value of {outcome}, for a logit."
     term = frame.terms[error.term]
+    if isinstance(error, OneCluster):
+        return (
+            f"{term} rests on a single value of {frame.specification.cluster}, so it has no clustered error."
+        )
     if isinstance(error, Undetermined):
         return f"The random sample has too few labels to tell {term} from the rest of this regression."
     if not isinstance(error, Collinear):
@@ -68,7 +72,11 @@ def cause(frame: ModelFrame, error: NotEstimable) -> str:
 
 def explained(frame: ModelFrame, error: NotEstimable) -> str:
     more = "code more items, " * (not frame.data.complete)
-    ways = {Collinear: "Leave it out.", Undetermined: "Code more items, or use fewer predictors."}
+    ways = {
+        Collinear: "Leave it out.",
+        Undetermined: "Code more items, or use fewer predictors.",
+        OneCluster: "Leave it out, or cluster by a finer column.",
+    }
     way_out = ways.get(type(error), f"Use a linear regression, {more}or leave it out.")
     return f"{cause(frame, error)} {way_out}"
 

@@ -53,9 +53,10 @@ def regress(study: Study, specification: Specification, source: Source) -> Regre
     frame = replace(frame, data=sharpened(frame.data, study.seed))
     try:
         fit = fits.corrected(frame.data)
+        corrected = _table(frame, fit)
     except NotEstimable as error:
         raise UserError(obstacles.explained(frame, error)) from error
-    corrected, guesses, thin = _table(frame, fit), frame.guesses, obstacles.thin_terms(frame)
+    guesses, thin = frame.guesses, obstacles.thin_terms(frame)
     tables = dict.fromkeys(METHODS, corrected)
     if not frame.data.complete:
         tables[CORRECTED] = _blanked(corrected, thin)

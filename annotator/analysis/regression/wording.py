@@ -7,8 +7,9 @@ from annotator.analysis.findings import wording as findings
 from annotator.analysis.regression.factors import Factor
 from annotator.analysis.regression.regress import CORRECTED, EFFECTS, LABELS_ONLY, NAIVE, Regression
 from annotator.common.plurals import counted
+from learner.regression.few_clusters import FEW_CLUSTERS
 
-FEW_CLUSTERS = 30
+ENOUGH_CLUSTERS = 30
 
 
 def number(value: float) -> str:
@@ -145,9 +146,12 @@ def cautions(regression: Regression) -> list[str]:
             "regression takes them to be like the labelled ones. In the worst case their labels could move the "
             f"coefficient of {term} by about {number(move)}."
         )
-    if data.clusters is not None and (count := int(data.clusters.max()) + 1) < FEW_CLUSTERS:
+    if data.clusters is not None and (count := int(data.clusters.max()) + 1) < ENOUGH_CLUSTERS:
         notes.append(
             f"With only {count} clusters the standard errors are rough, and may be somewhat too small."
+            if count >= FEW_CLUSTERS
+            else f"With only {count} clusters, the errors use a correction for few clusters (CR2, with Satterthwaite's "
+            "degrees of freedom). The intervals are wide because so few clusters say little about others."
         )
     if unused := int((regression.fit.solution.used[: len(frame.items)] == 0).sum()):
         notes.append(

@@ -22,6 +22,7 @@ from annotator.model import choice
 from annotator.model.evaluation.scores import Evaluation
 from annotator.model.training.settings import ClassifierSettings
 from learner.regression.data import OUTCOME
+from learner.regression.few_clusters import FEW_CLUSTERS
 
 MOST_NAMED = 12
 # Imported codings may well have been a random sample, which nobody declared.
@@ -201,8 +202,12 @@ def _shares(known: VariableEvidence) -> str:
 def regression(found: Regression) -> str:
     frame = found.frame
     start = f"We estimated a {frame.specification}, on {counted(len(frame.items), 'text')}"
+    few = (
+        " With so few clusters, we used the CR2 variance and Satterthwaite's degrees of freedom (Bell and McCaffrey "
+        "2002)."
+    ) * bool(frame.data.clusters is not None and frame.data.clusters.max() + 1 < FEW_CLUSTERS)
     if frame.data.complete:
-        return f"{start}, with robust standard errors."
+        return f"{start}, with robust standard errors.{few}"
     machines = list(dict.fromkeys(name for known in frame.variables for name in known.machines))
     sources = listed(
         [*["the classifier"] * (frame.guesses is not None), *machines, "the regression's other variables"]
@@ -213,6 +218,7 @@ def regression(found: Regression) -> str:
         f" They were given a weight of {trust:.2f} (Angelopoulos, Duchi and Zrnic 2023).": trust < 1,
         " Intercoder subtracted the coefficients' second-order sampling bias.": data.logit,
         " Intercoder removed the bias that sampling noise in the fixed effects causes.": within,
+        few: True,
     }
     return (
         f"{start}. Since {len(frame.data.answered):,} randomly sampled texts had labels that could be used, we applied "

@@ -9,6 +9,8 @@ REFERENCES = {
     "Prediction-powered inference. Science 382(6671): 669–674. doi:10.1126/science.adi6000.",
     "Angelopoulos, Duchi and Zrnic 2023": "Angelopoulos, A. N., J. C. Duchi, and T. Zrnic. 2023. PPI++: Efficient "
     "prediction-powered inference. arXiv:2311.01453.",
+    "Bell and McCaffrey 2002": "Bell, R. M., and D. F. McCaffrey. 2002. Bias reduction in standard errors for linear "
+    "regression with multi-stage samples. Survey Methodology 28(2): 169–181.",
     "Blei, Ng and Jordan 2003": "Blei, D. M., A. Y. Ng, and M. I. Jordan. 2003. Latent Dirichlet allocation. Journal "
     "of Machine Learning Research 3: 993–1022.",
     "Calderon, Reichart and Dror 2025": "Calderon, N., R. Reichart, and R. Dror. 2025. The alternative annotator "

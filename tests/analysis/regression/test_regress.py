@@ -150,6 +150,7 @@ def test_the_first_sentence_gives_the_clearest_term_in_words(census, outcome, pr
         ("attack", ["giveaway", "label=attack"], {"family": "logit"}, "separation"),
         ("label=attack", ["age"], {"cluster": "party"}, "only 3 clusters"),
         ("label=attack", ["party"], {"fixed": "age", "family": "logit"}, "fewer than 10 labels for each"),
+        ("label=attack", ["date:quarter=2019-Q2"], {"cluster": "date:quarter"}, "rests on a single value"),
         ("label=attack", ["label=other"], {}, "follows from the outcome"),
         ("likes", ["age"], {"family": "logit"}, "outcome of 0 and 1"),
         ("party", ["age"], {}, "name the one that is the outcome"),
