@@ -40,7 +40,7 @@ def curves(learner: str, name: str) -> Iterator[dict]:
 
 def mean_curves(learner: str) -> pd.DataFrame:
     """Sets by numbers of labels."""
-    runs = pd.concat([results(learner, name, partial(curves, learner)) for name in TUNED + HELD_OUT])
+    runs = pd.concat([results(learner, name, partial(curves, learner)) for name in HELD_OUT + TUNED])
     return runs.pivot_table("macro_f1", "set", "labels", sort=False)
 
 

@@ -24,6 +24,8 @@ from learner.scorer import predicted
 from learner.simulation import held_out
 
 SETS = (*TONE, SPEECHES)
+# Two legal sets of the first tuning, with the encoder to use, for the refinements that gain nothing on the others.
+LEGAL = {"court-sentence-roles": DEFAULT_ENCODER, "eu-delegation-franchino": "none"}
 SEEDS = range(5)
 MOST_TESTED = 1000
 ONE_ENCODER, PLAIN = "the first encoder alone", "the plain recipe on that encoder"
@@ -57,7 +59,7 @@ def plain(corpus: Corpus, train: np.ndarray, y: np.ndarray, test: np.ndarray) ->
 
 
 def rows(variant: str, name: str) -> Iterator[dict]:
-    corpus, truth = read(name, DEFAULT_ENCODER if variant in (ONE_ENCODER, PLAIN) or name == SPEECHES else "")
+    corpus, truth = read(name, DEFAULT_ENCODER if variant in (ONE_ENCODER, PLAIN) else LEGAL.get(name, ""))
     where, off = SWITCHES.get(variant, ("", None))
     with patch(f"learner.classifiers.{where}", off) if where else nullcontext():
         for seed in SEEDS:
@@ -66,7 +68,7 @@ def rows(variant: str, name: str) -> Iterator[dict]:
                 np.random.default_rng(seed).permutation(truth.rows[~held]),
                 truth.rows[held][:MOST_TESTED],
             )
-            for size in (100, 290, *[1000] * (name in (BIAS, SPEECHES))):
+            for size in (100, 290, *[1000] * (name in (BIAS, SPEECHES, *LEGAL))):
                 known = truth.subset(pool[:size])
                 if variant == PLAIN:
                     guess = plain(corpus, known.rows, known.y, test)
@@ -76,9 +78,14 @@ def rows(variant: str, name: str) -> Iterator[dict]:
 
 
 if __name__ == "__main__":
-    variants = ("default", ONE_ENCODER, PLAIN, *SWITCHES)
+    variants: tuple[str, ...] = ("default", ONE_ENCODER, PLAIN, *SWITCHES)
     runs = pd.concat(
         results(f"ablation, {each}", name, partial(rows, each)) for name in SETS for each in variants
     )
     table = runs.pivot_table("macro_f1", ["labels", "learner"], "set", sort=False)
     print(table.assign(mean=table.mean(axis=1)).round(3).to_string())
+    variants = ("default", "no view weights", "no keywords")
+    runs = pd.concat(
+        results(f"ablation, {each}", name, partial(rows, each)) for name in LEGAL for each in variants
+    )
+    print(runs.pivot_table("macro_f1", ["labels", "learner"], "set", sort=False).round(3).to_string())

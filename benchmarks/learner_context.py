@@ -5,17 +5,13 @@ from functools import partial
 
 import pandas as pd
 
-from benchmarks.labelled_sets import BIAS, SPEECHES, curve, prepared, results
-from learner.features.encoder import DEFAULT_ENCODER
+from benchmarks.labelled_sets import SPEECHES, curve, prepared, results
 
 AROUND = ("before", "after")
-# With their neighbours the speeches are too many for the pair of encoders, so all their rows use the first alone.
 READINGS = {
-    (SPEECHES, "text"): {"encoder": DEFAULT_ENCODER},
+    (SPEECHES, "text"): {},
     (SPEECHES, "neighbours"): {"context": AROUND},
     (SPEECHES, "neighbours, year and party"): {"context": AROUND, "columns": ("year", "party")},
-    (BIAS, "text"): {},
-    (BIAS, "outlet"): {"columns": ("outlet",)},
     ("tweets-stance", "text"): {},
     ("tweets-stance", "target"): {"columns": ("group",)},
 }

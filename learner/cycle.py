@@ -16,7 +16,7 @@ __all__ = ["Model", "Recipe", "Target", "fit", "rank"]
 
 RANKED = 5000
 CONSIDERED = 30_000  # candidates
-RANKED_FROM = 10_000  # labels
+RANKED_FROM = 5000  # labels
 
 
 def fit(corpus: Corpus, target: Target, recipe: Recipe, seed: int) -> Model:

@@ -42,6 +42,17 @@ class Comparison:
     def summary(self) -> pd.DataFrame:
         return summarise(self.folds)
 
+    @property
+    def verdict(self) -> str:
+        """The best model in a sentence; empty if no fold has both outcomes."""
+        if (scored := self.summary.dropna(subset="balanced_accuracy")).empty:
+            return ""
+        best = scored.loc[scored["balanced_accuracy"].idxmax()]
+        return (
+            f"{choices.TITLES.get(best['model'], best['model'])} does best, with a balanced accuracy of "
+            f"{best['balanced_accuracy']:.0%} on votes that it did not see. Guessing would score 50%."
+        )
+
 
 def compare(votes: pd.DataFrame, design: ComparisonOptions, progress: Progress = quiet) -> Comparison:
     """`votes` is as `Reading.votes`."""

@@ -65,8 +65,8 @@ class DefaultScorer:
         ngrams = len(self.space_.buckets)
         sparse_weights[:ngrams] += keywords.evidence(labelled.ngrams[:, :ngrams], target.y)
         sparse_factors, dense_factors = np.sqrt(sparse_weights), np.sqrt(dense_weights)
-        stretched = Vectors(_scaled(labelled.ngrams, sparse_factors), labelled.steps, STEP * dense_factors)
-        self.linear_ = ridge(stretched, wanted, noise)
+        labelled.ngrams.data *= sparse_factors[labelled.ngrams.indices]  # They are the fit's own copy.
+        self.linear_ = ridge(Vectors(labelled.ngrams, labelled.steps, STEP * dense_factors), wanted, noise)
         places = np.asarray(self.linear_.places)
         self.linear_.ngrams[places[places > 0]] *= sparse_factors[places > 0, None]
         self.linear_.dense *= dense_factors[:, None]
@@ -126,12 +126,6 @@ def _with_kin(scores: np.ndarray, parents: np.ndarray, labelled: np.ndarray) -> 
     sizes = np.maximum(members.sum(axis=0), 1)
     heading = np.isin(np.arange(count), parents) & ~labelled
     return scores + KINSHIP * (scores @ members / np.sqrt(sizes)) @ members.T - 0.5 * heading
-
-
-def _scaled(ngrams: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array(
-        (ngrams.data * factors[ngrams.indices], ngrams.indices, ngrams.indptr), ngrams.shape
-    )
 
 
 def _smoothed(scores: np.ndarray) -> np.ndarray:

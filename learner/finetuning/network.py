@@ -23,8 +23,8 @@ Weights = dict[str, np.ndarray]
 
 
 class Network(torch.nn.Module):
-    """A model trained on inference judges whether a text entails each category's description (Laurer et al.
-    2024, doi:10.1017/pan.2023.20). Any other model gets a linear head on the mean of its last layer."""
+    """A model trained on inference judges whether a text entails each category's description (Laurer, van
+    Atteveldt, Casas and Welbers 2024). Any other gets a linear head on the mean of its last layer."""
 
     def __init__(self, pretrained: Pretrained, descriptions: Sequence[str], seed: int) -> None:
         super().__init__()

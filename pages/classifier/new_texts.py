@@ -17,6 +17,8 @@ from pages.common.frame import lead_page
 from pages.common.widgets import plain
 from pages.texts import upload
 
+HEADINGS = {"low": "lower 95% limit", "high": "upper 95% limit", "macro_f1": "macro-F1"}
+
 
 def _upload(study: Study, files: Uploads) -> None:
     importer = upload.preview(files, study, items_only=True)
@@ -100,7 +102,7 @@ def _validate(study: Study, variable: Variable) -> None:
     )
     if found := results.kept(run, "Compare the scores", disabled=not done):
         st.markdown(f"**{plain(found.verdict)}**")
-        widgets.table(found.table, "validation")
+        widgets.table(found.table.rename(columns=HEADINGS), "validation")
         st.caption(
             "No item is scored by a classifier that saw its label. "
             "The study's classifier already learns from the new labels."
@@ -124,5 +126,5 @@ def show(study: Study) -> None:
             _upload(study, files)
         else:
             _newest_predictions(study, variable)
-    st.subheader("Does it hold on them?")
+    st.subheader("Check it on the new texts")
     _validate(study, variable)

@@ -1,6 +1,7 @@
 """Learning curves from replaying labelled texts."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from annotator.analysis.simulation import charts, curves, labelled
 from annotator.analysis.simulation.labelled import LabelledFile
@@ -25,6 +26,7 @@ SCORES = {"Macro-F1": "macro_f1", "Accuracy": "accuracy"}
 @lead_page
 def show(study: Study) -> None:
     st.title("Simulation")
+    answer = st.container()
     st.caption(
         "How many labels would a learner need? Texts that have labels are handed out as if they had none, "
         "and each label is revealed once its text is picked. The study is not changed."
@@ -40,7 +42,7 @@ def show(study: Study) -> None:
         rests_on = predictions.data_fingerprint(study, source) if isinstance(source, Variable) else source
         run = results.Computation(study, JOB, curves.simulate_in_study, options, rests_on)
         if found := results.kept(run, "Run the simulation", at_once=sample):
-            _results(found)
+            _results(found, answer)
 
 
 def _own_labels(study: Study) -> Variable | None:
@@ -109,8 +111,7 @@ def _options(last: curves.SimulationOptions) -> curves.SimulationOptions:
     return curves.SimulationOptions(tuple(learners), budget, seeds, share)
 
 
-def _results(found: curves.Simulation) -> None:
-    answer = st.container()
+def _results(found: curves.Simulation, answer: DeltaGenerator) -> None:
     with st.container(horizontal=True, gap="large"):
         title = st.radio("Score", list(SCORES), horizontal=True)
         wanted = st.number_input("The score that you need", 0.0, 1.0, 0.7, 0.05, width=200)
@@ -131,6 +132,6 @@ def _results(found: curves.Simulation) -> None:
         "mean": st.column_config.NumberColumn(title, format="%.3f"),
         "lowest": st.column_config.NumberColumn("Lowest run", format="%.3f"),
         "highest": st.column_config.NumberColumn("Highest run", format="%.3f"),
-        "matched_at": "Labels to match the weakest",
+        "matched_at": "Labels needed to match the weakest learner",
     }
     widgets.table(curves.standings(found.rows, SCORES[title]), "simulation", column_config=headings)

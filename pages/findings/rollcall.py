@@ -86,6 +86,7 @@ def _add(study: Study) -> None:
 
 
 def _compare(study: Study, votes: pd.DataFrame) -> None:
+    answer = st.container()
     if not choices.has_torch():
         st.info(plain(choices.INSTALL))
     last = results.last_options(study, COMPARE).get("options")
@@ -102,17 +103,19 @@ def _compare(study: Study, votes: pd.DataFrame) -> None:
         key="roll-call models",
     )
     with st.container(horizontal=True, gap="medium"):
-        shares = {True: "Balanced sample", False: "All, at their own shares"}
+        shares = {True: "Balanced sample", False: "All the votes"}
         balance = st.radio("Votes", shares, int(not last.balance), shares.get, key="balanced votes")
         starts = [None, *later_congresses(votes)]
         first = st.selectbox(
             "Test on",
             starts,
             starts.index(last.from_congress) if last.from_congress in starts else 0,
-            lambda n: f"Congress {n} and later, after the earlier ones" if n else "10 random folds",
+            lambda n: (
+                f"Each Congress from {n} on, after learning from earlier ones" if n else "10 random folds"
+            ),
             placeholder="10 random folds",
             key="first congress",
-            width=340,
+            width=420,
         )
         known = [name for name in choices.CONTEXT if name in votes]
         label, chosen = (
@@ -123,6 +126,8 @@ def _compare(study: Study, votes: pd.DataFrame) -> None:
     options = choices.ComparisonOptions(tuple(models), balance, 10, first, tuple(context), study.seed)
     run = results.Computation(study, COMPARE, tasks.compare_models, {"options": options})
     if found := results.kept(run, "Compare", at_once=sample, disabled=not models):
+        if found.verdict:
+            answer.markdown(f"**{plain(found.verdict)}**")
         _comparison(found)
 
 
@@ -134,35 +139,37 @@ def _comparison(found: Comparison) -> None:
     summary, folds = (rows.replace({"model": TITLES}) for rows in (found.summary, found.folds))
     widgets.table(summary, "roll-call-scores", column_config=_headings())
     st.caption(
-        "Means over the folds. Accuracy is the share of votes called right, and its spread the standard deviation "
-        "between folds; a model is of use only above the commonest category. Balanced accuracy is the accuracy "
-        "if half of all bills failed. AUC is the chance that a bill that passed outscores one that failed. "
-        "For both, 0.5 is chance."
+        "The votes are cut into parts, called folds, and each fold is predicted from the others. Accuracy is the "
+        "share of votes predicted rightly, and the spread is its standard deviation between folds. Balanced "
+        "accuracy is what the accuracy would be if half of all bills failed. AUC is the chance that a bill that "
+        "passed scores higher than one that failed. For both, guessing scores 0.5."
     )
-    st.subheader("Each fold")
+    with st.expander("The scores in each fold"):
+        _folds(folds)
+    if len(found.curves):
+        with st.expander("Training and validation curves"):
+            _curves(found.curves)
+
+
+def _folds(folds: pd.DataFrame) -> None:
     score = st.segmented_control(
         "Score", list(SCORES), default="accuracy", required=True, format_func=SCORES.__getitem__
     )
     widgets.chart(charts.folds_chart(folds, score), "roll-call-folds", folds)
-    st.caption("A dot for each fold, and a bar at their mean.")
-    with st.expander("As a table"):
-        widgets.table(folds, "roll-call-fold-table", column_config=_headings())
-    if len(found.curves):
-        st.subheader("Training and validation")
-        model = st.selectbox(
-            "Curves of", found.curves["model"].unique(), format_func=TITLES.__getitem__, width=240
-        )
-        curves, step = (
-            found.curves[found.curves["model"] == model],
-            "epoch" if model in choices.NETWORKS else "round",
-        )
-        for column, measure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
-            with column:
-                widgets.chart(charts.curves_chart(curves, measure, step), f"roll-call-{measure}", curves)
-        st.caption(
-            "A line for each fold. The validation votes are held out of that fold's training votes, and the "
-            f"{step} with their lowest loss is kept."
-        )
+    st.caption("Each dot is one fold, and the bar is their mean.")
+    widgets.table(folds, "roll-call-fold-table", column_config=_headings())
+
+
+def _curves(every: pd.DataFrame) -> None:
+    model = st.selectbox("Curves of", every["model"].unique(), format_func=TITLES.__getitem__, width=240)
+    curves, step = every[every["model"] == model], "epoch" if model in choices.NETWORKS else "round"
+    for column, measure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
+        with column:
+            widgets.chart(charts.curves_chart(curves, measure, step), f"roll-call-{measure}", curves)
+    st.caption(
+        "Each line is one fold. The validation votes are held out of that fold's training votes, and the "
+        f"{step} with their lowest loss is kept."
+    )
 
 
 def _headings() -> dict[str, object]:

@@ -1,12 +1,17 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import f1_score
 
+import intercoder
 from annotator.analysis.simulation import curves, labelled
+from annotator.analysis.simulation.labelled import LabelledFile
 from annotator.core import codebook
+from learner import simulation
 from learner.cycle import Recipe, Target
 from learner.features.corpus import featurize
 from learner.simulation import held_out, replay
@@ -64,6 +69,34 @@ def test_scores_come_from_the_test_file_less_the_texts_of_the_pool(simulate, tab
     assert "10 texts" in notes
 
 
+@pytest.mark.parametrize("option", ["--machine", "--context", "--column"])
+def test_a_further_column_lifts_texts_that_tell_nothing(simulate, table, made_up, option):
+    hint = table["text"] if option == "--context" else table["label"]
+    table = table.assign(text=made_up(160, seed=1)[0], hint=hint)
+    rows, notes = simulate(table, option, "hint", "--budget", 60, "--target", 0.5)
+    assert rows["macro_f1"].iloc[-1] > 0.5 and "labels for macro-F1 0.50" in notes
+    assert "does not reach macro-F1 0.50" in simulate(table, "--budget", 60, "--target", 0.5)[1]
+
+
+def test_the_score_is_that_of_the_labels_a_study_exports(made_up, tmp_path):
+    texts, y = made_up(300, shares=[0.7, 0.2, 0.1], clear=0.6)
+    table = pd.DataFrame({"id": range(300), "text": texts, "label": np.array([*"abc"])[y.argmax(axis=1)]})
+    table[:80].to_csv(tmp_path / "pool.csv", index=False)
+    table[80:].to_csv(tmp_path / "test.csv", index=False)
+    with intercoder.create(tmp_path / "study.db") as study:
+        study.add_items(table[["id", "text"]])
+        study.add_codings(
+            table[:80].rename(columns={"id": "item_id"}).drop(columns="text").assign(coder="Ann")
+        )
+        exported, seed = study.predict(table[80:][["id", "text"]])["label"], study._study.seed
+    corpus, truth, _ = curves.prepare(
+        labelled.of_file(LabelledFile(tmp_path / "pool.csv", tmp_path / "test.csv"))
+    )
+    known = replace(truth.subset(slice(80)), random=np.zeros(80, dtype=bool))
+    scores = simulation.tested(corpus, known, truth.subset(slice(80, None)), Recipe(), seed)
+    assert scores["macro_f1"] == pytest.approx(f1_score(table["label"][80:], exported, average="macro"))
+
+
 def test_multi_label_cells_and_a_pool_that_runs_out(simulate, table):
     both = table.assign(label=table["label"].map({"money": "a|b", "nature": "b", "school": ""}))
     rows, notes = simulate(both[:70], "--separator", "|", "--budget", 500)
@@ -79,6 +112,9 @@ def test_multi_label_cells_and_a_pool_that_runs_out(simulate, table):
         (lambda t: t.rename(columns={"label": "topic"}), (), "no column “label”"),
         (lambda t: t.assign(label="one"), (), "same label"),
         (lambda t: t.assign(label=""), (), "under 20"),
+        (lambda t: t.assign(label=t.index), (), "column of ids"),
+        (lambda t: t, ("--column", "label"), "holds the labels"),
+        (lambda t: t.assign(gpt="no idea"), ("--machine", "gpt"), "No cell of gpt"),
         (lambda t: t.assign(text="same"), (), "under 20"),
     ],
 )

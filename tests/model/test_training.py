@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import numpy as np
 import pandas as pd
@@ -89,6 +90,13 @@ def test_the_default_encoder_joins_in(study, monkeypatch):
     found = predicted(study)
     assert found.no_encoder == "" and training_corpus.training_corpus(study).encoder is not None
     assert np.allclose(found.probabilities.sum(axis=1), 1)
+
+
+def test_xgboost_without_its_library_names_the_cure(study, cli, monkeypatch):
+    code(study, range(12))
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    terms = ("--show", "terms", "--category", "good", "--classifier", "xgboost")
+    assert "brew install libomp" in cli("evaluate", study.path, *terms, fails=True).stderr
 
 
 def test_training_without_labels_says_what_to_do(study, cli):

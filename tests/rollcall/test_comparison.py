@@ -49,8 +49,11 @@ def test_a_bill_voted_on_twice_teaches_nothing_about_itself():
         for number, name in enumerate(names)
         for n in (1, 2)
     )
-    assert compare(twice, ComparisonOptions(("default",))).summary["auc"][0] < 0.7
-    assert compare(twice.drop(columns="bill_id"), ComparisonOptions(("default",))).summary["auc"][0] > 0.9
+    assert compare(twice, ComparisonOptions(("default",), folds=5)).summary["auc"][0] < 0.7
+    assert (
+        compare(twice.drop(columns="bill_id"), ComparisonOptions(("default",), folds=5)).summary["auc"][0]
+        > 0.9
+    )
 
 
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)
@@ -77,10 +80,13 @@ def test_later_congresses_are_the_folds(votes):
 
 def test_context_helps_where_wording_matters_only_under_two_thirds(votes):
     votes.loc[votes["requires"] == "1/2", "outcome"] = "pass"
-    auc = compare(votes, ComparisonOptions(("default",), folds=5, context=("requires",))).summary.set_index(
-        "model"
-    )["auc"]
-    assert auc["text+requires"] > max(auc["default"] + 0.05, 0.95)
+    auc = compare(votes, ComparisonOptions(("default", "text"), folds=3, context=("requires",))).summary
+    auc = auc.set_index("model")["auc"]
+    assert auc["default"] == auc["text+requires"] > max(auc["text"] + 0.05, 0.95)
+    bill = {"bad": "The plan covers levies and fines."}
+    simple, two_thirds = (score(votes, bill, given={"requires": each}) for each in ("1/2", "2/3"))
+    assert simple.forecasts[0].log_odds > two_thirds.forecasts[0].log_odds + 1
+    assert "required majority is 2/3" in two_thirds.assumption
 
 
 def test_a_phrase_that_gives_the_outcome_away_is_named(votes):
@@ -97,7 +103,7 @@ def test_a_phrase_that_gives_the_outcome_away_is_named(votes):
 
 def test_a_fold_of_one_outcome_has_no_auc_and_says_why(votes):
     found = compare(votes[(votes["outcome"] == "pass") | (votes.index < 12)], ComparisonOptions(("default",)))
-    assert found.folds["auc"].isna().sum() == 6 and "no balanced accuracy or AUC" in found.notes[1]
+    assert found.folds["auc"].isna().sum() == 6 and "no balanced accuracy or AUC" in found.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +137,7 @@ def test_without_pytorch_the_other_models_run_and_the_way_to_install_it_is_named
     monkeypatch.setitem(sys.modules, "torch", None)
     found = compare(votes, ComparisonOptions(folds=2))
     assert (
-        found.summary["model"].tolist() == ["default", "xgboost", "majority"]
+        found.summary["model"].tolist() == ["default", "text", "xgboost", "majority"]
         and choices.INSTALL in found.notes
     )
     with pytest.raises(UserError, match=r"intercoder\[deep\]"):

@@ -44,8 +44,9 @@ def test_votes_in_models_compared_and_a_bill_scored(congress_folder, server, vis
     if has_torch():
         click(page, "Convolutional LSTM")
     click(page, "Compare")
+    expect(page.get_by_text("does best, with a balanced accuracy of")).to_be_visible()
     expect(page.get_by_text(re.compile(r"A balanced sample of 60 votes \(30 passed"))).to_be_visible()
-    expect(page.get_by_role("heading", name="Training and validation")).to_be_visible()
+    expect(page.get_by_text("Training and validation curves")).to_be_visible()
 
     tab(page, "Score a bill")
     page.get_by_label("Paste a bill").fill(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 WORDS_ALONE = "none"
-STILL_READING = "The classifier uses words alone until the encoder has read all the texts."
+STILL_READING = "The classifier uses words alone until its language model has read all the texts."
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -58,6 +59,17 @@ def _rows(piece: pd.DataFrame) -> pd.DataFrame:
     return _in_this_process.rows(piece)
 
 
+def _submit(pool: ProcessPoolExecutor, piece: pd.DataFrame) -> Callable[[], pd.DataFrame]:
+    """This may start a process, which inherits the held-back Ctrl-C and so prints no traceback while it loads."""
+    if sys.platform == "win32":
+        return pool.submit(_rows, piece).result
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return pool.submit(_rows, piece).result
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 @contextmanager
 def local(predictor: Predictor, cores: int | None = None) -> Iterator[Engine]:
     """A process for each core. With one, this process does the work."""
@@ -69,7 +81,7 @@ def local(predictor: Predictor, cores: int | None = None) -> Iterator[Engine]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare, (predictor,))
     try:
-        yield Engine(lambda piece: pool.submit(_rows, piece).result, lambda: count)
+        yield Engine(lambda piece: _submit(pool, piece), lambda: count)
     except BrokenExecutor:
         raise UserError(
             "A process ended midway, perhaps for lack of memory; try again with fewer cores.", "cores"

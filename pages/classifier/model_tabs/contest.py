@@ -13,10 +13,12 @@ from pages.common import results, widgets
 from pages.common.widgets import plain
 
 PAPER, F1 = "Weighted mean", "F1"
+HEADINGS = {"behind": "clearly behind", "f1": "F1", "low": "lower 95% limit", "high": "upper 95% limit"}
 
 
 def draw(study: Study, variable: Variable) -> None:
     last = controls.last_options(study, variable, "contest")
+    answer = st.container()
     st.caption(
         "Would another classifier do better? Each learns from the same labels and is scored on the same items."
     )
@@ -26,6 +28,8 @@ def draw(study: Study, variable: Variable) -> None:
         selection_mode="multi",
         default=last.get("classifiers", choice.CONTESTANTS),
         format_func=choice.title,
+        help="The fine-tuned classifier and the LSTMs are neural networks. "
+        "Without a graphics card they can take hours.",
         key="contest classifiers",
     )
     group = controls.group_column(study, "contest group", last.get("group"))
@@ -36,25 +40,24 @@ def draw(study: Study, variable: Variable) -> None:
         study, variable, "contest", contest.run, classifiers=entered, reading=reading, group=group
     )
     if found := results.kept(run, "Run the contest", disabled=not entered):
-        _standings(study, found)
+        answer.markdown(f"**{plain(_standings(study, found))}**")
 
 
-def _standings(study: Study, found: Contest) -> None:
+def _standings(study: Study, found: Contest) -> str:
+    """Draw them, and return the verdict."""
     st.subheader("Standings")
     if found.no_encoder:
         st.warning(plain(found.no_encoder))
     weights, category = _criterion(found)
     table = contest.ranking(found, weights, category)
-    st.markdown(f"**{plain(contest.verdict(table))}**")
     folds = f" Labels of items with the same {found.group} were hidden too." if found.group else ""
     luck = " The winner's score is a little high, since it was picked for it."
     st.caption(plain(found.basis.description + folds + luck))
     widgets.chart(charts.ranking(table, PAPER if weights else F1), "contest", table)
     shown = table.assign(classifier=table["classifier"].map(choice.title))
-    widgets.table(
-        shown.rename(columns={"behind": "clearly behind", "f1": "F1"}), "standings", height="content"
-    )
+    widgets.table(shown.rename(columns=HEADINGS), "standings", height="content")
     _adopt(study, found, table["classifier"].tolist())
+    return contest.verdict(table)
 
 
 def _criterion(found: Contest) -> tuple[list[float] | None, str | None]:
@@ -87,4 +90,4 @@ def _adopt(study: Study, found: Contest, order: list[str]) -> None:
     if in_use:
         st.success(f"The study's classifier is: {choice.title(chosen)}.")
     else:
-        st.caption("It will then pick what to code next and make the predictions, for every variable.")
+        st.caption("An adopted classifier makes the predictions for every variable.")

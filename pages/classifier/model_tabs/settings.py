@@ -35,9 +35,9 @@ def draw(study: Study) -> None:
         changes["encoder"] = st.text_input(
             "Encoder: the pretrained language model that turns each text into numbers",
             now.encoder,
-            placeholder="Chosen to suit the language of the texts",
-            help=f"Type `{WORDS_ALONE}` to use words alone. With the `deep` extra you can name any "
-            "sentence-transformers model or its folder.",
+            placeholder="Chosen to suit the language and the number of the texts",
+            help=f"Type `{WORDS_ALONE}` to use words alone. The manual lists the other encoders, among them a "
+            "quicker one for predicting very many texts.",
         ).strip()
         if choice.FINE_TUNED in classifiers:
             changes["base_model"] = st.text_input(

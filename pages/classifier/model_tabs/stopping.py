@@ -21,15 +21,15 @@ def draw(study: Study, variable: Variable) -> None:
 
 def _advice(found: LearningCurve) -> None:
     st.markdown(f"**{plain(found.advice)}**")
-    st.caption(plain(" ".join([f"From {found.labels:,} labels.", *found.caveats])))
+    st.caption(plain(" ".join([f"This advice rests on {found.labels:,} labels.", *found.caveats])))
     forecast = found.forecast
     if pd.isna(forecast.gain):
         return
     left, right = st.columns(2, gap="large")
     left.metric("Macro-F1 from 100 more labels", f"{forecast.gain:+.3f}")
-    left.caption(f"Eight times in ten, between {forecast.low:+.3f} and {forecast.high:+.3f}.")
+    left.caption(f"Eight times in ten, the gain is between {forecast.low:+.3f} and {forecast.high:+.3f}.")
     right.metric("Stability", f"{forecast.stability:.3f}")
-    right.caption("At 1, the second half of the labels changed no prediction.")
+    right.caption("A stability of 1 means that the second half of the labels changed no prediction.")
 
 
 def _curves(curve: pd.DataFrame) -> None:
@@ -52,5 +52,6 @@ def _curves(curve: pd.DataFrame) -> None:
         else:
             widgets.chart(charts.stability(curve), "stability", curve)
             st.caption(
-                "How well the predictions for unlabelled items match those from half the labels, as macro-F1."
+                "Each point shows how well the predictions for unlabelled items match those made from half as "
+                "many labels, as macro-F1."
             )

@@ -76,7 +76,8 @@ def _terms(found: TopTerms) -> None:
     if terms.rounds is not None and len(terms.rounds):
         st.subheader("Error by round")
         st.caption(
-            "Means of five folds. A widening gap is overfitting. The dashed line marks the round with the "
+            "Each point is the mean of five folds. A widening gap shows overfitting. "
+            "The dashed line marks the round with the "
             "lowest held-out log loss, where the classifier stops."
         )
         widgets.chart(charts.rounds(terms.rounds), "rounds", terms.rounds)

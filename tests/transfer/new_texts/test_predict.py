@@ -1,7 +1,10 @@
+import os
+import signal
 import subprocess
 import sys
 
 import pandas as pd
+import psutil
 import pytest
 
 from annotator.common.errors import UserError
@@ -11,7 +14,7 @@ from annotator.model import validation
 from annotator.model.training import pool, predictions, training, training_corpus
 from annotator.transfer.new_texts import files, uploads
 from tests.support.acting import dealt, imported
-from tests.support.harness import CHECKOUT, free_port
+from tests.support.harness import CHECKOUT, INTERCODER, free_port, wait_until
 
 TONES = ["good", "bad", "mixed"]
 WORDS = ["splendid", "awful", "fine but broken"]
@@ -29,6 +32,40 @@ def new_file(tmp_path, monkeypatch):
     rows = {"id": [f"{n:03}" for n in range(300)], "text": [f"So {WORDS[n % 3]}, {n}" for n in range(300)]}
     pd.DataFrame(rows).assign(label="theirs").to_csv(tmp_path / "new.csv", index=False)
     return tmp_path / "new.csv"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It signals a process group, as a terminal does.")
+def test_ctrl_c_while_the_processes_start_prints_no_traceback(taught, tmp_path):
+    pd.DataFrame({"text": [f"So awful, {n}" for n in range(30_000)]}).to_csv(
+        tmp_path / "new.csv", index=False
+    )
+    command = [
+        *INTERCODER,
+        "predict",
+        taught.path,
+        tmp_path / "new.csv",
+        "-o",
+        tmp_path / "out.csv",
+        "--cores",
+        "2",
+    ]
+    run = psutil.Popen(
+        command,
+        cwd=CHECKOUT,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_until(
+        lambda: any(
+            "--multiprocessing-fork" in child.cmdline() and child.memory_info().rss > 3e7
+            for child in run.children()
+        )
+    )
+    os.killpg(run.pid, signal.SIGINT)
+    assert "Traceback" not in run.communicate()[1] and run.returncode
+    assert not (tmp_path / "out.csv").exists()
 
 
 def test_predictions_are_the_same_on_one_core_and_on_two(taught, new_file, cli, tmp_path):
