@@ -12,6 +12,7 @@ from db.connection import Database, frame, scalar
 from db.items import AMONG, listed
 from db.sample import DRAWN
 
+ROWS_A_STATEMENT = 2_000  # SQLite prepares a table's checks anew each time that a statement runs.
 KEY = "item_id, coder_id, round_id, variable_id"
 ITS_OWN = """FROM codings WHERE id BETWEEN (SELECT first_coding FROM coding_imports WHERE id = :id)
                                      AND (SELECT last_coding FROM coding_imports WHERE id = :id)"""
@@ -76,12 +77,13 @@ def add_codings(db: Database, round_id: int, variable: int, version: int, rows: 
                 AND round_id = {round_id:d} AND variable_id = {variable:d} AND latest""",
             earlier.merge(rows[["item_id", "coder_id"]]).to_numpy().tolist(),
         )
-    values = ", ".join(["?"] * len(rows.columns) + [str(value) for value in shared.values()])
-    # SQLite stores NaN as NULL.
-    db.conn.executemany(
-        f"INSERT INTO codings ({', '.join([*rows.columns, *shared])}) VALUES ({values})",
-        zip(*(column.tolist() for _, column in rows.items()), strict=True),
-    )
+    values = f"({', '.join(['?'] * len(rows.columns) + [str(value) for value in shared.values()])})"
+    for start in range(0, len(rows), ROWS_A_STATEMENT):
+        part = rows.iloc[start : start + ROWS_A_STATEMENT]
+        db.conn.execute(
+            f"INSERT INTO codings ({', '.join([*rows.columns, *shared])}) VALUES {', '.join([values] * len(part))}",
+            part.to_numpy(dtype=object).ravel().tolist(),  # SQLite stores NaN as NULL.
+        )
     db.conn.execute(
         """INSERT INTO assignments (round_id, item_id, coder_id, draw, state)
            SELECT round_id, item_id, coder_id, draw, 'coded' FROM codings WHERE id >= ?

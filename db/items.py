@@ -31,14 +31,22 @@ def fill(db: Database, rows: Iterable[tuple[str, str, int]]) -> None:
     db.conn.executemany("UPDATE items SET text = ?, fields = ? WHERE id = ?", rows)
 
 
-def by_keys(db: Database, keys: Sequence[str]) -> dict[str, tuple[int, str, str]]:
-    """The id, text and fields of those of the user's ids that exist."""
-    found = {}
+def _with_keys(db: Database, columns: str, keys: Sequence[str]) -> Iterator[Any]:
     for start in range(0, len(keys), 10_000):
         part = keys[start : start + 10_000]
-        sql = f"SELECT key, id, text, fields FROM items WHERE key IN ({','.join('?' * len(part))})"
-        found.update({row[0]: row[1:] for row in db.conn.execute(sql, part)})
-    return found
+        yield from db.conn.execute(
+            f"SELECT {columns} FROM items WHERE key IN ({','.join('?' * len(part))})", part
+        )
+
+
+def by_keys(db: Database, keys: Sequence[str]) -> dict[str, tuple[int, str, str]]:
+    """The id, text and fields of those of the user's ids that exist."""
+    return {row[0]: row[1:] for row in _with_keys(db, "key, id, text, fields", keys)}
+
+
+def ids_by_keys(db: Database, keys: Sequence[str]) -> dict[str, int]:
+    """The same for the ids alone, which the index holds."""
+    return dict(_with_keys(db, "key, id", sorted(keys)))
 
 
 def any_text(db: Database) -> bool:

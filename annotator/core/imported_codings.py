@@ -9,6 +9,7 @@ from annotator.common.errors import UserError
 from annotator.core import codebook, coders, items, rounds
 from annotator.core.codebook import Label, Variable
 from annotator.core.study import Study
+from db import coders as stored_coders
 from db import coding_imports as stored
 
 DETAILS = ("draw", "note", "blind", "seconds", "evidence", "confidence")
@@ -40,7 +41,8 @@ def add_codings(study: Study, variable: Variable, table: pd.DataFrame) -> AddedC
         rows = rows.drop_duplicates(["item_id", "coder_id"], keep="last")
         found = _states(study, variable, rows)
         # In the order of the indexes, which makes a large import several times quicker.
-        rows = rows[found != "same"].sort_values("item_id", kind="stable")
+        rows = rows[found != "same"]
+        rows = rows.take(np.argsort(rows["item_id"].to_numpy() << 32 | rows["coder_id"].to_numpy()))
         stored.add_codings(db, rounds.current(study).id, variable.id, codebook.current(study).version, rows)
     changed = int((found == "changed").sum())
     return AddedCodings(len(rows) - changed, changed, len(table) - len(rows))
@@ -106,9 +108,16 @@ def _coder_ids(study: Study, table: pd.DataFrame) -> dict[str, int]:
     stated: dict[str, list[str]] = {}
     for name, role in table.reindex(columns=["coder", "role"]).drop_duplicates().itertuples(index=False):
         stated.setdefault(name, []).extend([role] if pd.notna(role) and role else [])
-    ids = {}
+    there = {coder.name for coder in coders.every(study)}
     for name, roles in stated.items():
-        coder = coders.add(study, name, roles[0] if roles else "crowd")
+        if name not in there:
+            role = roles[0] if roles else "crowd"
+            if not name or role not in coders.ROLES:
+                raise UserError(f"Each coder needs a name and one of the roles {', '.join(coders.ROLES)}.")
+            stored_coders.add(study.db, name, role, owner=False)
+    ids, named = {}, {coder.name: coder for coder in coders.every(study)}
+    for name, roles in stated.items():
+        coder = named[name]
         for role in roles:
             if coders.is_person(role) != coder.person:
                 raise UserError(

@@ -231,7 +231,7 @@ def texts(study: Study, items: Iterable[int]) -> list[str]:
 
 def numbers(study: Study, ids: Sequence[str]) -> dict[str, int]:
     """The `item` of each of the user's ids that the study has."""
-    return {id: item for id, (item, _, _) in stored.by_keys(study.db, ids).items()}
+    return stored.ids_by_keys(study.db, ids)
 
 
 def as_stored(study: Study, rows: pd.DataFrame, same: Callable[[str, str], bool]) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from pages.common.frame import lead_page
 
 TABLES = {
     "codings": "A row for each answer of each coder, LLMs included, for your own agreement statistics.",
-    "predictions": "The classifier's answer for every item. It never saw the label of the item that it predicts.",
+    "predictions": "The classifier's answer for every item, made without seeing that item's own label.",
     "items": "The texts with your ids and columns.",
     "history": "Every answer ever given, with notes: changed, unsure, skipped and practice ones too.",
     "evidence": "The passages that coders marked, each with its place in the text.",
@@ -27,7 +27,7 @@ TABLES = {
 def show(study: Study) -> None:
     st.title("Data")
     if not items.count(study):
-        frame.first("There is nothing to export yet.", "imports", "Import items")
+        frame.first("There is nothing to export yet.", "imports", "Import texts")
         return
     extension = st.radio("Format", list(FORMATS), format_func=FORMATS.__getitem__, horizontal=True)
     main = _row(
@@ -38,7 +38,7 @@ def show(study: Study) -> None:
         wide = st.checkbox("Codings with a column for each coder")
         anonymous = st.checkbox("Replace coders' names by numbers")
         verbatim = extension in (".csv", ".tsv") and st.checkbox(
-            "Leave texts exactly as they are, for R and pandas",
+            "Leave texts exactly as they are, for R and Python",
             help="In CSV, a text that starts with =, +, - or @ gets an apostrophe so that no spreadsheet "
             "runs it as a formula. This leaves it out, in every file on this page.",
         )
@@ -55,17 +55,22 @@ def show(study: Study) -> None:
         if not absent.get(name):
             with _row(name.capitalize(), description):
                 if name == "predictions" and not predictable:
-                    st.caption("Once items are coded", width="content")
+                    st.caption("Available once items are coded", width="content")
                 else:
                     _download(study, name, extension, options)
 
     st.subheader("Packages")
-    with _row("Replication package", "Data, codebook, settings, seed, versions and a data dictionary."):
+    with _row(
+        "Replication package",
+        "All tables, the codebook, the settings and a dictionary of the columns, for a data archive.",
+    ):
         keep = st.checkbox("Keep names and worker ids")
         _download(study, "replication", ".zip", replace(options, anonymous=not keep))
-    with _row("Train and test files", "People's labels, ready for Hugging Face `datasets`."):
+    with _row(
+        "Train and test files", "People's labels, divided for training your own model with Hugging Face."
+    ):
         if not predictable:
-            st.caption("Once items are coded", width="content")
+            st.caption("Available once items are coded", width="content")
             return
         variable = predictable[0]
         if len(predictable) > 1:

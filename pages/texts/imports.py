@@ -16,8 +16,10 @@ from pages.texts import upload
 def show(study: Study) -> None:
     st.title("Import")
     upload.show_receipts()
-    st.subheader("Add items or codings")
-    st.write("You can add more at any time. Nothing is stored until you have checked the preview.")
+    size = counted(items.count(study), "item")
+    st.write(
+        f"The study has {size}. Add texts or codings here. Nothing is stored until you have checked the preview."
+    )
     with frame.errors():
         upload.add_to(study)
 
@@ -26,16 +28,16 @@ def show(study: Study) -> None:
         shown = items.shown_columns(study)
         with st.form("shown columns", border=False):
             chosen = st.multiselect(
-                "Beside the text",
+                "Show these columns beside the text",
                 columns,
                 shown,
-                placeholder="None: the text alone",
+                placeholder="Coders see only the text",
                 key=f"shown {columns} {shown}",
             )
             st.caption("Leave out any column that holds labels or hints at them, so that coding stays blind.")
             if st.form_submit_button("Save"):
                 items.show_columns(study, chosen)
-                st.toast("Saved.")
+                st.success("Your choice is saved.")
 
     if past := undoing.imports(study):
         st.subheader("Past imports")

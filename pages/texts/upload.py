@@ -166,7 +166,7 @@ def _reading(uploads: Uploads) -> dict[str, Any]:
             )
         else:
             reading["header_rows"] = st.selectbox(
-                "Rows of column names", HEADER_ROWS, format_func=HEADER_ROWS.__getitem__
+                "How many rows hold the column names?", HEADER_ROWS, format_func=HEADER_ROWS.__getitem__
             )
     return reading
 

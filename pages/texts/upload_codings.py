@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from annotator.core.coders import ROLES
 from annotator.core.study import Study
+from annotator.files.names import listed
 from annotator.transfer.importing import coding_tables, preview
 from annotator.transfer.importing.coding_tables import CodingTable
 from annotator.transfer.importing.codings import import_codings
@@ -16,6 +16,7 @@ from annotator.transfer.importing.layouts.proposal import propose_layout
 from annotator.transfer.importing.options import SHAPES, CodingOptions
 from annotator.transfer.importing.plan import ImportPlan, plan_import, study_names
 from annotator.transfer.importing.uploads import Importer, Uploads
+from pages.common import roles
 from pages.common.text import plain
 from pages.texts.column_choices import (
     KEEP,
@@ -77,7 +78,7 @@ def form(study: Study | None, uploads: Uploads, options: CodingOptions) -> Impor
     show_account(planned.receipts)
     sampled = st.checkbox(
         "These items were a simple random sample of the study's items",
-        help="Then agreement, accuracy and shares from these codings describe the whole corpus. "
+        help="Agreement, accuracy and shares from these codings then describe all your texts. "
         "Leave it off if the items were picked by hand, by keyword or by a model.",
     )
     if planned.additions and not st.checkbox(
@@ -123,7 +124,7 @@ def _shape(layout: Layout, answers: tuple[str, ...], key: str) -> str | None:
     if not answers:
         return layout.shape
     start = list(SHAPES).index(layout.shape) if layout.answers else None
-    label = "What the headings of the answers name"
+    label = "What are the columns of answers?"
     return st.selectbox(
         label,
         list(SHAPES),
@@ -131,20 +132,13 @@ def _shape(layout: Layout, answers: tuple[str, ...], key: str) -> str | None:
         SHAPES.__getitem__,
         key=f"shape {key}",
         width=460,
-        placeholder="Decide from the headings",
+        placeholder="Choose one",
     )
 
 
 def _result(plan: ImportPlan) -> None:
-    st.write(plain(preview.summary(plan)))
-    coders = plan.codings[["coder", "role"]].drop_duplicates()
-    st.write(
-        plain(
-            "Coders: "
-            + ", ".join(f"{name} ({role})" for name, role in coders.head(20).to_numpy())
-            + ", …" * (len(coders) > 20)
-        )
-    )
+    coders = [f"{name} ({roles.NAMES[role]})" for name, role in preview.coder_roles(plan).items()]
+    st.write(plain(f"{preview.summary(plan)}\nCoders: {listed(coders)}."))
     st.dataframe(preview.variable_table(plan), hide_index=True)
 
 
@@ -167,12 +161,15 @@ def _mapped(plan: ImportPlan, options: CodingOptions, key: str) -> CodingOptions
         "height": 35 * min(max(len(people), len(categories)), 6) + 38,
         "disabled": [preview.IN_FILE, "Codings"],
     }
-    role = st.column_config.SelectboxColumn(options=ROLES, required=True)
     with left:
         st.caption("Edit a coder's name or role. A coder who is in the study already keeps their role.")
-        edited = st.data_editor(people, column_config={"Role": role}, key=f"coders {key}", **look)
+        edited = st.data_editor(
+            people, column_config={"Role": roles.COLUMN | {"required": True}}, key=f"coders {key}", **look
+        )
     with right:
-        st.caption("Edit a category to rename or merge it. An emptied one counts as no answer.")
+        st.caption(
+            "Edit a category to rename it or to merge it with another. Clear it if it means no answer."
+        )
         renamed = st.data_editor(categories, key=f"categories {key}", **look)
     return replace(
         options,

@@ -50,7 +50,7 @@ def tables(study: Study | None, uploads: Uploads, options: ItemOptions, counts: 
     if not text:
         raise Unanswered("Choose “Text” above the column that is to be coded.")
     st.caption(
-        "Coders see the text, and only those kept columns that you choose later. Without an id, each item gets one."
+        "Coders see only the text, unless you show them other columns later. If no column is the id, ids are made."
     )
     # What the user left alone is found for each file anew.
     options = replace(

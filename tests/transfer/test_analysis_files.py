@@ -47,6 +47,22 @@ def test_stata_and_spss_have_codes_with_value_labels(scaled, tmp_path, extension
     assert rows.iloc[0][["id", *OWN, *TEXTS]].tolist() == first and rows.iloc[1][["year", "day"]].isna().all()
 
 
+def test_local_spellings_are_typed_unless_they_can_be_read_in_two_ways(tmp_path):
+    clear = {"a": ["0,125", "2,5"], "b": ["4.3.2021"] * 2, "c": ["03/04/2021", "03/14/2021"]}
+    unclear = {"d": ["1,250", "3"], "e": ["03/04/2021"] * 2}
+    with intercoder.create(tmp_path / "s.db") as study:
+        study.add_items(pd.DataFrame({"id": ["1", "2"], "text": "One", **clear, **unclear}))
+        study.export("items", tmp_path / "out.parquet")
+    day = datetime.date(2021, 3, 4)
+    assert list(pq.read_table(tmp_path / "out.parquet").to_pylist()[0].values())[2:] == [
+        0.125,
+        day,
+        day,
+        "1,250",
+        "03/04/2021",
+    ]
+
+
 def in_r(script, folder):
     """What R prints, line by line."""
     check = 'quit(status = !all(c("haven", "readxl") %in% .packages(TRUE)))'

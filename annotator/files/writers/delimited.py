@@ -22,12 +22,13 @@ def write(chunks: Iterable[pd.DataFrame], file: BinaryIO, separator: str, verbat
 
     @functools.cache
     def words(categories: tuple[str, ...]) -> pa.Array:
-        return texts(pd.Series(["", *map(cell_text, categories)], dtype="str"))
+        return texts(pd.Series(list(map(cell_text, categories)), dtype="str"))
 
     def array(column: pd.Series) -> pa.Array:
         if is_categorical(column):  # Thousands of coders' columns would not fit in memory as texts.
+            codes = column.array.codes
             return pa.DictionaryArray.from_arrays(
-                column.array.codes + 1, words(tuple(column.dtype.categories))
+                codes, words(tuple(column.dtype.categories)), mask=codes < 0
             )
         return texts(column) if is_text(column) else pa.array(column)
 

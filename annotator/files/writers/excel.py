@@ -4,14 +4,14 @@ import datetime
 import math
 import re
 from collections.abc import Iterable
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
 from annotator.common.errors import UserError
-from annotator.files.writers.columns import flat, is_text, is_time, row_name
+from annotator.files.writers.columns import DATE, flat, is_text, is_time, row_name
 
 ROWS, COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
@@ -35,19 +35,27 @@ def write(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
                 for place, name in enumerate(chunk.columns):
                     sheet.set_column(place, place, 80 if name == "text" else 18)
                     _write_text(sheet, 0, place, name)
-            for cells in zip(*(column.tolist() for _, column in chunk.items()), strict=True):
+            forms = [
+                (days if column.dtype == DATE else times) if is_time(column) else None
+                for _, column in chunk.items()
+            ]
+            for cells in zip(*(_cells(column) for _, column in chunk.items()), strict=True):
                 row += 1
                 for place, cell in enumerate(cells):
                     if isinstance(cell, str):
                         _write_text(sheet, row, place, cell)
-                    elif cell is pd.NA or cell is pd.NaT:
-                        continue
-                    elif isinstance(cell, datetime.date):
-                        sheet.write_datetime(
-                            row, place, cell, times if isinstance(cell, datetime.datetime) else days
-                        )
-                    elif math.isfinite(cell):
-                        sheet.write(row, place, cell)
+                    elif isinstance(cell, bool):
+                        sheet.write_boolean(row, place, cell)
+                    elif cell is not pd.NA and math.isfinite(cell):
+                        sheet.write_number(row, place, cell, forms[place])
+
+
+def _cells(column: pd.Series) -> list[Any]:
+    """A time is its number of days in Excel's calendar, which has a 29 February 1900."""
+    if not is_time(column):
+        return column.tolist()
+    days = (column.astype("datetime64[ms]") - pd.Timestamp(1899, 12, 30)) / pd.Timedelta(days=1)
+    return days.mask(days < 61, days - 1).tolist()
 
 
 def _write_text(sheet: Worksheet, row: int, place: int, text: str) -> None:

@@ -1,7 +1,7 @@
 """What Stata and SPSS files share: short plain names, and categories as numbers with value labels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from annotator.files.writers.columns import flat, is_categorical, is_text, is_ti
 
 # The real names go into the variable labels, and this file label says so to an import.
 LABELS_ARE_NAMES = "Intercoder export"
+MOST_CELLS = 50_000_000
 _CODE = re.compile(r"-?\d{1,9}(?=$|\s)")
 
 
@@ -29,7 +30,7 @@ def labelled(
     chunks: Iterable[pd.DataFrame], program: str, reserved: Iterable[str], longest_label: int
 ) -> LabelledTable:
     """A column whose categories are longer than `longest_label` bytes stays text."""
-    frame = flat(pd.concat(list(chunks)), keep=(is_categorical, is_time))
+    frame = flat(pd.concat(list(_within_memory(chunks, program))), keep=(is_categorical, is_time))
     short = dict(zip(frame.columns, names.distinct(map(_plain, frame.columns), reserved), strict=True))
     columns, ordinal = {}, []
     value_labels: dict[str, dict[int | float, str]] = {}
@@ -55,6 +56,17 @@ def labelled(
     return LabelledTable(
         pd.DataFrame(columns), {new: old for old, new in short.items()}, value_labels, ordinal
     )
+
+
+def _within_memory(chunks: Iterable[pd.DataFrame], program: str) -> Iterator[pd.DataFrame]:
+    cells = 0
+    for chunk in chunks:
+        if (cells := cells + chunk.size) > MOST_CELLS:
+            raise UserError(
+                f"A file for {program} is made in memory and can have {MOST_CELLS:,} cells at most; "
+                "export CSV instead, or the codings with a row for each answer."
+            )
+        yield chunk
 
 
 def _codes(categories: list[str]) -> list[int]:

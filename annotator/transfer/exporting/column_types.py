@@ -12,13 +12,19 @@ from annotator.files import names
 from annotator.files.writers.columns import DATE
 
 _MISSING = ["", "NA", "NaN", "nan", "#N/A"]
-_DAY = r"(19|20|21)\d\d-\d\d-\d\d"
-# A number with a leading zero or more digits than a double holds is a code, and stays text.
+_WHOLE, _YEAR = r"-?(0|[1-9][0-9]{0,14})", "(19|20|21)[0-9]{2}"
+_DAY, _CLOCK = _YEAR + "-[0-9]{2}-[0-9]{2}", "[ T][0-9]{2}:[0-9]{2}(:[0-9]{2}([.]0+)?)?Z?"
+_DAY_FIRST, _MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
+# A number with a leading zero or more digits than a double holds is a code, and stays text. So does 1,250.
 _TYPES = {
-    "whole number": r"-?(0|[1-9]\d{0,14})",
-    "number": r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE]-\d+)?",
-    "date": _DAY,
-    "time": _DAY + r"([ T]\d\d:\d\d(:\d\d(\.0+)?)?Z?)?",
+    "whole number": _WHOLE,
+    "number": _WHOLE + "([.][0-9]+)?([eE]-[0-9]+)?",
+    "number with a comma": _WHOLE + "(,([0-9]{1,2}|[0-9]{4,}))?|-?0,[0-9]+",
+    "%Y-%m-%d": _DAY,
+    "%Y/%m/%d": _YEAR + "/[0-9]{1,2}/[0-9]{1,2}",
+    "%d.%m.%Y": "[0-9]{1,2}[.][0-9]{1,2}[.]" + _YEAR,
+    **dict.fromkeys((_DAY_FIRST, _MONTH_FIRST), "[0-9]{1,2}/[0-9]{1,2}/" + _YEAR),
+    "ISO8601": f"{_DAY}({_CLOCK})?",
 }
 _ID_NAME = re.compile(r"(?i:(^|[\W_])ids?($|[\W_]))|[a-z]I[Dd]$")
 
@@ -37,22 +43,21 @@ def user_types(study: Study) -> list[str | None]:
             possible[name] = [
                 kind
                 for kind in possible[name]
-                if cells.str.fullmatch(_TYPES[kind]).all() and typed(cells, kind).notna().all()
+                if cells.str.fullmatch(f"(?:{_TYPES[kind]})").all() and typed(cells, kind).notna().all()
             ]
             filled |= {name} if len(cells) else set()
         if not any(possible.values()):
             break
-    return [possible[name][0] if possible[name] and name in filled else None for name in own]
+    clear = {name for name in filled if possible[name] and possible[name] != [_DAY_FIRST, _MONTH_FIRST]}
+    return [possible[name][0] if name in clear else None for name in own]
 
 
 def typed(column: pd.Series, kind: str) -> pd.Series:
     cells = column.mask(column.isin(_MISSING))
     if "number" in kind:
-        return cells.astype(float).astype("Int64" if kind == "whole number" else float)
-    times = pd.to_datetime(cells.str.removesuffix("Z"), format="ISO8601", errors="coerce").astype(
-        "datetime64[ms]"
-    )
-    return times.astype(DATE) if kind == "date" else times
+        return cells.str.replace(",", ".").astype(float).astype("Int64" if kind == "whole number" else float)
+    times = pd.to_datetime(cells.str.removesuffix("Z"), format=kind, errors="coerce").astype("datetime64[ms]")
+    return times if kind == "ISO8601" else times.astype(DATE)
 
 
 def with_user_types(piece: pd.DataFrame, types: Sequence[str | None]) -> pd.DataFrame:

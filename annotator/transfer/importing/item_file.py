@@ -76,8 +76,8 @@ def open_items(path: Path, options: ItemOptions, receipt: Receipt) -> ItemFile:
     )
     if id is None:
         receipt.notes.append("There is no column of ids, so each item's id is made from its row.")
-    if head[text].str.count(r"\S").max() <= 2:
-        receipt.notes.append(f"“{text}” holds no real texts, only one or two characters a row.")
+    if names.key(text) in names.ID or head[text].str.strip().str.len().max() <= 2:
+        receipt.notes.append(f"“{text}” holds no real texts, so people will have nothing to read.")
     return ItemFile(head, rest, text, id, left_out)
 
 

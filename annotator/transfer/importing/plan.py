@@ -140,10 +140,10 @@ def _of_known_items(
     cells: pd.DataFrame, held: pd.DataFrame, sources: list[str], drop: DroppedCells, study: Study | None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Ids without texts become items, unless the study has texts: there they are mistakes."""
-    known = pd.Index(list(items.numbers(study, held["id"].tolist()) if study else ()), dtype="str")
+    known = set(items.numbers(study, held["id"].tolist()) if study else ())
     textless = (held["text"] == "").to_numpy()
     if study and items.any_text(study):
-        unknown = ~cells["item_id"].isin(known.append(pd.Index(held["id"][~textless])))
+        unknown = ~vocabulary.each(cells["item_id"], known.union(held["id"][~textless]).__contains__, bool)
         if len(cells) and unknown.all():
             raise UserError(
                 f"The study has none of the items in {listed(sources, 3)}, such as {cells['item_id'].iloc[0]}; "
@@ -152,7 +152,8 @@ def _of_known_items(
             )
         cells = drop(cells, unknown, "is about an item that the study lacks")
         return cells, coded_items.with_stored_texts(held[~textless], study)
-    return cells, held[~textless | (~held["id"].isin(known) & held["id"].isin(cells["item_id"])).to_numpy()]
+    coded = set(cells["item_id"].unique().tolist()) - known
+    return cells, held[~textless | vocabulary.each(held["id"], coded.__contains__, bool).to_numpy()]
 
 
 def _with_variables(

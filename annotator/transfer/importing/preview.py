@@ -81,7 +81,9 @@ def items_summary(receipts: Sequence[Receipt]) -> str:
     )
     left_out = sum(len(each.left_out) for each in receipts)
     sentences = [f"This adds {counted(new, 'new item')}."]
-    sentences += [f"The study already has {there:,} of the rows, or they repeat another."] * bool(there)
+    sentences += [
+        f"It skips {counted(there, 'row')} that the study has already or that the file repeats."
+    ] * bool(there)
     return " ".join(sentences + [f"It leaves out {counted(left_out, 'row')}."] * bool(left_out))
 
 
@@ -131,7 +133,7 @@ def summary(plan: ImportPlan) -> str:
     sentences = [
         f"The import finds {counted(len(rows), 'coding')} of {counted(rows['item_id'].nunique(), 'item')} "
         f"by {counted(rows['coder'].nunique(), 'coder')}.",
-        f"Of these, {states.get('new', 0):,} codings and {new_items:,} items are new.",
+        f"It adds {counted(int(states.get('new', 0)), 'new coding')} and {counted(new_items, 'new item')}.",
     ]
     return " ".join(
         sentences
@@ -143,6 +145,10 @@ def variable_table(plan: ImportPlan) -> pd.DataFrame:
     sizes = plan.codings["variable"].value_counts()
     rows = [(each.name, each.kind, sizes[each.name], listed(each.names, 100)) for each in plan.variables]
     return pd.DataFrame(rows, columns=["Variable", "Kind", "Codings", "Categories, in order"])
+
+
+def coder_roles(plan: ImportPlan) -> dict[str, str]:
+    return dict(plan.codings[["coder", "role"]].drop_duplicates().to_numpy().tolist())
 
 
 def coder_counts(plan: ImportPlan) -> pd.DataFrame:

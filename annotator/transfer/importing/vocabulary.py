@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ MISSING_NUMBER = MISSING | {
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d")
 _WHOLE_NUMBER = re.compile(r"^(-?\d+)[.,]0{1,2}$")
 _NUMBER = re.compile(r"([+-]?)(\d*)(?:[.,](\d+))?")
+_EXPONENT = re.compile(r"[+-]?\d(\.\d+)?[eE][+-]\d\d?")  # Without its sign, 1E2 may be a code.
 # Capitals lose the accents of Greek, and Turkish has a dotted and a dotless i in each case.
 _SAME_LETTERS = str.maketrans("ıάέήίόύώ−", "iαεηιουω-", "\u0307\u200b\ufeff")
 
@@ -47,7 +49,8 @@ def plain(cell: str) -> str:
 
 def number(cell: str) -> str | None:
     """The one spelling of a number: +1, 1.0 and a full-width 1 are all 1, and 0,50 is 0.5. None for a word."""
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("–", "-"))
+    typed = unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("–", "-")
+    match = _NUMBER.fullmatch(f"{Decimal(typed):f}" if _EXPONENT.fullmatch(typed) else typed)
     if not match or not (match[2] or match[3]) or len(match[2]) > 100:
         return None
     fraction = (match[3] or "").rstrip("0")
@@ -56,8 +59,9 @@ def number(cell: str) -> str | None:
 
 
 def word_key(name: str) -> str:
-    """What two spellings of a word share if they differ only in case, width or padding."""
-    return normalised_name(unicodedata.normalize("NFKC", plain(name))).translate(_SAME_LETTERS)
+    """What two spellings of a word share if they differ only in case, width, padding or a full stop."""
+    word = normalised_name(unicodedata.normalize("NFKC", plain(name))).translate(_SAME_LETTERS)
+    return word[:-1] if word[-2:-1].isalpha() and word.endswith(".") else word
 
 
 def key(name: str) -> str:
@@ -67,7 +71,7 @@ def key(name: str) -> str:
 def each(column: pd.Series, function: Callable[[Any], Any], dtype: str | type = "str") -> pd.Series:
     """The function of each cell, called once for each distinct one."""
     codes, distinct = pd.factorize(column, use_na_sentinel=False)
-    values = pd.Series([function(cell) for cell in distinct], dtype=dtype)
+    values = pd.Series([function(cell) for cell in distinct.tolist()], dtype=dtype)
     return values.take(codes).set_axis(column.index)
 
 

@@ -12,7 +12,9 @@ _DERIVED = ("round", "version")  # An export has them, and an import gives each 
 def with_details(clues: Clues, found: Layout) -> Layout:
     """Where nobody is named as a coder, a `role` or a `comment` is the text's own."""
     free, details = found.unused(clues.table.columns), {}
-    by_someone = found.coder or clues.options.coder or clues.options.role == "model"
+    by_someone = (
+        found.coder or clues.options.coder or "model" in (clues.options.role, *clues.options.role_of.values())
+    )
     for detail, usual in DETAILS.items():
         for answer in found.answers:
             # Beside gpt_label, gpt_confidence is as good as gpt_label_confidence.
