@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import pandas as pd
@@ -12,7 +13,8 @@ from db.connection import Database, frame, scalar
 from db.items import AMONG, listed
 from db.sample import DRAWN
 
-ROWS_A_STATEMENT = 2_000  # SQLite prepares a table's checks anew each time that a statement runs.
+ROWS_A_STATEMENT = 2_000
+DRAWS = ("random", "active", "test", "picked", "imported")
 KEY = "item_id, coder_id, round_id, variable_id"
 ITS_OWN = """FROM codings WHERE id BETWEEN (SELECT first_coding FROM coding_imports WHERE id = :id)
                                      AND (SELECT last_coding FROM coding_imports WHERE id = :id)"""
@@ -78,20 +80,33 @@ def add_codings(db: Database, round_id: int, variable: int, version: int, rows: 
             earlier.merge(rows[["item_id", "coder_id"]]).to_numpy().tolist(),
         )
     values = f"({', '.join(['?'] * len(rows.columns) + [str(value) for value in shared.values()])})"
-    for start in range(0, len(rows), ROWS_A_STATEMENT):
-        part = rows.iloc[start : start + ROWS_A_STATEMENT]
+    if "draw" in rows and not rows["draw"].isin(DRAWS).all():
+        raise ValueError(f"A draw must be one of {DRAWS}.")
+    with _without_checks(db):
+        for start in range(0, len(rows), ROWS_A_STATEMENT):
+            part = rows.iloc[start : start + ROWS_A_STATEMENT]
+            db.conn.execute(
+                f"INSERT INTO codings ({', '.join([*rows.columns, *shared])}) VALUES {', '.join([values] * len(part))}",
+                part.to_numpy(dtype=object).ravel().tolist(),  # SQLite stores NaN as NULL.
+            )
         db.conn.execute(
-            f"INSERT INTO codings ({', '.join([*rows.columns, *shared])}) VALUES {', '.join([values] * len(part))}",
-            part.to_numpy(dtype=object).ravel().tolist(),  # SQLite stores NaN as NULL.
+            """INSERT INTO assignments (round_id, item_id, coder_id, draw, state)
+               SELECT round_id, item_id, coder_id, draw, 'coded' FROM codings WHERE id >= ?
+               ON CONFLICT (item_id, round_id, coder_id)
+               DO UPDATE SET draw = excluded.draw, state = 'coded', tab = NULL, expires = NULL""",
+            [first],
         )
-    db.conn.execute(
-        """INSERT INTO assignments (round_id, item_id, coder_id, draw, state)
-           SELECT round_id, item_id, coder_id, draw, 'coded' FROM codings WHERE id >= ?
-           ON CONFLICT (item_id, round_id, coder_id)
-           DO UPDATE SET draw = excluded.draw, state = 'coded', tab = NULL, expires = NULL""",
-        [first],
-    )
     demand.refresh(db, rows["item_id"].unique().tolist())
+
+
+@contextmanager
+def _without_checks(db: Database) -> Iterator[None]:
+    """Testing each row's state and draw against their lists takes a third of the time. Keys are still checked."""
+    db.conn.execute("PRAGMA ignore_check_constraints=ON")
+    try:
+        yield
+    finally:
+        db.conn.execute("PRAGMA ignore_check_constraints=OFF")
 
 
 def item_spans(db: Database, size: int) -> list[tuple[int, int]]:

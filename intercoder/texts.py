@@ -37,6 +37,7 @@ class TextMethods(StudyBase):
         text: str | None = None,
         id: str | None = None,
         leave_out: Names = (),
+        show: Names = (),
         split: str | None = None,
         keep: Names = (),
         sheet: str | None = None,
@@ -58,6 +59,7 @@ class TextMethods(StudyBase):
             False,
             header_rows,
             _several(leave_out),
+            _several(show),
         )
         uploads = self._uploads(files, left_out)
         with _readings_as_notes():

@@ -31,7 +31,12 @@ def show(study: Study) -> None:
         return
     extension = st.radio("Format", list(FORMATS), format_func=FORMATS.__getitem__, horizontal=True)
     main = _row(
-        "Your data for analysis", "A row for each item, with its final labels, its text and your own columns."
+        "Your data for analysis",
+        "A row for each item, with its text, people's final labels, any LLM's answers and your own columns.",
+    )
+    st.caption(
+        "Items that nobody has coded have no label in this file. The classifier's answers for them are under "
+        "Predictions below. To correct your own estimates with those, use the data on the Shares page."
     )
     st.subheader("Other tables")
     with st.container(horizontal=True, gap="medium"):

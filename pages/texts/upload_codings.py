@@ -1,6 +1,7 @@
 """The preview of codings: a job for each column, and beneath it the coders, variables and categories to be stored."""
 
 from dataclasses import replace
+from statistics import mode
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from annotator.transfer.importing import coding_tables, preview
 from annotator.transfer.importing.coding_tables import CodingTable
 from annotator.transfer.importing.codings import import_codings
 from annotator.transfer.importing.layouts.clues import Clues
+from annotator.transfer.importing.layouts.headings import StudyNames
 from annotator.transfer.importing.layouts.key_columns import undisputed_key_columns
 from annotator.transfer.importing.layouts.layout import Layout
 from annotator.transfer.importing.layouts.proposal import propose_layout
@@ -30,6 +32,7 @@ from pages.texts.column_choices import (
 )
 
 ANSWERS = "Answers"
+WHO = {"crowd": "Non-experts", "expert": "Experts", "model": "An LLM or another machine"}
 # The option that each job of a single column sets, and its field in a layout.
 SINGLE_JOBS = {
     "Id": ("id", "id"),
@@ -63,11 +66,15 @@ def form(study: Study | None, uploads: Uploads, options: CodingOptions) -> Impor
     options = _columns(found, options, key, len(tables(options)))
     planned, options = ask_until_clear(plan, options, f"cells {key}")
 
+    key, known = f"{uploads.paths} {options}", study_names(study)
+    with st.container(horizontal=True, gap="large"):
+        options = _variable(planned, _roles(planned, options, known, key), known, key)
+    planned, options = ask_until_clear(plan, options, f"named {key}")
+
     st.subheader("What will be stored")
     result, key = st.container(), f"{uploads.paths} {options}"
-    with st.expander("Rename coders or categories, set roles, or put a scale in order"):
-        options = _variable(planned, options, study, key)
-        options = _mapped(planned, replace(options, role_of=preview.named_experts(planned)), key)
+    with st.expander("Rename coders or categories, set each coder's role, or put a scale in order"):
+        options = _mapped(planned, options, key)
         planned, options = ask_until_clear(plan, options, f"mapped {key}")
         options = _order(planned, options, key)
     with result:
@@ -142,20 +149,36 @@ def _result(plan: ImportPlan) -> None:
     st.dataframe(preview.variable_table(plan), hide_index=True)
 
 
-def _variable(plan: ImportPlan, options: CodingOptions, study: Study | None, key: str) -> CodingOptions:
+def _roles(plan: ImportPlan, options: CodingOptions, known: StudyNames, key: str) -> CodingOptions:
+    """One choice for most of the new coders. The others keep the role that their names suggest."""
+    if not (likely := preview.likely_roles(plan, known)):
+        return options
+    usual = mode(likely.values())
+    names = plain(listed([name for name, role in likely.items() if role == usual], 3))
+    label = f"Who gave the answers of {names}?"
+    role = st.radio(label, WHO, list(WHO).index(usual), WHO.__getitem__, horizontal=True, key=f"who {key}")
+    return replace(options, role=role, role_of={name: own for name, own in likely.items() if own != usual})
+
+
+def _variable(plan: ImportPlan, options: CodingOptions, known: StudyNames, key: str) -> CodingOptions:
     if len(plan.variables) > 1:
         return options
-    proposed = plan.variables[0].name
-    known = list(dict.fromkeys([proposed, *(variable.name for variable in study_names(study).book.asked)]))
-    label = "Variable: choose one of the codebook's, or type a new name"
-    name = st.selectbox(label, known, accept_new_options=True, width=460, key=f"variable {key}")
-    return options if name == proposed else replace(options, variable=name)
+    (found,) = plan.variables
+    names = [preview.likely_variable(found, known), found.name, *(each.name for each in known.book.asked)]
+    name = st.selectbox(
+        "Which variable do they answer? Choose one or type a new name.",
+        list(dict.fromkeys(names)),
+        format_func=lambda name: name if known.is_variable(name) else f"{name} (a new variable)",
+        accept_new_options=True,
+        width=420,
+        key=f"variable {key}",
+    )
+    return options if name == found.name else replace(options, variable=name)
 
 
 def _mapped(plan: ImportPlan, options: CodingOptions, key: str) -> CodingOptions:
     left, right = st.columns(2)
     people, categories = preview.coder_counts(plan), preview.category_counts(plan)
-    people["Role"] = people[preview.IN_FILE].map(options.role_of).fillna(people["Role"])
     look: dict = {
         "hide_index": True,
         "height": 35 * min(max(len(people), len(categories)), 6) + 38,

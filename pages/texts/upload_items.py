@@ -9,6 +9,7 @@ from annotator.common.plurals import counted
 from annotator.core.study import Study
 from annotator.laws import PARTS
 from annotator.transfer.importing import preview
+from annotator.transfer.importing.columns import user_names
 from annotator.transfer.importing.item_file import ItemOptions
 from annotator.transfer.importing.items import import_items
 from annotator.transfer.importing.uploads import Importer, Uploads
@@ -35,6 +36,7 @@ DOCUMENT_CUTS: dict[str | None, str] = {
     "documents": "Keep each file whole",
 }
 DOCUMENT_CUTS.update(CUTS.items())
+SHOW = "Show to coders"
 MOST_ROWS = 2_000
 
 
@@ -45,19 +47,23 @@ def tables(study: Study | None, uploads: Uploads, options: ItemOptions, counts: 
         lambda tried: uploads.read(preview.table_preview, first, tried), options, key
     )
     jobs = {name: job for name, job in ((shown.file.id, "Id"), (shown.file.text, "Text")) if name}
-    chosen = choose_jobs(shown.file.head, ["Text", "Id", KEEP, LEAVE_OUT], jobs, f"{key} {jobs}")
+    chosen = choose_jobs(
+        shown.file.head, ["Text", "Id", KEEP, *[SHOW] * counts, LEAVE_OUT], jobs, f"{key} {jobs}"
+    )
     text, id = only(chosen, jobs, "Text"), only(chosen, jobs, "Id")
     if not text:
         raise Unanswered("Choose “Text” above the column that is to be coded.")
-    st.caption(
-        "Coders see only the text, unless you show them other columns later. If no column is the id, ids are made."
-    )
+    if counts:
+        st.caption(
+            f"Coders see only the text. Choose “{SHOW}” above any column that they need, such as the sentence before."
+        )
     # What the user left alone is found for each file anew.
     options = replace(
         options,
         text=options.text if text == shown.file.text else text,
         id=None if id == (shown.file.id or "") else id,
         leave_out=having(chosen, LEAVE_OUT),
+        show=tuple(user_names(having(chosen, SHOW), ["id", "text"])),
     )
     with st.container(horizontal=True):
         split = st.selectbox(

@@ -197,6 +197,12 @@ def test_an_order_comes_from_the_user_and_never_from_the_alphabet(empty):
         assert (found.kind, found.names) == ("ordinal", ["cold", "tepid", "warm", "hot"])
 
 
+def test_a_column_named_for_a_machine_answers_the_codebooks_variable(cli, study, tmp_path):
+    (tmp_path / "out.csv").write_text("id,gpt4\ni0,good\ni1,bad\n")
+    output = cli("import-codings", study.path, tmp_path / "out.csv").output
+    assert "gpt4 counts as a person here" in output and "Variable tone" in output
+
+
 def test_a_machine_keeps_its_confidence_and_reason(empty):
     rows = {
         "id": [1, 2],
@@ -211,4 +217,6 @@ def test_a_machine_keeps_its_confidence_and_reason(empty):
         ["gpt", 0.85, "It says so."],
         ["gpt", -1, ""],
     ]
+    labels = empty.export("labels")
+    assert labels["label"].isna().all() and labels["label_machine_gpt"].tolist() == ["a", "b"]
     assert empty.export("machines")[["coder", "answered"]].values.tolist() == [["gpt", 2]]

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from annotator.core import items
+from annotator.core import codebook, items, machines
 from annotator.core.study import Study
 from annotator.files.tables import read_table
 from tests.support.harness import open_page, settle
-from tests.support.steps import click
+from tests.support.steps import choose, click
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -22,6 +22,7 @@ def test_from_upload_to_download(server, visitor, tmp_path):
 
     page = visitor(server.owner_link())
     upload("posts.csv", b"id;Body;agency\np1;=1+1 and **stars**;Parks\np2;;Parks\n")
+    choose(page, "agency", "Show to coders")
     click(page, "Create the study")
     expect(page.get_by_text("1 item imported, 1 left out")).to_be_visible()
     click(page, "Dismiss")
@@ -64,7 +65,14 @@ def test_from_upload_to_download(server, visitor, tmp_path):
     expect(page.get_by_text("3 codings of 3 items by 1 coder")).to_be_visible()
     click(page, "Import")
     expect(page.get_by_text("3 codings by 1 coder imported")).to_be_visible()
+
+    upload("answers.csv", b"id,gpt4\nq1,1\nq2,3\n")
+    expect(page.get_by_text("Coders: gpt4 (machine).")).to_be_visible()
+    click(page, "Import")
+    expect(page.get_by_text("2 codings by 1 coder imported")).to_be_visible()
     with Study.open(tmp_path / "posts.db") as study:
+        assert items.shown_columns(study) == ["agency"]
+        assert machines.answers(study, codebook.variable(study, "clarity"))["label"].tolist() == ["1", "3"]
         assert items.table(study)["id"].tolist() == ["p1", "q1", "q2", "q3"] and items.columns(study) == [
             "agency"
         ]

@@ -72,8 +72,9 @@ def test_the_file_can_come_again_with_other_roles_and_categories(cli, study, loa
 def test_a_file_named_for_its_coder_keeps_no_name_after_an_erasure(cli, study, tmp_path):
     (tmp_path / "Rosalind.csv").write_text("id,text,label\nnew,A new text,good\n")
     cli("import-codings", study.path, tmp_path / "Rosalind.csv")
-    assert "Rosalind" in cli("imports", study.path).output
-    erasure.erase(study, coders.named(study, "Rosalind"))
+    assert "Rosalind.csv" in cli("imports", study.path).output
+    coders.rename(study, coders.named(study, "Rosalind"), "R")
+    erasure.erase(study, coders.named(study, "R"))
     assert b"Rosalind" not in study.path.read_bytes()
 
 

@@ -54,6 +54,7 @@ _MEANINGS = {
     "source": "Always model: this is a prediction and no person's label.",
     "coded": "1 if people labelled the item; its prediction is then by a classifier that did not see that label.",
 }
+_OF_A_MACHINE = "This machine's answer, which is no person's label."
 
 
 def dictionary(files: Mapping[str, Sequence[str]], own: int, variables: Sequence[Variable]) -> pd.DataFrame:
@@ -72,7 +73,7 @@ def dictionary(files: Mapping[str, Sequence[str]], own: int, variables: Sequence
                 (
                     file,
                     name,
-                    meanings.get(name, "A variable's label.")
+                    meanings.get(name, _OF_A_MACHINE if "_machine_" in name else "A variable's label.")
                     if place < ours
                     else "A column of the imported file.",
                 )

@@ -1,10 +1,10 @@
-"""The labels export: a row for each item, with people's final answers and never a prediction."""
+"""The labels export: a row for each item, with people's final answers. Machines' stand in columns of their own."""
 
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from annotator.core import items, labels, sample
+from annotator.core import items, labels, machines, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.files import names
@@ -16,6 +16,7 @@ ITEM_COLUMNS = ("id", "text", "sampled", "inclusion_probability", "excluded")
 def label_rows(study: Study, variables: Sequence[Variable]) -> Iterator[pd.DataFrame]:
     titles = names.distinct((variable.name for variable in variables), ITEM_COLUMNS)
     found = [[labels.labels(study, view) for view in variable.depths] for variable in variables]
+    by_machine = [machine_labels(study, variable) for variable in variables]
     design = SamplingColumns(study)
     for piece in item_pieces(study):
         first, details = [], []
@@ -26,8 +27,21 @@ def label_rows(study: Study, variables: Sequence[Variable]) -> Iterator[pd.DataF
                 column = label_column(at_depth["label"].reindex(piece.index), [view])
                 first.append(column.rename(f"{title}_depth_{view.depth}"))
             details += others
+        for title, variable, answers in zip(titles, variables, by_machine, strict=True):
+            details += [
+                label_column(own.reindex(piece.index), [variable]).rename(f"{title}_machine_{name}")
+                for name, own in answers.items()
+            ]
         ours = pd.concat([piece[["id", "text"]], *first, *details, design.columns(piece.index)], axis=1)
         yield with_user_columns(ours.set_axis(names.distinct(ours.columns), axis=1), piece)
+
+
+def machine_labels(study: Study, variable: Variable) -> dict[str, pd.Series]:
+    """Each machine's answers, by `item`."""
+    return {
+        str(name): own.set_index("item")["label"]
+        for name, own in machines.answers(study, variable).groupby("coder")
+    }
 
 
 def _columns(title: str, variable: Variable, rows: pd.DataFrame) -> list[pd.Series]:

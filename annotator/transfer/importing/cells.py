@@ -83,6 +83,7 @@ def _named_by_headings(
             yield {"item_id": heading}
         elif layout.shape == "long" and not (layout.variable and len(columns) == 1):
             generic = names.key(heading) in names.LABEL or table.receipt.table.headless
+            generic = generic or bool(headings.MACHINE.match(heading))
             yield {
                 "variable": ""
                 if generic and len(columns) == 1 and not known.is_variable(heading)

@@ -26,9 +26,7 @@ def import_codings(study: Study, tables: Sequence[CodingTable], options: CodingO
         if _basis(study) != planned_on:
             plan = plan_import(tables, options, study)
         names = plan.codings[["named", "coder", "role"]].drop_duplicates()
-        source = undoing.without_coder_names(
-            listed([each.source for each in plan.receipts], 3), {*names["named"], *names["coder"]}
-        )
+        source = listed([each.source for each in plan.receipts], 3)
         effects.note(items.add_items(study, plan.items.drop(columns=ITEM_SOURCE), source))
         _extend_codebook(study, plan)
         roles = dict(zip(names["coder"], names["role"], strict=True))
@@ -40,7 +38,8 @@ def import_codings(study: Study, tables: Sequence[CodingTable], options: CodingO
         ids = {coder.name: coder.id for coder in coders.every(study)}
         effects.coders = [ids[name] for name in roles]
         for old, new in zip(names["named"], names["coder"], strict=True):
-            if old != new:
+            # An erasure must find every name, also one in a file's name after the coder has been renamed.
+            if old != new or old.casefold() in source.casefold():
                 effects.renamed.setdefault(str(ids[new]), []).append(old)
         if options.random_sample:
             effects.sampled = list(items.numbers(study, _sampled_ids(plan)).values())

@@ -5,7 +5,7 @@ A file of codings that was also imported as items leaves its coders and answers 
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -17,7 +17,6 @@ from annotator.core.study import Study
 from annotator.files import names as headings
 from annotator.transfer.importing import answers, vocabulary
 from annotator.transfer.importing.layouts.layout import DETAILS
-from annotator.transfer.importing.undoing import without_coder_names
 from db import coding_imports, undone_items
 from db import items as stored_items
 
@@ -69,14 +68,22 @@ def _forget_records(study: Study, coder: int, names: list[str]) -> set[str]:
         *items.columns(study),
         *(name for each in documents.values() for name in each.get("columns", ())),
     }
-    theirs = [name for name in columns if without_coder_names(name, names) != name]
+    theirs = [name for name in columns if _without_names(name, names) != name]
     for number, document in documents.items():
         if "columns" in document:
             document["columns"] = [name for name in document["columns"] if name not in theirs]
         coding_imports.rewrite(study.db, number, document)
     undone_items.forget_cells(study.db, theirs)
-    coding_imports.rename_sources(study.db, lambda source: without_coder_names(source, names))
+    coding_imports.rename_sources(study.db, lambda source: _without_names(source, names))
     return set(map(normalised_name, names))
+
+
+def _without_names(source: str, people: Iterable[str]) -> str:
+    """A file's name without these people's."""
+    for name in people:
+        if name.casefold() in source.casefold():
+            source = re.sub(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", "(coder)", source)
+    return source
 
 
 def _imported_answers(study: Study, coder: int) -> tuple[Given, Given]:
@@ -136,7 +143,7 @@ def _heading_names(heading: str, people: set[str], answer_names: set[str], is_co
     """Whether a column is one person's, as are "Anna", "Anna (expert)" and "tone_anna"."""
     for person in people:
         if person in normalised_name(heading) and (
-            rest := without_coder_names(normalised_name(heading), [person])
+            rest := _without_names(normalised_name(heading), [person])
         ) != normalised_name(heading):
             rest = headings.key(rest.replace("(coder)", ""))
             if is_copy or not rest or (not person.isdecimal() and rest in {*ROLES, "coder", *answer_names}):

@@ -28,6 +28,7 @@ class ItemOptions:
     any_size: bool = False  # for items that are not stored
     header_rows: int | None = None
     leave_out: tuple[str, ...] = ()
+    show: tuple[str, ...] = ()  # the columns that coders are to see
 
 
 @dataclass(frozen=True)

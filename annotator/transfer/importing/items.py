@@ -50,6 +50,9 @@ def import_items(
                 _count(store(iter([laws.without_unused_columns(pieces)]), receipt, cut=False), receipt)
             receipt.notes += _parts_left_out(pieces, chosen)
             receipts.append(receipt)
+        if chosen.show:
+            shown = [names.named(items.columns(study), name, "The study") for name in chosen.show]
+            items.show_columns(study, [*items.shown_columns(study), *shown])
     return receipts
 
 

@@ -7,6 +7,7 @@ from annotator.core import coders
 from annotator.core.study import Study
 from annotator.files.names import listed
 from annotator.transfer.importing import answers, vocabulary
+from annotator.transfer.importing.layouts import headings
 from annotator.transfer.importing.options import CodingOptions
 from db import coding_imports
 
@@ -59,6 +60,16 @@ def with_coders(
     return cells.assign(
         named=found, coder=stored, role=vocabulary.each(stored, lambda name: roles.get(name, options.role))
     )
+
+
+def machines_taken_for_people(codings: pd.DataFrame) -> list[str]:
+    """A note on coders such as gpt-4 who have a person's role."""
+    names = codings.loc[coders.is_person(codings["role"]), "coder"].unique()
+    found = [name for name in names if headings.MACHINE.search(name)]
+    note = (
+        f"{listed(found)} counts as a person here. A machine's answers must be imported with the role model."
+    )
+    return [note] * bool(found)
 
 
 def _stated_roles(cells: pd.DataFrame, names: pd.Series, sources: list[str]) -> list[tuple[str, str]]:

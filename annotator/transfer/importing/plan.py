@@ -51,7 +51,7 @@ class ImportPlan:
     receipts: list[Receipt]
     additions: list[str]  # what the codebook's own variables gain
     no_answers: Counter[str]  # the marks that were read as no answer
-    exact: bool
+    has_roles: bool  # the files give their coders' roles
 
 
 def study_names(study: Study | None) -> StudyNames:
@@ -71,6 +71,7 @@ def plan_import(read: Sequence[CodingTable], options: CodingOptions, study: Stud
     cells, held, scales = _gathered(tables, known, drop, study)
     sources, exact = [table.receipt.source for table in tables], all(table.exact for table in tables)
     cells, held = _of_known_items(cells, held, sources, drop, study)
+    has_roles = "role" in cells
     cells = people.with_coders(cells, sources, exact, options, study)
     cells, scales = _with_variables(cells, scales, tables, options, known.book, drop)
     spelling = variables.Spelling(tables[0].layout.separator, exact, all(map(_is_full_grid, tables)))
@@ -99,12 +100,13 @@ def plan_import(read: Sequence[CodingTable], options: CodingOptions, study: Stud
     check_files_name_coders(codings, read, tables, options)
     additions = codebook_additions(needed, codings, sources, known.book, options)
     account_for_rows(tables, codings, held, drop, needed, study)
+    tables[0].receipt.notes += people.machines_taken_for_people(codings)
     if no_answers:
         tables[0].receipt.notes.append(
             f"{listed(sorted(no_answers))} was read as no answer, in {counted(no_answers.total(), 'cell')}."
         )
     return ImportPlan(
-        codings, held, tuple(needed), [table.receipt for table in tables], additions, no_answers, exact
+        codings, held, tuple(needed), [table.receipt for table in tables], additions, no_answers, has_roles
     )
 
 

@@ -12,6 +12,7 @@ from annotator import laws
 from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from annotator.core import items
+from annotator.core.codebook import Variable
 from annotator.core.codebook.model import label_text
 from annotator.core.study import Study
 from annotator.files.names import listed
@@ -156,11 +157,25 @@ def coder_counts(plan: ImportPlan) -> pd.DataFrame:
     return _editable(found["size"], "Coder").assign(Role=found["first"].array)
 
 
-def named_experts(plan: ImportPlan) -> dict[str, str]:
-    """The role to propose for coders such as "expert_1", where the file gives no roles."""
-    rows = plan.codings
-    people = rows["named"].unique() if (rows["role"] == "crowd").all() else ()
-    return {name: "expert" for name in people if re.match(r"(?i)expert(?![a-z])", name)}
+def likely_roles(plan: ImportPlan, known: StudyNames) -> dict[str, str]:
+    """The role to propose for each new coder, by their name, unless the files give roles."""
+
+    def role(name: str) -> str:
+        if headings.MACHINE.search(name):
+            return "model"
+        return "expert" if re.match(r"(?i)expert(?![a-z])", name) else "crowd"
+
+    names = () if plan.has_roles else plan.codings["named"].unique()
+    return {name: role(name) for name in names if name not in known.coders}
+
+
+def likely_variable(variable: Variable, known: StudyNames) -> str:
+    """The variable to propose in place of a new one: the codebook's only one with these categories, if in words."""
+    used = set(map(vocabulary.key, variable.names))
+    fitting = [each.name for each in known.book.asked if used <= set(map(vocabulary.key, each.names))]
+    telling = not all(map(vocabulary.number, used - vocabulary.YES - vocabulary.NO))
+    is_new = not known.is_variable(variable.name)
+    return fitting[0] if is_new and telling and len(fitting) == 1 else variable.name
 
 
 def category_counts(plan: ImportPlan) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Undo an import of items or codings, or bring it back. Nothing is destroyed: what leaves the study is kept aside."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 
@@ -98,18 +97,9 @@ def recorded(study: Study, source: str, kind: str) -> Iterator[Effects]:
         }
         _declare(study, effects)
         if effects.codings or effects.members or effects.added or effects.filled:
-            source = without_coder_names(source, (coder.name for coder in coders.every(study)))
             document = asdict(replace(effects, filled={}))
             id = stored.add(db, source, first_coding, first_coding + effects.codings - 1, document)
             stored_undone.note_filled(db, id, effects.filled.items())
-
-
-def without_coder_names(source: str, people: Iterable[str]) -> str:
-    """A file's name without any coder's, which would outlast their erasure."""
-    for name in people:
-        if name.casefold() in source.casefold():
-            source = re.sub(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", "(coder)", source)
-    return source
 
 
 def consequences(study: Study, number: int | str) -> list[str]:

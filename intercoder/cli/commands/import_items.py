@@ -23,6 +23,7 @@ from intercoder.cli.output import study_argument
     multiple=True,
     help="Also keep this part of a law: title, recitals, divisions, signatures, annexes or notes.",
 )
+@click.option("--show", metavar="COL", multiple=True, help="A column for coders to see; repeat for each.")
 @receipts.leave_out_option
 @receipts.sheet_option
 @receipts.header_option

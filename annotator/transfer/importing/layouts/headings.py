@@ -31,9 +31,12 @@ SUMMARY = re.compile(
 REMARK = _words(
     "comment|note|remark|memo|feedback|kommentar|anmerkung|bemerkung|notiz|remarque|comentario|opmerking"
 )
+MACHINE = re.compile(
+    r"(?i)gpt|(?<![a-z])(?:llm|llama|mistral|qwen|deepseek|gemini|gemma|claude.?(?:\d|opus|sonnet))"
+)
 # Beside coders, these are a machine's answers or the right ones.
 NO_PERSON = re.compile(
-    r"(?i)gpt|llm|llama|claude|gemini|bert\b|model|pred|auto|machine|classif|dict|correct|expect"
+    MACHINE.pattern + r"|claude|bert\b|model|pred|auto|machine|classif|dict|correct|expect"
 )
 TIME = _ending("time|timestamp|zeitstempel|horodateur")
 _SITTING = (

@@ -23,7 +23,8 @@ def shaped(clues: Clues, found: Layout, answers: Sequence[str], all_count: bool)
     """Unless `all_count`, as when the user has named them, some of the `answers` may be none."""
     found, people = replace(found, answers=tuple(answers)), headings.people(answers, clues.known)
     if len(answers) < 2:
-        return replace(found, shape="wide" if people else "long")
+        machine = any(map(headings.MACHINE.search, answers)) and not clues.options.coder
+        return replace(found, shape="wide" if people or machine else "long")
     if both := crossed(clues, found, answers):
         return both
     cells = clues.cells(answers)

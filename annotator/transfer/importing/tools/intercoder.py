@@ -12,7 +12,7 @@ from annotator.transfer.importing.layouts.layout import Layout
 from annotator.transfer.importing.tools.tool_export import ToolExport
 
 _DESIGN = ("sampled", "inclusion_probability", "excluded")
-_OF_A_LABEL = ("_source", "_codings", "_agreement", "_rank", "_depth_", ": ")
+_OF_A_LABEL = ("_source", "_codings", "_agreement", "_rank", "_depth_", "_machine_", ": ")
 
 
 def convert(table: pd.DataFrame) -> ToolExport | None:
