@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import click
 import numpy as np
 from playwright.sync_api import Page, expect
 
@@ -65,7 +66,16 @@ def ranking_delay(page: Page, study: Study) -> float:
     return time.perf_counter() - start if status(study).labels != before else np.nan
 
 
-def main() -> None:
+def report(when: str, waits: np.ndarray) -> None:
+    middle, high = np.percentile(waits, [50, 95])
+    print(f"key to next text {when}: p50 {middle:.1f} ms, p95 {high:.1f} ms ({high * 0.06:.2f} frames)")
+
+
+@click.command()
+@click.option(
+    "--keys-only", is_flag=True, help="Stop after the first presses, and do not wait for the encoder."
+)
+def main(keys_only: bool) -> None:
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         folder = Path(name)
         os.environ["INTERCODER_CACHE"] = str(folder / "cache")
@@ -76,7 +86,9 @@ def main() -> None:
             print(f"upload to first item: {upload(page, file):.1f} s")
             study, start = Study.open(folder / "texts.db"), time.perf_counter()
             page.evaluate(STOPWATCH)
-            waits = {"while the encoder reads": press(page, PRESSES)}
+            report("while the encoder reads", press(page, PRESSES))
+            if keys_only:
+                return
             wait_until(lambda: status(study).read == 1)
             print(f"encoder done after: {time.perf_counter() - start:.0f} s", status(study).no_encoder)
             large_study.code(study, LABELS - PRESSES)
@@ -87,12 +99,7 @@ def main() -> None:
                 time.sleep(pause)
             print(f"key to new ranking: median {np.nanmedian(delays):.2f} s, worst {np.nanmax(delays):.2f} s")
             page.evaluate("waits.splice(0)")
-            waits["while the model trains"] = press(page, PRESSES)
-        for when, times in waits.items():
-            middle, high = np.percentile(times, [50, 95])
-            print(
-                f"key to next text {when}: p50 {middle:.1f} ms, p95 {high:.1f} ms ({high * 0.06:.2f} frames)"
-            )
+            report("while the model trains", press(page, PRESSES))
 
 
 if __name__ == "__main__":
