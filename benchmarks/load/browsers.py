@@ -45,7 +45,7 @@ def chromium() -> Iterator[Browser]:
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         port, program = free_port(), installed_chromium() or playwright.chromium.executable_path
-        flags = [*FLAGS, f"--remote-debugging-port={port}", f"--user-data-dir={profile}"]
+        flags = [*FLAGS, f"--remote-debugging-port={port}", f"--user-data-dir={profile}", "about:blank"]
         child = subprocess.Popen([program, *flags], stderr=subprocess.DEVNULL)
         try:
             wait_until(lambda: listens(port))
