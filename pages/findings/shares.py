@@ -1,5 +1,7 @@
 """Each category's share of the corpus and of its groups."""
 
+import functools
+
 import pandas as pd
 import streamlit as st
 
@@ -52,9 +54,9 @@ def show(study: Study) -> None:
     results.follow_classifier(study, variable.full)
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if frame.choice("category") not in variable.names:
+        if frame.choice("category") not in (names := shares.shown_categories(known)):
             frame.keep_choice("category", shares.usual_category(study, known))
-        category = widgets.kept_choice("Category", "category", variable.names)
+        category = widgets.kept_choice("Category", "category", names)
         applicable = bool(known.applicable) and st.toggle(
             f"Count only the items that {plain(variable.name)} applies to"
         )
@@ -81,7 +83,8 @@ def _answer(study: Study, known: VariableEvidence, category: str, applicable: bo
     # A few open items are the cards that coders still hold, and nothing to act on.
     routine = found.labels and not found.unreached and not known.no_model and found.open <= FEW_OPEN
     if cautions := wording.cautions(known):
-        (st.caption if routine else st.warning)(plain(" ".join(cautions)))
+        usual = " A few are always waiting while the queue keeps adding to the sample." * bool(routine)
+        (st.caption if routine else st.warning)(plain(" ".join(cautions) + usual))
     with st.container(horizontal=True, vertical_alignment="center"):
         drawing_more.first_sample(study, known)
         if (unasked := planning.never_asked(study, known)) and not study.snapshot.name:
@@ -116,7 +119,7 @@ def _table(rows: pd.DataFrame, first: str, name: str) -> None:
 
 def _corpus(study: Study, known: VariableEvidence, applicable: bool) -> None:
     rows, above = shares.shares(study, known, Grouping(), applicable), st.container()
-    rows = charts.selected(rows, _methods(rows, "corpus methods"))
+    rows = charts.selected(shares.without_unused_parents(rows, known), _methods(rows, "corpus methods"))
     with above:
         title = f"Share of {wording.population(known, applicable)}"
         widgets.chart(charts.dot_and_whisker(rows, known.variable, "category", title), "shares", rows)
@@ -127,11 +130,30 @@ def _corpus(study: Study, known: VariableEvidence, applicable: bool) -> None:
         with st.expander("Data for your own analyses"):
             st.markdown(
                 "This file has each item's chance of being sampled, its label if it is in the random sample, and "
-                "its prediction, beside your own columns. The Regression page uses them for you."
+                "its prediction, beside your own columns. For each category it has a column whose name starts with "
+                "`corrected`. Use that as the outcome of a linear regression with robust or clustered errors."
             )
-            widgets.download(
-                "Download CSV", "regression.csv", lambda: table_bytes(regression_table(study, known), "csv")
-            )
+            with st.container(horizontal=True):
+                for kind, label in {"csv": "CSV, for R", "dta": "Stata", "sav": "SPSS"}.items():
+                    widgets.download(
+                        label, f"regression.{kind}", functools.partial(_own_data, study, known, kind)
+                    )
+
+
+def _own_data(study: Study, known: VariableEvidence, kind: str) -> bytes:
+    return table_bytes(regression_table(study, known), kind)
+
+
+def _every_category(rows: pd.DataFrame) -> None:
+    first = charts.selected(rows, rows["method"].iloc[:1].tolist())
+    cut = f" The {charts.MOST_GROUPS} largest groups are shown." * (
+        rows["group"].nunique() > charts.MOST_GROUPS
+    )
+    st.caption(f"These are the {first['method'].iloc[0]} shares, with their 95% intervals.{cut}")
+    widgets.table(charts.crossed(charts.largest_groups(first)), "shares of every category")
+    widgets.download(
+        "All groups, as numbers (CSV)", "shares.csv", lambda: table_bytes(rows, "csv"), key="all shares"
+    )
 
 
 def _groups(study: Study, known: VariableEvidence, category: str, applicable: bool) -> None:
@@ -142,8 +164,9 @@ def _groups(study: Study, known: VariableEvidence, category: str, applicable: bo
         grouping = choose_grouping(study, "shares by")
     if grouping.column is None:
         return
-    rows, above = shares.shares(study, known, grouping, applicable), st.container()
-    rows = charts.selected(rows, _methods(rows, "group methods"), category)
+    every, above = shares.shares(study, known, grouping, applicable), st.container()
+    methods = _methods(every, "group methods")
+    rows = charts.selected(every, methods, category)
     with above:
         st.markdown(plain(wording.by_group(rows, grouping)))
         widgets.chart(charts.by_group(rows, known.variable, grouping.period), "shares by group", rows)
@@ -157,6 +180,8 @@ def _groups(study: Study, known: VariableEvidence, category: str, applicable: bo
                 st.caption(plain(f"There is no trend line yet. {error}"))
     with st.expander("The table behind the chart"):
         _table(rows, "group", "shares by group table")
+    with st.expander(plain(f"Every category by {grouping}")):
+        _every_category(charts.selected(shares.without_unused_parents(every, known), methods))
     if wording.rests_on(study, known):
         st.subheader("Is there a difference between two groups?")
         with st.container(horizontal=True):

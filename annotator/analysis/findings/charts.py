@@ -13,6 +13,7 @@ from annotator.charts.parts import GREY, ORANGE, WIDTH
 from annotator.core.codebook import Variable
 
 MOST_GROUPS, MOST_PERIODS = 60, 1500
+MOST_COLUMNS = 6  # groups, in a table that has a column for each
 MOST_TICKS, MOST_WRITTEN = 10, 18
 NUMBER_INK = "#767b85"  # readable on a light and on a dark page
 _TICKS = {
@@ -64,6 +65,13 @@ def written(rows: pd.DataFrame) -> list[str]:
         else f"{share:.1%}" + f"  ({100 * low:.1f} to {100 * high:.1f})" * bool(low < high)
         for share, low, high in rows[["share", "low", "high"]].itertuples(index=False)
     ]
+
+
+def crossed(rows: pd.DataFrame) -> pd.DataFrame:
+    """One method's rows of `shares` as a paper's table: a row a category and a column a group."""
+    table = rows.assign(cell=written(rows)).pivot(index="category", columns="group", values="cell")
+    table = table.loc[rows["category"].unique(), rows["group"].unique()].rename_axis(columns=None)
+    return table.rename_axis("category" + " " * ("category" in table)).reset_index()
 
 
 def numbers(base: alt.Chart) -> alt.Chart:

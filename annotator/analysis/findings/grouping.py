@@ -25,7 +25,9 @@ class Grouping:
     period: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.period} of {self.column}" if self.period else self.column or "the whole corpus"
+        if self.period and self.period != str(self.column).casefold():
+            return f"{self.period} of {self.column}"
+        return self.column or "the whole corpus"
 
 
 WHOLE = Grouping()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import WHOLE, Grouping, grouped
+from annotator.core.codebook import Variable
 from annotator.core.study import Study, cached_per_revision
 from learner.estimates import shares as estimators
 from learner.estimates.conditional import where_applicable
@@ -21,6 +22,7 @@ METHODS = {
     LABELS_ONLY: "The share in the random sample, without the classifier. It is unbiased but usually less precise.",
 }
 NO_SAMPLE = "no random sample"
+PARENT_ONLY = "without the narrower codes under it"
 
 
 @dataclass(frozen=True)
@@ -80,10 +82,34 @@ def shares(
             **{name: table.ravel() for name, table in vars(found).items()},
             **{name: counts[name].to_numpy()[group] for name in ("items", "labels", "open", "unreached")},
             "extra_codings": pd.array(worth, dtype="Int64"),
-            "note": _notes(known, counts, method)[group],
+            "note": _with_parents_noted(_notes(known, counts, method)[group], known, len(cut.names)),
         }
         tables.append(pd.DataFrame(columns))
     return _with_depth(known, pd.concat(tables, ignore_index=True))
+
+
+def _with_parents_noted(notes: np.ndarray, known: VariableEvidence, groups: int) -> np.ndarray:
+    parent = np.tile(np.isin(known.variable.names, parents(known.variable)), groups)
+    return (
+        np.where(parent, np.char.lstrip(np.char.add(notes, f"; {PARENT_ONLY}"), "; "), notes)
+        if parent.any()
+        else notes
+    )
+
+
+def parents(variable: Variable) -> list[str]:
+    """The codes that have narrower ones at this depth. Their own shares leave those out."""
+    return [category.name for category in variable.standing if variable.children(category)]
+
+
+def shown_categories(known: VariableEvidence) -> list[str]:
+    """All but the `parents` that no label stops at, whose share of 0 would be misread."""
+    used, above = known.evidence.labels.any(axis=0), set(parents(known.variable))
+    return [name for name, own in zip(known.variable.names, used, strict=True) if own or name not in above]
+
+
+def without_unused_parents(rows: pd.DataFrame, known: VariableEvidence) -> pd.DataFrame:
+    return rows[~rows["category"].isin(set(known.variable.names).difference(shown_categories(known)))]
 
 
 def _with_depth(known: VariableEvidence, rows: pd.DataFrame) -> pd.DataFrame:
@@ -93,10 +119,11 @@ def _with_depth(known: VariableEvidence, rows: pd.DataFrame) -> pd.DataFrame:
 def usual_category(study: Study, known: VariableEvidence) -> str:
     """The category of interest; of many categories with none named as such, the commonest."""
     variable = known.variable
-    if variable.of_interest or len(variable.names) <= 2:
+    shown = shown_categories(known)
+    if (variable.of_interest or len(variable.names) <= 2) and variable.category_of_interest.name in shown:
         return variable.category_of_interest.name
     rows = shares(study, known, WHOLE, False)[: len(variable.names)]
-    return variable.names[int(rows["share"].fillna(0).argmax())]
+    return str(rows.set_index("category").loc[shown, "share"].fillna(0).idxmax())
 
 
 def with_corpus(

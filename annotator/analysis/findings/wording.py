@@ -6,10 +6,12 @@ import pandas as pd
 
 from annotator.analysis.findings.evidence import VariableEvidence
 from annotator.analysis.findings.grouping import WHOLE, Grouping
-from annotator.analysis.findings.shares import CORRECTED, item_counts, shares
+from annotator.analysis.findings.shares import CORRECTED, COUNTED, PARENT_ONLY, item_counts, parents, shares
 from annotator.common.plurals import counted
 from annotator.core import labels, machines
+from annotator.core.codebook import Variable
 from annotator.core.study import Study
+from learner.estimates.shares import FEW_LABELS
 
 NO_SAMPLE = (
     "There is no random sample, so the shares of the corpus cannot be estimated. The coded items are not known "
@@ -37,7 +39,8 @@ def headline(study: Study, known: VariableEvidence, category: str, applicable: b
     """One category's corrected share of the corpus; empty if there is none."""
     row = shares(study, known, WHOLE, applicable).iloc[known.column(category)]
     of = population(known, True) if applicable else f"the {counted(len(known.items), 'item')}"
-    category = f"“{category}”" + f" on {known.variable.name}" * (not applicable)
+    alone = f", {PARENT_ONLY}" * (category in parents(known.variable))
+    category = f"“{category}”" + f" on {known.variable.name}" * (not applicable) + alone
     if pd.isna(row["share"]):
         return ""
     if row["low"] == row["high"]:
@@ -54,10 +57,22 @@ def by_group(rows: pd.DataFrame, grouping: Grouping) -> str:
     if len(rows) < 2:
         return ""
     least, most = (rows.loc[place] for place in (rows["share"].idxmin(), rows["share"].idxmax()))
-    return (
-        f"By {grouping}, the share of “{most['category']}” runs from {percent(least['share'])} in {least['group']} "
-        f"to {percent(most['share'])} in {most['group']}."
+    thin = int(
+        ((rows["labels"] < FEW_LABELS) & (rows["low"] < rows["high"]) & (rows["method"] != COUNTED)).sum()
     )
+    return (
+        f"By {grouping}, the share of “{most['category']}” is lowest in {least['group']} ({percent(least['share'])}) "
+        f"and highest in {most['group']} ({percent(most['share'])})."
+    ) + (
+        f" With under {FEW_LABELS} labels in {thin:,} of the {len(rows):,} groups, much of that may be chance."
+    ) * bool(thin)
+
+
+def level(variable: Variable) -> str:
+    """A variable's name, and for a tree the depth at which it is seen."""
+    if variable.full.depth == 1:
+        return variable.name
+    return f"{variable.name} ({'full codes' if variable.full is variable else f'depth {variable.depth}'})"
 
 
 def difference(row: pd.Series) -> str:
@@ -126,8 +141,8 @@ def cautions(known: VariableEvidence) -> list[str]:
     lacking, pool = found.open - early, "corpus" if found.sampled == found.items else "random sample"
     cases = {
         NO_SAMPLE: not found.sampled,
-        f"The {pool} has {counted(lacking, 'item')} without a label: not yet coded, skipped, unsure or "
-        "tied. The intervals allow for any label on them, and will narrow as they are settled.": lacking,
+        f"The {pool} has {counted(lacking, 'open item')}: waiting for a coder, skipped, unsure or tied. "
+        "The intervals allow for any label on open items, and will narrow as they are settled.": lacking,
         f"The sample has {counted(early, 'item')} that had been chosen for coding before. To keep the sample "
         "random, they count only once the coders have reached their place in it.": early,
         f"The sample could not reach {counted(found.unreached, 'item')}, as happens after a later import. The "

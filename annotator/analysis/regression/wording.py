@@ -7,6 +7,7 @@ from annotator.analysis.findings import wording as findings
 from annotator.analysis.regression.factors import Factor
 from annotator.analysis.regression.regress import CORRECTED, EFFECTS, LABELS_ONLY, NAIVE, Regression
 from annotator.common.plurals import counted
+from learner.regression.data import OUTCOME
 from learner.regression.few_clusters import FEW_CLUSTERS
 
 ENOUGH_CLUSTERS = 30
@@ -173,6 +174,11 @@ def cautions(regression: Regression) -> list[str]:
 def remarks(regression: Regression) -> list[str]:
     """How to read the terms."""
     notes = references(regression)
+    if OUTCOME in regression.frame.data.coded and regression.frame.factors[1].indicators:
+        notes.append(
+            "A difference can be a little off the one under Shares, since these predictions also use the "
+            "regression's columns. Both are valid; report one of them."
+        )
     for known in regression.frame.variables:
         if known.applicable:
             notes.append(f"Items that {known.variable.name} does not apply to are in none of its categories.")

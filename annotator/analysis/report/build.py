@@ -13,7 +13,7 @@ from annotator.analysis.regression.regress import Regression
 from annotator.analysis.report import design, language_models, methods, quality, results
 from annotator.analysis.report.blocks import Blocks, SectionHeading, Text
 from annotator.analysis.report.document import RenderedReport, render
-from annotator.analysis.report.references import cited_in
+from annotator.analysis.report.references import with_references
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core import codebook, items, labels
@@ -57,7 +57,8 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
     every = [source(variable) for variable in book.categorical]
     coded = {known.variable: known for known in every if item_counts(known).coded}
     variables = [each for each in book.asked if each in coded or len(labels.settled(study, each))]
-    scored = {variable: found for variable in coded if (found := scores.headline(study, variable))}
+    views = [source(view) for variable in coded for view in variable.depths]
+    scored = {each.variable: found for each in views if (found := scores.headline(study, each.variable))}
     progress(0, "Measuring agreement and estimating shares")
     regressions = results.saved_regressions(study, source)
     if study.load(About).made_up:
@@ -65,14 +66,15 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
             "This is a sample: its texts are made up and model-labelled, and its coders simulated.", "caution"
         )
     if variables:
-        paragraphs = [methods.paragraph(study, each, coded.get(each), scored.get(each)) for each in variables]
+        paragraphs = [methods.paragraph(study, each, coded.get(each), scored) for each in variables]
         paragraphs += [methods.regression(each) for each in regressions if isinstance(each, Regression)]
         paragraphs += [language_models.paragraph(study, list(coded.values())), methods.topics(study)]
+        paragraphs, cited = with_references(paragraphs)
         yield SectionHeading("Methods paragraph")
         yield from (Text(paragraph, "quoted") for paragraph in paragraphs if paragraph)
         if missing := next(filter(None, (_no_encoder(study, known) for known in coded.values())), ""):
             yield Text(missing, "caution")
-        if cited := cited_in(paragraphs):
+        if cited:
             yield SectionHeading("References", 3)
             yield from (Text(reference, "reference") for reference in cited)
     yield from design.codebook_section(study)
@@ -80,9 +82,9 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
     yield from design.coders_section(study, variables, options.names)
     if variables:
         yield from quality.agreement_section(study, variables)
+        yield from quality.machines_section(study, variables, options.grouping)
     if coded:
-        yield from quality.model_section(study, list(coded.values()), scored)
-        views = [source(view) for variable in coded for view in variable.depths]
+        yield from quality.model_section(study, views, scored)
         yield from results.shares_section(study, views, options.grouping)
     yield from results.regressions_section(regressions)
     if options.law_column and coded:

@@ -69,10 +69,12 @@ def sample_sentence(study: Study) -> str:
             f"A random sample of {counted(size, 'item')}{strata_named} had inclusion probabilities from "
             f"{chances.min():.3g} to {chances.max():.3g}"
         )
-    if any(AIMED in column for column in columns):
-        sentence += ", with higher chances where the predictions were unsure (Zrnic and Candès 2024a)"
     declared = any(each.declared for each in strata)
     return sentence + ", counting items that we had drawn at random outside Intercoder" * declared + "."
+
+
+def was_aimed(study: Study) -> bool:
+    return any(AIMED in (each.stratified_by or "") for each in stored_sample.strata(study.db))
 
 
 def sampling_section(study: Study, variables_known: list[VariableEvidence]) -> Blocks:
@@ -137,7 +139,8 @@ def coders_section(study: Study, variables: list[Variable], named: bool) -> Bloc
         ]
         yield Table(
             f"Coders of {variable.name}. Seconds is the median time for an item, and agreement is how often the "
-            "coder's answer matched another person's.",
+            "coder's answer matched another person's. These figures describe all of a coder's work, and are not "
+            "the agreement to report.",
             without_empty(shown, "seconds", "test_accuracy", "set_aside").rename(
                 columns={"passed": "skipped or unsure"}
             ),
@@ -154,14 +157,17 @@ def label_rule(study: Study) -> str:
 def software_section(study: Study) -> Blocks:
     yield SectionHeading("Versions and seed")
     yield Text(f"The seed is {study.seed}. The same study file and versions give the same numbers.")
-    settings = asdict(study.load(ClassifierSettings)) | asdict(study.load(CodingPlan))
     rows = [
-        (name.replace("_", " "), str(value))
-        for name, value in settings.items()
-        if value not in (None, "", {})
+        (part, name.replace("_", " "), ", ".join(value) if isinstance(value, list) else str(value))
+        for part, settings in (
+            ("classifier", study.load(ClassifierSettings)),
+            ("queue", study.load(CodingPlan)),
+        )
+        for name, value in asdict(settings).items()
+        if value not in (None, "", {}, [])
     ]
     yield Table(
         "Settings of the classifier and the queue, as they now stand.",
-        pd.DataFrame(rows, columns=["setting", "set to"]),
+        pd.DataFrame(rows, columns=["of the", "setting", "set to"]),
     )
     yield Table("Software.", pd.DataFrame(versions().items(), columns=["package", "version"]))

@@ -1,6 +1,7 @@
 """The methods paragraph: what was done in this study, and nothing that was not."""
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -12,7 +13,7 @@ from annotator.analysis.findings.shares import item_counts
 from annotator.analysis.findings.topics import TopicChoice, is_as_seen
 from annotator.analysis.findings.wording import listed
 from annotator.analysis.regression.regress import Regression
-from annotator.analysis.report.design import label_rule, sample_sentence
+from annotator.analysis.report.design import label_rule, sample_sentence, was_aimed
 from annotator.common.plurals import counted
 from annotator.common.versions import versions
 from annotator.core import codebook, codings, items, labels
@@ -30,9 +31,9 @@ NOT_SAMPLED = "not known to be a random sample"
 
 
 def paragraph(
-    study: Study, variable: Variable, known: VariableEvidence | None, scored: Evaluation | None
+    study: Study, variable: Variable, known: VariableEvidence | None, scored: Mapping[Variable, Evaluation]
 ) -> str:
-    """`known` is None for a number or a text, which has no shares."""
+    """`known` is None for a number or a text, which has no shares. `scored` has each depth of a tree."""
     people = [
         _coding(study, variable),
         _pilots(study, variable),
@@ -51,7 +52,8 @@ def paragraph(
 def _sample(study: Study, known: VariableEvidence | None) -> str:
     aside = len(known.sample.set_aside) if known else 0
     later = f" Of these, {aside:,} had been coded before this variable was added, and were left out of its sample."
-    return sample_sentence(study) + later * bool(aside)
+    aimed = " The chances were higher where the predictions were unsure (Zrnic and Candès 2024a)."
+    return sample_sentence(study) + aimed * was_aimed(study) + later * bool(aside)
 
 
 def _coding(study: Study, variable: Variable) -> str:
@@ -68,9 +70,10 @@ def _coding(study: Study, variable: Variable) -> str:
             f"In all, {people} gave {counted(len(rows), 'coding')} of {counted(rows['item'].nunique(), 'text')}."
         )
     if len(rows) and (rows["blind"] & (rows["draw"] != "imported")).all():
-        sentences.append(
-            "Coders saw neither each other's answers, nor any prediction, nor why a text was drawn."
-        )
+        others = "each other's answers, nor " * (experts + crowd > 1)
+        sentences.append(f"Coders saw neither {others}any prediction, nor why a text was drawn.")
+    if (rows["draw"] != "imported").any() and (shown := items.shown_columns(study)):
+        sentences.append(f"Beside each text, coders could see {listed([f'“{name}”' for name in shown])}.")
     if active := rows.loc[rows["draw"] == "active", "item"].nunique():
         sentences.append(f"Active learning (Settles 2009) chose {active:,} of the texts.")
     if (found["codings"] > 1).any():
@@ -130,6 +133,7 @@ def _agreement(study: Study, variable: Variable) -> str:
     for view in variable.depths[1:]:
         if not (rolled := reliability.alpha(study, view).iloc[0])["reason"]:
             apart += f"; at depth {view.depth} of the tree it was {rolled['value']:.3f}"
+            apart += f" ({rolled['low']:.3f} to {rolled['high']:.3f})"
     where = "of the random sample" if row["draw"] == "random" else NOT_SAMPLED
     return (
         f"Krippendorff's alpha ({row['level']}; Krippendorff 2004) among all coders was {row['value']:.3f} "
@@ -138,9 +142,14 @@ def _agreement(study: Study, variable: Variable) -> str:
     )
 
 
-def _model(study: Study, known: VariableEvidence, scored: Evaluation | None) -> str:
-    if scored is None:
+def _model(study: Study, known: VariableEvidence, by_depth: Mapping[Variable, Evaluation]) -> str:
+    if (scored := by_depth.get(known.variable)) is None:
         return ""
+    broader = "".join(
+        f" At depth {view.depth} of the tree its accuracy was {by_depth[view].overall('accuracy')['value']:.3f}."
+        for view in known.variable.depths[1:]
+        if view in by_depth
+    )
     right, f1, rate = (scored.overall(name) for name in ("accuracy", "macro_f1", "no_information_rate"))
     where = "of the random sample" if scored.basis.random else NOT_SAMPLED
     machines = f", with the answers of {listed(known.machines)} as further evidence" * bool(known.machines)
@@ -150,7 +159,7 @@ def _model(study: Study, known: VariableEvidence, scored: Evaluation | None) -> 
         f"(Zrnic and Candès 2024b), so that no text was scored by a model that had seen its label. "
         f"On {counted(len(scored.basis.items), 'text')} "
         f"{where} its accuracy was {right['value']:.3f} ({right['low']:.3f} to {right['high']:.3f}; no-information "
-        f"rate {rate['value']:.3f}){macro}."
+        f"rate {rate['value']:.3f}){macro}.{broader}"
     )
 
 
@@ -185,9 +194,7 @@ def _shares(known: VariableEvidence) -> str:
     )
     left_out = f" The answers of {listed(known.machines_left_out)} served only to train the classifier."
     lacking = int((known.evidence.sampled & ~known.evidence.labelled).sum()) + found.unreached
-    widened = (
-        f", widened to allow for any label on {counted(lacking, 'sampled or unreached text')} without one"
-    )
+    widened = f", and allow for any label on {counted(lacking, 'text')} that the sample left undecided"
     census = "People had read every text, so the whole corpus served as the sample. "
     return (
         census * (found.sampled == found.items)
@@ -202,6 +209,7 @@ def _shares(known: VariableEvidence) -> str:
 def regression(found: Regression) -> str:
     frame = found.frame
     start = f"We estimated a {frame.specification}, on {counted(len(frame.items), 'text')}"
+    start += "".join(f", leaving out {count:,} that {reason}" for reason, count in frame.left_out.items())
     few = (
         " With so few clusters, we used the CR2 variance and Satterthwaite's degrees of freedom (Bell and McCaffrey "
         "2002)."
@@ -221,7 +229,7 @@ def regression(found: Regression) -> str:
         few: True,
     }
     return (
-        f"{start}. Since {len(frame.data.answered):,} randomly sampled texts had labels that could be used, we applied "
+        f"{start}. Of these, {len(frame.data.answered):,} were randomly sampled and had people's labels. We applied "
         "design-based supervised learning (Egami et al. 2024), which corrects the estimating equations for prediction "
         f"errors, with sandwich standard errors. The predictions were cross-fitted and drew on {sources}."
     ) + "".join(sentence for sentence, holds in further.items() if holds)

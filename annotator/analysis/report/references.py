@@ -1,6 +1,6 @@
 """The works that the methods paragraph cites."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 REFERENCES = {
     "Agresti and Coull 1998": "Agresti, A., and B. A. Coull. 1998. Approximate is better than “exact” for interval "
@@ -33,6 +33,13 @@ REFERENCES = {
 }
 
 
-def cited_in(paragraphs: Iterable[str]) -> list[str]:
+def with_references(paragraphs: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The paragraphs, and the references that they cite. A year keeps its letter only if its twin is cited too."""
     text = " ".join(paragraphs)
-    return [reference for citation, reference in REFERENCES.items() if citation in text]
+    cited = [citation for citation in REFERENCES if citation in text]
+    paragraphs, references = list(paragraphs), [REFERENCES[citation] for citation in cited]
+    for place, citation in enumerate(cited):
+        if citation[-1].isalpha() and sum(each[:-1] == citation[:-1] for each in cited) == 1:
+            paragraphs = [each.replace(citation, citation[:-1]) for each in paragraphs]
+            references[place] = references[place].replace(citation[-5:], citation[-5:-1])
+    return paragraphs, references

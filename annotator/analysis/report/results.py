@@ -28,7 +28,7 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress
 from annotator.core.study import Study
 
-MOST_CATEGORY_FIGURES = 20
+MOST_CATEGORY_FIGURES = 6
 FIGURES = ["share", "low", "high", "items", "labels", "note"]
 
 
@@ -44,23 +44,36 @@ def shares_section(study: Study, variables_known: list[VariableEvidence], groupi
             yield from (Text(caution, "caution") for caution in wording.cautions(known))
         else:
             yield SectionHeading(f"{variable.name} at depth {variable.depth}", 3)
-        chart = charts.dot_and_whisker(rows, variable, "category", "Share of the corpus")
-        caption = f"Shares of {variable.name} in the corpus. {wording.whiskers(rows)}"
-        yield Figure(f"{caption} {charts.categories_left_out(rows)}".strip(), chart)
-        shown = without_empty(rows[["category", "method", *FIGURES]], "note")
-        yield Table(f"Shares of {variable.name} in the corpus, with 95% intervals.", shown, rows)
+        name, used = wording.level(variable), shares.without_unused_parents(rows, known)
+        chart = charts.dot_and_whisker(used, variable, "category", "Share of the corpus")
+        caption = f"Shares of {name} in the corpus. {wording.whiskers(used)}"
+        yield Figure(f"{caption} {charts.categories_left_out(used)}".strip(), chart)
+        if len(variable.names) > charts.MOST_GROUPS and sampled:
+            used = charts.selected(used, [CORRECTED])
+        shown = without_empty(used[["category", "method", *FIGURES]], "note")
+        yield Table(f"Shares of {name} in the corpus, with 95% intervals.", shown, rows)
         if grouping.column and sampled and variable.depth == 1:
             yield from _by_group(study, known, grouping)
 
 
 def _by_group(study: Study, known: VariableEvidence, grouping: Grouping) -> Blocks:
-    rows = shares.shares(study, known, grouping)
-    for category in known.variable.names[:MOST_CATEGORY_FIGURES]:
+    """A figure for each of the commonest categories, and a table of them all."""
+    rows, corpus = (
+        shares.shares(study, known, grouping),
+        charts.selected(shares.shares(study, known), [CORRECTED]),
+    )
+    commonest = corpus.sort_values("share", ascending=False, kind="stable")[
+        :MOST_CATEGORY_FIGURES
+    ].sort_index()
+    for category in commonest["category"]:
         own = charts.selected(rows, [CORRECTED], category)
         caption = f"Corrected share of {category} by {grouping}. {charts.left_out(own, grouping.period)}"
         yield Figure(caption.strip(), charts.by_group(own, known.variable, grouping.period))
-    shown = without_empty(charts.selected(rows, [CORRECTED])[["group", "category", *FIGURES]], "note")
-    yield Table(f"Corrected shares by {grouping} of {known.variable.name}, with 95% intervals.", shown, rows)
+    own = charts.selected(rows, [CORRECTED])
+    few = own["group"].nunique() <= charts.MOST_COLUMNS
+    shown = charts.crossed(own) if few else without_empty(own[["group", "category", *FIGURES]], "note")
+    caption = f"Corrected shares by {grouping} of {wording.level(known.variable)}, with 95% intervals."
+    yield Table(caption, shown, rows, figures=tuple(shown.columns[1:]) * few)
 
 
 def saved_regressions(study: Study, source: Source) -> list[Regression | str]:

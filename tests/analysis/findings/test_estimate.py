@@ -295,6 +295,10 @@ def test_a_tree_has_shares_and_regressions_at_each_depth(statutes, estimate, cli
     imported(made.study, [(id, "Ann", "expert", each) for id, each in zip(rows["id"], code, strict=True)])
     found = estimate(made).query("method == 'corrected'")
     assert found["depth"].tolist() == [2, 2, 2, 2, 1, 1]
+    assert found["note"].fillna("").str.contains("without the narrower").tolist() == [True] + [False] * 5
+    cli("report", made.path, "--by", "law", "-o", report := made.path.with_suffix(".html"))
+    html = report.read_text("utf-8")
+    assert html.count("<td>may</td><td>corrected</td>") == 1 and "At depth 1 of the tree its accuracy" in html
     full, top = (part.set_index("category")["share"] for _, part in found.groupby("depth", sort=False))
     assert top["may"] == pytest.approx(full[["may", "permit", "waive"]].sum(), abs=0.01)
     assert top["may"] == pytest.approx(truth(made)[1], abs=0.03)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from annotator.analysis.findings.topic_tables import TopicNames
 from annotator.core import sample
 from tests.support.harness import open_page
-from tests.support.steps import caught_up, choose, click, tab, tick
+from tests.support.steps import caught_up, choose, click, downloaded, tab, tick
 
 
 def test_from_codings_to_the_report(statutes, server, visitor):
@@ -37,6 +37,8 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     expect(page.get_by_text(re.compile(r"About 6[45]\.\d% of the 360 items are “must”"))).to_be_visible()
     tab(page, "By group")
     expect(page.get_by_text(re.compile(r"points higher in \*\*law\*\* <b>0</b> than"))).to_be_visible()
+    tick(page, "Every category by law")
+    assert len(downloaded(page, "All groups, as numbers (CSV)").read_text("utf-8").splitlines()) == 1 + 2 * 6
     choose(page, "Group by", "date")
     expect(page.get_by_text(re.compile(r"the share falls by \d+\.\d+ points a year"))).to_be_visible()
     tab(page, "How many more items?")

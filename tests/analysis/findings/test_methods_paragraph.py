@@ -3,7 +3,7 @@ import re
 import intercoder
 from annotator.analysis.findings.evidence import latest_evidence
 from annotator.analysis.report import language_models, methods
-from annotator.analysis.report.references import REFERENCES, cited_in
+from annotator.analysis.report.references import REFERENCES
 from annotator.core import codebook, coders, items, plan, sample
 from annotator.core.codebook import Codebook
 from tests.support.acting import answer, dealt, imported, post
@@ -34,7 +34,7 @@ def test_pilots_and_revisions_are_reported(study):
     codebook.save(study, Codebook("Irony is mixed.", codebook.current(study).variables))
     code(study, "Ann", 5)
     variable = codebook.variable(study)
-    said = methods.paragraph(study, variable, latest_evidence(study, variable), None)
+    said = methods.paragraph(study, variable, latest_evidence(study, variable), {})
     assert re.search(r"2 pilots of 8 and 6 texts, in which Krippendorff's alpha was 0\.\d\d and 1\.00", said)
     assert "revised after 1 of the pilots" in said and "1 revision during the main coding" in said
 
@@ -57,13 +57,15 @@ def test_a_language_model_is_reported_with_its_prompt_and_every_citation_has_a_r
     for words in (
         "small, which reported itself as stand-in-2027",
         "The answers of gpt served as evidence",
+        "<td>gpt</td><td>good</td><td>recall</td>",
         "A prompt quoted 1 text of the random sample",
     ):
         assert words in html
     assert example in html.partition(">Prompts</h2>")[2]
     cited = set(re.findall(r"[(;] ?([A-Z][^();\d]+ \d{4}[ab]?)\)", html.partition(">References<")[0]))
-    assert "Feuerriegel et al. 2026" in cited and cited <= set(REFERENCES)
-    assert html.count('class="reference"') == len(cited_in(cited)) == len(cited)
+    assert "Feuerriegel et al. 2026" in cited and html.count('class="reference"') == len(cited)
+    assert all(any(known.startswith(each) for known in REFERENCES) for each in cited)
+    assert any(each.endswith("2024a") for each in cited) == any(each.endswith("2024b") for each in cited)
 
 
 def test_without_a_machine_nothing_is_said_of_one(study):
