@@ -29,8 +29,9 @@ def test_the_report_is_whole_and_has_the_commands_numbers(sample, cli, tmp_path)
     packed = zipfile.ZipFile(tmp_path / "report.zip")
     html = packed.read("report.html").decode()
     assert headings(html) == [
-        *("Methods paragraph", "Codebook", "Sampling design", "Coders", "Agreement", "Classifier"),
-        *("Shares", "Documents", "Topics", "Versions and seed"),
+        *("Methods paragraph", "Codebook", "Sampling design", "Coders", "Agreement"),
+        *("Language models against the experts", "Classifier", "Shares", "Documents", "Topics"),
+        "Versions and seed",
     ]
     page = lxml.html.fromstring(html)
     assert all(address.startswith(("data:", "#")) for address in page.xpath("//@src | //@href"))
