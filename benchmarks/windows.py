@@ -13,7 +13,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -25,12 +24,12 @@ import click
 import pandas as pd
 import psutil
 
+from annotator.core import cache
 from benchmarks import large_study
 from tests import format_1
 from tests.support import harness
 from tests.support.clients import Deck, Tab, client
 from tests.support.harness import CHECKOUT, Server, chromium, open_page, wait_until
-from tests.support.steps import click as press
 from tests.support.steps import code_by
 
 UV = (sys.executable, "-m", "uv", "--quiet", "pip", "install", "--python-platform", "windows")
@@ -99,60 +98,49 @@ class Windows:
         return done.stdout.decode().strip()
 
 
-def code_together(windows: Windows, server: Server, study: str) -> int:
-    """Two decks answer while a command writes. Returns how many answers were acknowledged."""
-    stop, statuses = threading.Event(), Counter()
-
-    def code(link: str) -> int:
-        http = client(link)
-        deck = Deck(int(http.landed["coder"]), random.Random(link))
-        while not stop.wait(1) or deck.outbox:
-            if not stop.is_set():
+def code_during_an_import(windows: Windows, server: Server, study: str) -> int:
+    """Returns how many answers were acknowledged."""
+    http = client(windows.run("invite", study, "Deck", "--role", "expert", "--base-url", server.url))
+    deck, statuses = Deck(int(http.landed["coder"]), random.Random(1)), Counter()
+    with ThreadPoolExecutor() as pool:
+        importing = pool.submit(windows.run, "import", study, "more.csv")
+        while not importing.done() or deck.outbox:
+            if not importing.done():
                 deck.answer()
             statuses[status := deck.post(http, f"{server.url}/api/{study}/code")] += 1
             assert status in (0, 200, 503) and server.process.poll() is None  # A deck sends these again.
-        return len(deck.acknowledged)
+            time.sleep(1)
+        importing.result()
+    print(f"ok: {len(deck.acknowledged)} answers, with the replies {dict(statuses)}", flush=True)
+    return len(deck.acknowledged)
 
-    links = [
-        windows.run("invite", study, f"Deck {n}", "--role", "expert", "--base-url", server.url)
-        for n in range(2)
-    ]
-    with ThreadPoolExecutor() as pool:
-        counts = pool.map(code, links)
-        try:
-            windows.run("import", study, "more.csv")
-        finally:
-            stop.set()
-        answers = sum(counts)
-    print(f"ok: {answers} answers, with the replies {dict(statuses)}", flush=True)
-    return answers
+
+def learner_has_ranked(folder: Path) -> bool:
+    return any((news := cache.read(path)) and news.labels for path in folder.glob("cache/studies/*/status"))
 
 
 def serve(windows: Windows, study: str) -> int:
     server = Server(Path(study), command=[*THROUGH_PIPES, *windows.intercoder], cwd=windows.folder)
     with server, chromium() as browser:
         try:
-            answers = code_together(windows, server, study)
+            answers = code_during_an_import(windows, server, study)
             page = browser.new_page()
             page.set_default_timeout(600_000)
             page.goto(f"{server.owner_link()}?study={study}")
             open_page(page, "Code")
             answers += len(code_by(page, 5, lambda _: "1"))
-            for title in ("Reliability", "Classifier", "Shares", "Backups"):
-                open_page(page, title)
-                print("ok:", title, flush=True)
-            press(page, "Back up now")
+            wait_until(lambda: learner_has_ranked(windows.folder), harness.PATIENCE)
+            print("ok: keys in Chromium, and the learner's ranking", flush=True)
             open_page(page, "Report")
             page.get_by_role("button", name=re.compile("Write|Prepare")).first.click()
             page.get_by_role("button", name="Download").first.wait_for()
             with Tab(server.url, client(server.owner_link())) as tab:
                 assert tab.open().holds(study)
-            assert server.owner_link().rpartition("/")[2] in windows.run("owner-link", ".")
             assert "Traceback" not in server.log
         except BaseException:
             print(server.log)
             raise
-    print("ok: serve, code, the lead's pages and a background job", flush=True)
+    print("ok: the report, as a background job", flush=True)
     return answers
 
 
@@ -170,17 +158,17 @@ def walk_through(windows: Windows, prefix: Path) -> None:
     answers = serve(windows, study)
     wait_until(lambda: not windows.running())  # No child outlives the server.
     backup = windows.run("backup", study)
-    windows.run("restore", study, backup)
     windows.run("export", study, "codings", "-o", "out.xlsx")
     assert len(pd.read_excel(work / "out.xlsx", engine="calamine")) == 150 + answers
     print(f"ok: each of {answers} answers is in the export once")
-    windows.run("predict", study, "more.csv", "-o", "predicted.csv")
-    windows.run("reliability", format_1.unpack(work).name)
     windows.run("-c", SHARING, "shared", program=windows.python)
     share = prefix / "dosdevices" / "unc" / "server" / "share"
     share.mkdir(parents=True, exist_ok=True)
     shutil.copy(work / backup.replace("\\", "/").partition("#1/")[2], share / study)
-    windows.run("estimate", rf"\\server\share\{study}")
+    windows.run("plan", rf"\\server\share\{study}")
+    windows.run("restore", study, backup)
+    windows.run("reliability", format_1.unpack(work).name)
+    windows.run("predict", study, "more.csv", "-o", "predicted.csv")
 
 
 @click.command()

@@ -44,9 +44,12 @@ def spawn(
 
 def pipes() -> tuple[BinaryIO, BinaryIO]:
     """A child's input and output. Whatever a library prints from here on goes to the log instead."""
-    output = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    return sys.stdin.buffer, output
+    # On Windows, loading a library looks at standard input, and hangs while another thread is reading it.
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return requests, replies
 
 
 def stop(child: Child) -> None:
