@@ -48,10 +48,10 @@ def choose_jobs(
     chosen = {name: proposed.get(name, KEEP) for name in table.columns}
     # In a wide table, the columns that have a job are the ones to show.
     shown = set(sorted(table.columns, key=lambda name: chosen[name] == KEEP)[:MOST_COLUMNS])
-    with st.container(horizontal=True, gap="small"):
+    with st.container(horizontal=True, gap="small", wrap=False):
         for name in (name for name in table.columns if name in shown):
             cells = [" ".join(cell[:200].split()) or "–" for cell in table[name].head(SHOWN_ROWS)]
-            width = 300 if max(map(len, [name, *cells])) > 20 else 160
+            width = 260 if max(map(len, [name, *cells])) > 20 else 180
             with st.container(border=True, width=width, gap="xsmall"):
                 label = f"**{plain(_shortened(name, 60))}**"
                 chosen[name] = st.selectbox(label, jobs, jobs.index(chosen[name]), key=f"job {key} {name}")

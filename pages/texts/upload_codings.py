@@ -155,7 +155,7 @@ def _roles(plan: ImportPlan, options: CodingOptions, known: StudyNames, key: str
         return options
     usual = mode(likely.values())
     names = plain(listed([name for name, role in likely.items() if role == usual], 3))
-    label = f"Who gave the answers of {names}?"
+    label = f"Who gave these answers ({names})?"
     role = st.radio(label, WHO, list(WHO).index(usual), WHO.__getitem__, horizontal=True, key=f"who {key}")
     return replace(options, role=role, role_of={name: own for name, own in likely.items() if own != usual})
 
