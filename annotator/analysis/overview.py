@@ -16,6 +16,7 @@ from db import sample_progress
 FIRST_LABELS = 60
 DOUBLE_CODED = 30
 SAMPLE_LABELS = 100
+FEW_LEFT = 200
 DEALT_AHEAD = 10  # No more sampled items than this wait merely because a coder's deck holds them.
 
 
@@ -105,6 +106,15 @@ def _to_design(advice: str) -> Step:
     return Step(advice, "team", "Choose who codes what", "Who codes what")
 
 
+def _why_more(now: Standing) -> str:
+    if (left := now.items - now.answered) <= FEW_LEFT:
+        return f"Keep coding. With {counted(left, 'more item')} you will have coded them all, and need no estimates."
+    return (
+        "Keep coding. Findings rest on the items that were drawn at random, and that sample grows as you code. "
+        f"It has {counted(now.sample_labelled, 'label')} now; aim for at least {SAMPLE_LABELS}."
+    )
+
+
 def next_step(study: Study, variable: Variable | None = None) -> Step:
     """What to do next for this variable, or for the first one."""
     if not items.count(study):
@@ -141,10 +151,7 @@ def next_step(study: Study, variable: Variable | None = None) -> Step:
     if not now.sampled:
         return _to_design("Figures about the whole corpus need a random sample.")
     if not now.sample_is_enough and sample_left:
-        labelled = counted(now.sample_labelled, "label")
-        return coding(
-            f"Keep coding. Findings rest on the random sample, which has {labelled} of the {SAMPLE_LABELS} to aim for."
-        )
+        return coding(_why_more(now))
     return Step("Enough is coded for first findings. See how precise they are.", "shares", "See the findings")
 
 

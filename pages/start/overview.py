@@ -14,7 +14,7 @@ from annotator.model.evaluation import scores
 from annotator.model.training import predictions
 from annotator.model.training.status import status
 from annotator.rollcall.store import outcome_variable
-from pages.common import frame, widgets
+from pages.common import frame, results, widgets
 from pages.common.frame import lead_page
 from pages.common.widgets import plain
 from pages.texts import upload
@@ -76,6 +76,7 @@ def _model(study: Study, variable: Variable, labelled: int) -> None:
         value = scored.overall(statistic)["value"]
         column.metric(title, "–" if pd.isna(value) else f"{value:.2f}")
     st.write(plain(scored.verdict))
+    results.follow_classifier(study, variable)
     st.caption(plain(f"Macro-F1 runs from 0 to 1 and weighs rare categories equally. {scored.caveat}"))
     frame.link("model", "More on the classifier")
 
