@@ -6,6 +6,7 @@ import streamlit as st
 
 from annotator.core import codebook
 from annotator.core.study import About, Study
+from annotator.server import manual
 from annotator.server.listing import listing, lost
 from annotator.server.workspace import served
 from annotator.transfer.backups import restoring
@@ -23,7 +24,7 @@ def show() -> None:
         return
     workspace = served()
     st.title("Intercoder")
-    st.write("Code texts with colleagues or a crowd, while a model learns which ones are worth your time.")
+    st.write("Code texts with colleagues, a crowd or an LLM, and get findings that you can publish.")
     if st.session_state.pop(REMOVED, None):
         st.success("The study is removed. You can bring it back under “Removed and damaged studies”.")
     if studies := listing(workspace):
@@ -46,7 +47,8 @@ def show() -> None:
     _from_file()
 
     st.subheader("Start a study")
-    st.write("Upload the texts that you want to code.")
+    tutorial = manual.address(frame.base_url(), "tutorial")
+    st.markdown(f"Upload the texts that you want to code. The [tutorial]({tutorial}) shows the whole way.")
     with frame.errors():
         from pages.texts.upload import new_study
 
