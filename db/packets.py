@@ -25,6 +25,18 @@ def recall(db: Database, packet: int) -> None:
     db.conn.execute("UPDATE packets SET recalled = 1 WHERE id = ?", [packet])
 
 
+def version_seen(db: Database, packet: int) -> int | None:
+    """The newest codebook in its coder's earlier packets and earlier answers."""
+    sql = """WITH own AS (SELECT * FROM packets WHERE id = ?)
+             SELECT max(version) FROM (
+                 SELECT packets.version FROM packets, own
+                 WHERE packets.coder_id = own.coder_id AND packets.id < own.id AND NOT packets.recalled
+                 UNION ALL
+                 SELECT codings.version FROM codings, own
+                 WHERE codings.coder_id = own.coder_id AND codings.created < own.created AND draw != 'imported')"""
+    return scalar(db, sql, [packet])
+
+
 def answered(db: Database, packet: int) -> int:
     """How many of its items its coder has answered."""
     sql = """SELECT count(*) FROM packets, json_each(places) AS place, assignments

@@ -44,11 +44,11 @@ class CoderMethods(StudyBase):
     ) -> str:
         """Say who codes what, after changing it if any option is given.
 
-        `design` is "fewest-labels", "same-sample", "experts-and-crowd", "everything" or "custom". The other
-        options adjust it: the size of the random `sample`; how many `coders` of either kind, `experts` or
-        `crowd` coders get each of its items; the share that goes to a second coder (`overlap`); the share of
-        random items among all (`random_share`); how many get each item that the classifier picks
-        (`chosen_experts`, `chosen_crowd`); and the most items for one coder (`limit`, 0 for no limit).
+        `design` is "fewest-labels", "one-sample", "same-sample", "experts-and-crowd", "everything" or "custom". The
+        other options adjust it: the size of the random `sample`; how many `coders` of either kind, `experts` or
+        `crowd` coders get each of its items; the share that goes to a second coder (`overlap`); the share of random
+        items among all (`random_share`); how many get each item that the classifier picks (`chosen_experts`,
+        `chosen_crowd`); and the most items for one coder (`limit`, 0 for no limit).
         """
         options = locals()
         from annotator.coding.queue import designs, plan_setup

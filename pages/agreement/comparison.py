@@ -16,7 +16,7 @@ from pages.common.text import plain
 
 SHARES = ("value", "low", "high", "accuracy", "gap", "gap_low", "gap_high")
 ALLOWANCES = {
-    None: "The usual one",
+    None: "The usual allowance",
     0.2: "0.20, against experts",
     0.15: "0.15, against trained assistants",
     0.1: "0.10, against crowd workers",
@@ -33,14 +33,14 @@ def show(study: Study) -> None:
     with st.container(horizontal=True):
         draw = parts.choose_draw(study, variable, comparison.default_draw(study, variable))
         within, epsilon = with_machines(study, variable, draw), None
-        if within.names(MODEL):
+        if any(len(test.people) for test in machine_tests.machine_tests(study, variable, draw)):
             epsilon = st.selectbox(
-                "Allowance for an LLM",
+                "How much worse an LLM may be",
                 list(ALLOWANCES),
                 format_func=ALLOWANCES.__getitem__,
                 placeholder=ALLOWANCES[None],
-                help="How much worse than a person an LLM may be, because it is cheaper. The test calls this epsilon. "
-                "Decide on it before you look at the result.",
+                help="The test allows an LLM to be a little worse than a person, because it is cheaper. "
+                "This allowance is its epsilon. Decide on it before you look at the result.",
                 width=260,
             )
     tests, obstacle = machine_tests.machine_tests(study, variable, draw, epsilon), comparison.obstacle(within)
@@ -54,7 +54,7 @@ def show(study: Study) -> None:
             parts.answer(answer)
         parts.offer_merges(study, within, within.roles.index.tolist())
     st.caption(plain(f"{within.note} {conclusion.caveats(study, variable, draw)}"))
-    sections = {"LLMs": lambda: _machines(tests)} if tests else {}
+    sections = {"LLMs": lambda: _machines(study, within, tests)} if tests else {}
     if not obstacle:
         sections["Against the experts"] = lambda: _against_experts(study, within)
         sections["By category"] = lambda: _by_category(study, within)
@@ -67,10 +67,16 @@ def show(study: Study) -> None:
     parts.details(sections, "comparison tab")
 
 
-def _machines(tests: list[machine_tests.MachineTest]) -> None:
-    st.markdown(plain(tests[0].details))
+def _machines(study: Study, within: Scope, tests: list[machine_tests.MachineTest]) -> None:
+    said = [tests[0].details] if len(tests[0].people) else []
+    if not comparison.obstacle(within):
+        scores = comparison.against_experts(study, within.variable, within.draw)
+        said.append(comparison.habits(comparison.overview(scores), tests[0].coder))
+    st.markdown(plain(" ".join(said)))
     rows = machine_tests.side_by_side(tests).dropna(axis=1, how="all")
     parts.table(rows, "machines", percent=["agrees with a person", "two people agree"], height="content")
+    if "winning rate" not in rows:
+        return
     st.caption(
         "The alternative annotator test leaves out each person in turn, and asks whether the LLM matches the remaining "
         "people about as well as that person does. The winning rate is the share of people for whom it clearly does, "
@@ -124,6 +130,11 @@ def _by_group(study: Study, within: Scope) -> None:
     if column != first:
         frame.keep_choice("by", column)
     table = group_errors.by_group(study, variable, within.draw, column)
+    chosen = st.multiselect(
+        "Compare only these groups", table["group"].unique(), placeholder="Each group against all the others"
+    )
+    if len(chosen) > 1:
+        table = group_errors.by_group(study, variable, within.draw, column, tuple(chosen))
     who = controls.selectbox("Coder", table["coder"].unique(), width=220)
     lean = group_errors.strongest_lean(table, who, variable)
     shown = variable.category_of_interest.name if lean is None else lean["category"]
@@ -133,8 +144,9 @@ def _by_group(study: Study, within: Scope) -> None:
     if len(leans := rows[rows["statistic"] == "lean"].dropna(subset="value")):
         widgets.chart(charts.leans(leans), "lean", leans)
     st.caption(
-        "A lean compares a group with all other texts that the experts labelled alike. Overuse is the coder's share of "
-        "the category in the group minus the experts' share, which is how far an uncorrected estimate would be off."
+        "The lean says whether the coder treats a group differently: it compares the group's texts with other texts "
+        "that the experts labelled alike. To set one group against another, choose just those two above. Overuse is "
+        "the coder's share of the category minus the experts', which is how far an uncorrected share would be off."
     )
     wide = rows.pivot(index="group", columns="statistic", values="value").loc[rows["group"].unique()]
     wide = wide.assign(items=rows.groupby("group")["items"].max()).reset_index()

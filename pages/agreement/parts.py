@@ -56,12 +56,13 @@ def table(
     columns: dict[str, Any] = {}
     for column in rows:
         heading = {**HEADINGS, **headings}.get(column, column.replace("_", " "))
-        style: dict[str, Any] = (
-            {"format": "percent", "step": 0.001} if column in percent else {"format": "%.3f"}
-        )
+        style: Any = "percent" if column in percent else "%.3f"
         columns[column] = (
-            st.column_config.NumberColumn(heading, **style) if rows[column].dtype.kind == "f" else heading
+            st.column_config.NumberColumn(heading, format=style)
+            if rows[column].dtype.kind == "f"
+            else heading
         )
+    rows = rows.round(dict.fromkeys(percent, 3))  # A column's `step` would cut digits off, and not round.
     return widgets.table(rows, name, column_config=columns | options.pop("column_config", {}), **options)
 
 

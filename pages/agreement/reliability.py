@@ -5,9 +5,18 @@ import streamlit as st
 
 from annotator.analysis.agreement import by_round, charts, diagnosis, reliability, verdict, wording
 from annotator.analysis.agreement.charts import MOST_CATEGORIES
-from annotator.analysis.agreement.scope import DRAWS, GROUPS, Coders, Scope, scope, scopes_by_draw
+from annotator.analysis.agreement.scope import (
+    DRAWS,
+    GROUPS,
+    Coders,
+    Scope,
+    scope,
+    scopes_by_draw,
+    with_machines,
+)
 from annotator.core import codebook
 from annotator.core.codebook import Variable
+from annotator.core.coders import MODEL
 from annotator.core.study import Study
 from pages.agreement import parts
 from pages.common import frame, widgets
@@ -49,6 +58,8 @@ def show(study: Study) -> None:
     st.caption(plain(f"{ALPHA} {verdict.basis(study, variable, coders, within.draw, level)}"))
     if "random" not in scopes_by_draw(study, variable):
         frame.link("team", "Draw a random sample")
+    if with_machines(study, variable, within.draw).names(MODEL):
+        frame.link("comparison", "This page is about people. See how far an LLM agrees with them")
     defined = not reliability.alpha(study, variable, coders, within.draw, level)["reason"].item()
     sections = {"Statistics": lambda: _statistics(study, within, coders, level)}
     if defined and variable.categorical:
@@ -115,9 +126,12 @@ def _statistics(study: Study, within: Scope, coders: Coders, level: str) -> None
         widgets.chart(charts.groups(groups), "alpha", groups)
     if variable.full.depth > 1:
         st.caption("Alpha at each depth of the code tree. At depth 1, every code counts for its top code.")
-        depths = [reliability.alpha(study, view, coders, within.draw, level) for view in variable.depths]
+        depths = [
+            reliability.alpha(study, view, coders, within.draw, level).assign(depth=wording.depth_name(view))
+            for view in sorted(variable.depths, key=lambda view: view.depth)
+        ]
         parts.table(
-            wording.shown(pd.concat(depths).sort_values("depth"), "depth", *FIGURES, "reason"),
+            wording.shown(pd.concat(depths), "depth", *FIGURES, "reason"),
             "depths",
             {"value": "alpha"},
         )

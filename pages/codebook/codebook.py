@@ -17,6 +17,7 @@ from pages.texts import upload
 
 DOWNLOADS = {".docx": "Word document", ".html": "Page to print", ".yaml": "YAML file, to load into a study"}
 VERSIONS_A_PAGE = 10
+SCROLL_TO_TOP = "<script>document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0)</script>"
 
 
 def _done(message: str) -> None:
@@ -158,4 +159,6 @@ def show(study: Study) -> None:
         if tab.open:
             with tab:
                 draw()
+    if st.session_state.pop("codebook loaded", False):  # The uploader lies far below the confirmation.
+        st.html(SCROLL_TO_TOP, unsafe_allow_javascript=True)
     return None

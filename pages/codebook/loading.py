@@ -54,6 +54,7 @@ def _confirm(study: Study, book: Codebook, found: ReadCodebook) -> None:
         _forget()
         saved = f"The codebook is saved as version {codebook.save(study, draft).version}."
         st.session_state["saved"] = " ".join((saved, *found.notes))
+        st.session_state["codebook loaded"] = True
         st.rerun()
 
     if not book.variables:

@@ -75,10 +75,12 @@ def trial(study: Study, version: PromptVersion) -> None:
         )
         headings = {"agreement": "agreement", "low": "95% interval from", "high": "to"}
         columns: dict[str, Any] = {
-            name: st.column_config.NumberColumn(heading, format="percent", step=0.01)
+            name: st.column_config.NumberColumn(heading, format="percent")
             for name, heading in headings.items()
         }
-        widgets.table(result.scores, "trial scores", column_config=columns | {"unanswered": "no answer"})
+        widgets.table(
+            result.scores.round(2), "trial scores", column_config=columns | {"unanswered": "no answer"}
+        )
     if len(result.misses):
         st.caption(
             "Where it differed from your coders, with its reasons. Double-click a cell to read all of it."

@@ -51,8 +51,10 @@ def show(study: Study) -> None:
             "**A large language model (LLM) can code your texts, and Intercoder tests it against people.**"
         )
         st.caption(
-            "Its answers help the classifier and narrow your estimates. They never count as a person's label."
+            "Its answers help the classifier and narrow your estimates. They never count as a person's label. "
+            "To show that it can replace a coder, two people must code the same 30 or more items."
         )
+        frame.link("imports", "If you have an LLM's answers in a file already, import them instead")
         _connection(study, None)
         return
     version = versions.current(study, chosen)

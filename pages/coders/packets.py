@@ -55,6 +55,8 @@ def _make(study: Study) -> None:
         if packet.token == last.get("token") and not packet.recalled:
             held = len(packet.places)
             fewer = " No more were waiting for them." if held < last["asked"] else ""
+            if more := packets.still_waiting(study, packet.coder):
+                fewer = f" Another {more:,} could go to them, in a further packet."
             st.success(
                 f"Packet {packet.number} reserves {counted(held, 'item')} for {plain(packet.coder.name)}.{fewer} "
                 "Download it and send it to them."

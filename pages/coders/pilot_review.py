@@ -9,7 +9,8 @@ from annotator.core import evidence, items
 from annotator.core.codebook import Category, Variable
 from annotator.core.rounds import Round
 from annotator.core.study import Study
-from pages.common import frame, item_text
+from annotator.files.writing import table_bytes
+from pages.common import frame, item_text, widgets
 from pages.common.text import plain
 
 MOST_KEYS = 9
@@ -33,8 +34,10 @@ def _current_item(order: list[int], key: str) -> int:
 
 def _answers(variable: Variable, answers: pd.DataFrame, text: str) -> None:
     for answer, rows in answers.groupby("answer", sort=False):
-        lines = [f"**{plain(answer)}**: {plain(', '.join(rows['coder']))}"]
-        if variable.categorical and (category := variable.find(str(answer))) and category.definition:
+        category = variable.find(str(answer)) if variable.categorical else None
+        above = "".join(f"{plain(each.name)} › " for each in variable.path(category)[:-1]) if category else ""
+        lines = [f"{above}**{plain(answer)}**: {plain(', '.join(rows['coder']))}"]
+        if category and category.definition:
             lines.append(f":gray[:small[The codebook says: {plain(' '.join(category.definition.split()))}]]")
         for coder, note, passages in zip(rows["coder"], rows["note"], rows["evidence"], strict=True):
             lines += [f"{plain(coder)} noted: “{plain(note)}”"] * bool(note)
@@ -88,9 +91,15 @@ def draw(study: Study, pilot: Round, variable: Variable) -> None:
             "There is nothing to discuss. Items appear here when coders differ, are unsure or leave a note."
         )
         return
-    item = _current_item(rows["item"].unique().tolist(), f"reviewing {pilot.id} {variable.id}")
-    if lead := frame.visitor().coder:
-        pilots.note_reviewed(study, pilot, item, lead)
+    order = rows["item"].unique().tolist()
+    item = _current_item(order, f"reviewing {pilot.id} {variable.id}")
+
+    def note_seen(seen: list[int]) -> None:
+        if lead := frame.visitor().coder:
+            for each in seen:
+                pilots.note_reviewed(study, pilot, each, lead)
+
+    note_seen([item])
     answers, (text,) = rows[rows["item"] == item], items.texts(study, [item])
     with st.container(border=True):
         marked = [span for passages in answers["evidence"] for span in evidence.spans(passages)]
@@ -103,6 +112,13 @@ def draw(study: Study, pilot: Round, variable: Variable) -> None:
     if variable.categorical:
         with right:
             _examples(study, variable, answers, item)
+    widgets.download(
+        "Save all disagreements, to send to your coders",
+        "pilot-disagreements.xlsx",
+        lambda: table_bytes(pilots.review_table(study, pilot, variable), "xlsx"),
+        type="tertiary",
+        on_click=lambda: note_seen(order),
+    )
     if pilot.open:
         st.caption(
             "If you code this pilot too, do that first. Answers given after this review stay out of agreement."

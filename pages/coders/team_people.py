@@ -69,6 +69,10 @@ def _own_name(study: Study) -> None:
 
 def draw(study: Study) -> None:
     _own_name(study)
+    if coders.is_local(frame.public_url()):
+        st.caption(
+            "Links work only on this computer. To have someone code elsewhere, e-mail them a file from Packets."
+        )
     team = coders.team(study)
     # The form is emptied only once its coder exists: the second half of a double click may be all that arrives.
     with st.form(f"invite {sum(coder.has_link for coder in team)}", border=False):

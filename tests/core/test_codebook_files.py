@@ -32,8 +32,9 @@ def paths(variable):
         "code,name,parent\n301,Care,3\n3,Health,\n302,Drugs,Health\n6,Schools,NA\n",
         "Major code,Major name,Code,Title\n3,Health,301,Care\n3,Health,302,Drugs\nNA,NA,6,Schools\n",
         "category,code,parent\nHealth,3,\nCare,301,3\nDrugs,302,3\nSchools,6,\n",
+        "Topic,Subtopic\n3 Health,301 Care\n3 Health,302 Drugs\n6 Schools,6 Schools\n",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_ways_people_lay_out_a_tree(text, study):
     tone, tree = load(study, text).asked

@@ -29,6 +29,7 @@ def test_an_invitation_replaces_the_last_one(study):
             [10, 10, 10, 0],
             "Each goes to 3 coders.",
         ),
+        ({"design": "one-sample", "sample": 10}, [10, 0, 0, 0], "Each goes to 1 coder."),
         ({"design": "experts-and-crowd", "sample": 10}, [10, 10, 0, 10], "1 expert and 2 non-experts."),
         ({"design": "everything", "overlap": 0, "limit": 25}, [25, 25, 10, 0], "All items go out"),
     ],

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from annotator.core import codebook, codings, evidence, items, language
+from annotator.core import codebook, codings, evidence, items, labels, language
 from annotator.core.codebook import file
 from annotator.core.plan import CodingPlan, set_plan
+from tests.support.acting import imported
 from tests.support.harness import open_page, wait_until
 from tests.support.steps import saved
 
@@ -87,6 +88,23 @@ def test_a_tree_is_searched_and_walked(make, server, visitor):
         page.get_by_test_id("options").get_by_role("button", name=name).click()
     saved(page)
     assert given(study, "topic") == [*ways.values(), "321 Médicaments"]
+
+
+def test_a_tie_in_a_tree_is_decided_among_the_coders_codes(make, server, visitor):
+    study = make(TREE)
+    said = {"i0": ("302.1", "3021"), "i1": ("321", "3")}
+    imported(
+        study, [(id, name, "expert", code) for id in said for name, code in zip("AB", said[id], strict=True)]
+    )
+    page = visitor(server.owner_link(study))
+    open_page(page, "Adjudicate")
+    expect(page.locator("[data-suggested] i").first).to_have_text("3 Health › 302 Insurance")
+    keys(page, "ArrowDown ArrowDown Enter ArrowDown ArrowDown Enter")
+    saved(page)
+    assert labels.settled(study, codebook.variable(study, "topic")).tolist() == [
+        "3021 Universities",
+        "3 Health",
+    ]
 
 
 @pytest.mark.parametrize("size", [(1280, 640), (375, 740)])

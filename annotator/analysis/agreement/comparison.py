@@ -127,6 +127,15 @@ def overview(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def habits(rows: pd.DataFrame, coder: str) -> str:
+    """From `overview`, the categories that a coder clearly chooses too often or too seldom, in words."""
+    return " ".join(
+        f"{coder} answers {names} clearly {how} often than the experts do."
+        for column, how in (("overuses", "more"), ("underuses", "less"))
+        for names in rows.loc[(rows["coder"] == coder) & (rows[column] != ""), column]
+    )
+
+
 def main_source(rows: pd.DataFrame) -> str:
     """Of `overview`, the non-expert to look at first: the crowd's majority, else one crowd coder or a model."""
     names = rows.loc[rows["role"].isin(["group", MODEL]) & (rows["coder"] != CEILING), "coder"].tolist()

@@ -8,6 +8,7 @@ from annotator.analysis.agreement.machine_tests import machine_tests
 from annotator.analysis.agreement.scope import with_machines
 from annotator.analysis.findings.grouping import Grouping, grouped
 from annotator.common.errors import UserError
+from annotator.common.plurals import counted
 from annotator.core import items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study, cached_per_revision
@@ -20,8 +21,13 @@ TOO_FEW = f"A lean needs {FEWEST_ITEMS} items in the group and {FEWEST_ITEMS} ou
 
 
 @cached_per_revision
-def by_group(study: Study, variable: Variable, draw: str, column: str) -> pd.DataFrame:
-    """The table of `errors_by_group` for each machine and the crowd's majority, with `coder` and `reason`."""
+def by_group(
+    study: Study, variable: Variable, draw: str, column: str, among: tuple[str, ...] = ()
+) -> pd.DataFrame:
+    """The table of `errors_by_group` for each machine and the crowd's majority, with `coder` and `reason`.
+
+    `among` keeps to some of the groups, so that a lean is against those alone.
+    """
     within, groups = with_machines(study, variable, draw), grouped(study, Grouping(column))
     if reason := obstacle(within):
         raise UserError(reason)
@@ -36,9 +42,10 @@ def by_group(study: Study, variable: Variable, draw: str, column: str) -> pd.Dat
         for name in (test.coder for test in machine_tests(study, variable, draw))
     }
     sources[POOLS["majority"] if within.of("crowd").per_item().max() > 1 else WORKER] = within.of("crowd")
-    tables = []
+    wanted = np.isin(groups.names, among) | (not among)
+    tables, compared = [], reference.item[wanted[group[reference.item]]]
     for name, ratings in sources.items():
-        if len(shared := np.intersect1d(ratings.item, reference.item)):
+        if len(shared := np.intersect1d(ratings.item, compared)):
             answers = (pooled(ratings).at(shared), reference.at(shared))
             found = errors_by_group(*answers, ratings.weight[shared], group[shared], variable.multi)
             tables.append(found.assign(coder=name))
@@ -64,8 +71,22 @@ def verdict(table: pd.DataFrame, coder: str, variable: Variable, column: str) ->
     if lean["p"] >= SIGNIFICANT:
         return f"{coder} shows no clear lean with {column}: what differences there are could be chance."
     low, high = sorted(100 * np.sign(lean["value"]) * lean[["low", "high"]])
+    own = table[
+        (table["coder"] == coder)
+        & (table["statistic"] == "overuse")
+        & (table["category"] == lean["category"])
+    ]
+    inside, others = (own[(own["group"] == lean["group"]) == keep] for keep in (True, False))
+    there, elsewhere = (100 * np.average(part["value"], weights=part["items"]) for part in (inside, others))
+    rest = f"texts of “{others['group'].item()}”" if len(others) == 1 else "other texts"
     return (
         f"{coder} leans with {column}: where it is “{lean['group']}”, it answers “{lean['category']}” "
         f"{100 * abs(lean['value']):.0f} percentage points {'more' if lean['value'] > 0 else 'less'} often than on "
-        f"other texts that the experts labelled alike (95% interval {low:.0f} to {high:.0f})."
+        f"{rest} that the experts labelled alike (95% interval {low:.0f} to {high:.0f}). Its share of that answer is "
+        f"{_beside(there)} the experts' in this group, and {_beside(elsewhere)} theirs on the {rest}."
     )
+
+
+def _beside(points: float) -> str:
+    size = round(abs(points))
+    return f"{counted(size, 'point')} {'above' if points > 0 else 'below'}" if size else "equal to"

@@ -60,8 +60,8 @@ class MachineTest:
             return f"About {self.coder}: {self.objection}"
         if self.people.empty:
             return (
-                f"It is too early to tell whether {self.coder} can replace a person in coding “{self.variable}”. "
-                f"Have two people code the same {FEWEST_ITEMS} or more of the items that it has answered."
+                f"To tell whether {self.coder} can replace a person in coding “{self.variable}”, have two people "
+                f"code the same {FEWEST_ITEMS} or more of the items that it has answered."
             )
         can = "can" if self.passes else "has not shown that it can"
         return (
@@ -111,7 +111,9 @@ def machine_tests(
 def headline(tests: list[MachineTest]) -> str:
     """The verdict on all machines together."""
     passed = [test.coder for test in tests if test.passes and test.group == tests[0].group]
-    if len(tests) == 1 or tests[0].people.empty or tests[0].objection:
+    if tests[0].people.empty:
+        return f"{tests[0].details} {tests[0].verdict}".strip()
+    if len(tests) == 1 or tests[0].objection:
         return tests[0].verdict
     if passed:
         return (

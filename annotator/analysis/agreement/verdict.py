@@ -5,9 +5,9 @@ from math import ceil
 
 import pandas as pd
 
-from annotator.analysis.agreement import diagnosis, reliability, spelling
+from annotator.analysis.agreement import diagnosis, reliability, spelling, wording
 from annotator.analysis.agreement.scope import GROUPS, Coders, chosen_people, scope
-from annotator.core import codebook
+from annotator.core import codebook, items
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
 
@@ -49,9 +49,10 @@ def judgement(
 ) -> str:
     """The verdict on alpha, unless the coders seem to name the same categories differently."""
     within = scope(study, variable, draw)
-    return spelling.objection(within, within.names(coders)) or verdict(
-        reliability.alpha(study, variable, coders, draw, level).iloc[0]
-    )
+    row = reliability.alpha(study, variable, coders, draw, level).iloc[0].copy()
+    if variable.full.depth > 1:
+        row["variable"] += f" ({wording.depth_name(variable).lower()})"
+    return spelling.objection(within, within.names(coders)) or verdict(row)
 
 
 def basis(
@@ -65,7 +66,8 @@ def basis(
     within = scope(study, variable, draw)
     if within.rows.empty:
         return ""
-    more = advice(reliability.alpha(study, variable, coders, draw, level).iloc[0])
+    row = reliability.alpha(study, variable, coders, draw, level).iloc[0]
+    more = advice(row, items.count(study) - row["items"])
     more = "" if spelling.mismatches(within, within.names(coders)) else more
     left_out = diagnosis.left_out(study, variable, coders, draw, level)
     return " ".join(
@@ -76,19 +78,15 @@ def basis(
 def _at_each_depth(
     study: Study, variable: Variable, coders: Coders, draw: str | None, level: str | None
 ) -> str:
-    """For a tree: which depth the verdict is about, and alpha at the others."""
-    names = {view.depth: f"depth {view.depth}" for view in variable.depths} | {
-        variable.full.depth: "the full code"
-    }
+    """For a tree, alpha at its other depths."""
     others = [
-        f"{row.value:.3f} for {names[view.depth]}"
+        f"{row.value:.3f} ({wording.depth_name(view).lower()})"
         for view in variable.depths
         if view.depth != variable.depth
         for row in reliability.alpha(study, view, coders, draw, level).itertuples()
         if not row.reason
     ]
-    which = f"This verdict is about {names[variable.depth]} of the tree, whose top codes are depth 1."
-    return f"{which} Alpha is {' and '.join(others)}." if others else ""
+    return f"At the tree's other depths, alpha is {' and '.join(others)}." if others else ""
 
 
 def verdict(row: pd.Series) -> str:
@@ -108,9 +106,9 @@ def verdict(row: pd.Series) -> str:
     if low >= TENTATIVE and high < RELIABLE:
         return f"{figure} That is between 0.667 and 0.80, enough for tentative conclusions only."
     if low >= TENTATIVE:
-        return f"{figure} That is enough for tentative conclusions, but it may not reach 0.80."
+        return f"{figure} That is enough for tentative conclusions. Its interval still includes values below 0.80."
     if high < RELIABLE:
-        return f"{figure} That is below 0.80, and it may not reach the 0.667 that tentative conclusions need."
+        return f"{figure} That is below 0.80, and its interval includes values too low even for tentative conclusions."
     return f"{figure} There are too few items to tell whether that is good (0.80) or too low (below 0.667)."
 
 
@@ -148,13 +146,16 @@ def items_to_settle(value: float, low: float, high: float, items: int, threshold
     return max(10 * ceil(items * ((reach / gap) ** 2 - 1) / 10), 10)
 
 
-def advice(row: pd.Series) -> str:
-    """How many more items would show on which side of a threshold alpha lies; empty if that is clear."""
+def advice(row: pd.Series, left: int = MOST_ITEMS) -> str:
+    """How many more items would show on which side of a threshold alpha lies; empty if that is clear.
+
+    `left` is how many more the corpus has.
+    """
     for threshold, name in ((TENTATIVE, "0.667"), (RELIABLE, "0.80")):
         if row["low"] < threshold <= row["high"]:
             more = items_to_settle(row["value"], row["low"], row["high"], row["items"], threshold)
-            if more is None:
-                return f"Alpha is so close to {name} that more items would hardly show on which side it lies."
+            if more is None or more > left:
+                return f"Alpha is so close to {name} that your items cannot show on which side it lies."
             side = "above" if row["value"] >= threshold else "below"
             return f"Have two people code about {more:,} more items to show that alpha is {side} {name}."
     return ""

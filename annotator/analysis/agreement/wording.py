@@ -3,6 +3,7 @@
 import pandas as pd
 
 from annotator.analysis.agreement.scope import DRAWS, GROUPS
+from annotator.core.codebook import Variable
 
 STATISTICS = {
     "alpha": ("Krippendorff's alpha", "1 is perfect agreement, 0 is chance."),
@@ -30,6 +31,12 @@ LEVELS = {
 }
 METHODS = {"expert": "One expert", "majority": "Majority", "dawid-skene": "Weighted (Dawid-Skene)"}
 OVERALL = "Overall"
+
+
+def depth_name(view: Variable) -> str:
+    if view.depth == view.full.depth:
+        return "Full code"
+    return "Depth 1, the top codes" if view.depth == 1 else f"Depth {view.depth}"
 
 
 def statistics(rows: pd.DataFrame) -> pd.DataFrame:

@@ -30,6 +30,7 @@ HEADER = ["Coder", "Role", "Answer", "Note"]
 class AnswerTable:
     rows: list[list[str]]  # a header, everyone's answer, and the label as it stands
     passages: list[tuple[int, int]] = field(default_factory=list)  # all that the coders selected as evidence
+    chosen: list[int] = field(default_factory=list)  # their categories, which a long list offers first
 
 
 @cached_per_revision
@@ -109,6 +110,9 @@ def answer_tables(study: Study, variable: Variable, kind: str, shown: list[int])
     for row, text in zip(rows.itertuples(), items.texts(study, rows["item"]), strict=True):
         passages = evidence.passages(row.evidence, text)
         tables[row.item].passages.extend(passage[:2] for passage in passages)
+        if row.state == "coded" and variable.categorical:
+            chosen = tables[row.item].chosen
+            chosen += [id for id in variable.category_ids(variable.value(row.label)) if id not in chosen]
         answer = _said(row.label) if row.state == "coded" else f"({row.state})"
         add(
             row.item,

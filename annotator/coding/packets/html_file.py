@@ -6,9 +6,10 @@ from html import escape
 from string import Template
 
 from annotator.coding import deck_files
-from annotator.coding.packets.packets import Packet
+from annotator.coding.packets.packets import Packet, version_seen
 from annotator.coding.queue import cards
 from annotator.core import codebook, language
+from annotator.core.codebook.changes import changes
 from annotator.core.study import Study
 
 
@@ -22,11 +23,12 @@ def name(packet: Packet) -> str:
 
 def content(study: Study, packet: Packet) -> bytes:
     _ = language.translator(study, packet.coder)
+    seen, book = (codebook.version(study, number) for number in (version_seen(study, packet), packet.version))
     data = deck_files.settings(study, packet.coder) | {
         "store": f"intercoder:packet:{packet.token}",
         "file": f"answers-{_stem(packet)}.json",
         "address": {"study": study.uid, "title": study.title, "packet": packet.token},
-        "codebook": cards.codebook_for_deck(codebook.version(study, packet.version)),
+        "codebook": cards.codebook_for_deck(book) | {"changes": changes(seen, book, _)},
         "cards": [card for card in cards.cards(study, packet.places) if card["text"]],
     }
     introduction = _(

@@ -11,12 +11,12 @@ from annotator.coding.crowd import workers
 from annotator.coding.queue import exchange, leases
 from annotator.coding.queue.leases import Place
 from annotator.common.errors import UserError
-from annotator.core import codebook, coders
+from annotator.core import codebook, coders, rounds
 from annotator.core.coders import Coder
 from annotator.core.plan import CodingPlan
 from annotator.core.study import Study
 from annotator.model.training.ranking import Ranking
-from db import assignments
+from db import assignments, demand
 from db import packets as stored
 
 LARGEST = 2_000  # items; a browser keeps about 5 MB for a page
@@ -74,12 +74,25 @@ def make(study: Study, name: str, size: int, role: str | None = None) -> Packet:
         coder = _recipient(study, name, role)
         places = leases.reserve(study, coder, tab_of(token), size, Ranking(study).items(), time.time())
         if not places:
-            raise UserError(
-                f"No item is waiting for {coder.name}. Ask for more coders or more items in the coding plan, "
-                "or recall another packet."
+            remedy = (
+                "During a pilot, coders get only its items. End it under Pilots to send those of the main round."
+                if rounds.current(study).kind == "pilot"
+                else "Ask for more coders or more items under Who codes what, or recall another packet."
             )
+            raise UserError(f"No item is waiting for {coder.name}. {remedy}")
         stored.add(db, token, coder.id, codebook.current(study).version, places)
         return every(study)[-1]
+
+
+def still_waiting(study: Study, coder: Coder) -> int:
+    """How many queued items this coder could take that are in none of their packets, up to `LARGEST`."""
+    named = assignments.reserved(study.db, coder.id, LARGEST)
+    return min(len(named) + len(demand.free(study.db, coder.id, coder.expert, LARGEST)), LARGEST)
+
+
+def version_seen(study: Study, packet: Packet) -> int:
+    """The newest codebook that its coder had met before this packet, or its own if they had met none."""
+    return stored.version_seen(study.db, packet.number) or packet.version
 
 
 def _recipient(study: Study, name: str, role: str | None) -> Coder:

@@ -41,6 +41,12 @@ DESIGNS = {
         CodingPlan(),
         ("overlap",),
     ),
+    "one-sample": CodingDesign(
+        "Code a random sample once",
+        "One person is enough for this. It gives you corrected shares, and shows how often an LLM is right.",
+        CodingPlan(random_share=1.0, sample_cap=200, second_share=0.0),
+        ("sample", "overlap"),
+    ),
     "same-sample": CodingDesign(
         "Several coders on the same random sample",
         "This is the usual way to measure agreement for a paper.",

@@ -13,7 +13,7 @@ def changes(old: Codebook, new: Codebook, _: Translate = str) -> list[str]:
     """`_` translates each sentence before the codebook's own words are put into it."""
     found = [_("The instructions changed.")] if old.instructions != new.instructions else []
     before = {variable.id: variable for variable in old.variables}
-    for variable in new.variables:
+    for variable in (each for each in new.variables if each.id in before or not each.retired):
         if variable.id not in before:
             names = ", ".join(variable.names[:MOST_NAMED]) + " etc" * (len(variable.standing) > MOST_NAMED)
             sentence = _("New variable “{name}”: {categories}.") if names else _("New variable “{name}”.")
@@ -65,7 +65,7 @@ def _of_categories(old: Variable, new: Variable, _: Translate) -> Iterator[str]:
     before = {category.id: category for category in old.categories}
     if _reordered(old.categories, new.categories):
         yield _("the categories have a new order.")
-    for category in new.categories:
+    for category in (each for each in new.categories if each.id in before or not each.retired):
         if category.id not in before:
             yield f"{_('new category “{name}”.').format(name=category.name)} {category.definition}".strip()
         elif (earlier := before.pop(category.id)) != category:

@@ -85,7 +85,7 @@ def from_table(table: pd.DataFrame) -> tuple[Codebook, list[str]]:
     slips: list[str] = []
     for name, own in rows.groupby("variable", sort=False):
         kind, question = (next(filter(None, own[column]), "") for column in ("kind", "question"))
-        paths = list(_paths(table.loc[own.index], levels))
+        paths = _without_echoes(list(_paths(table.loc[own.index], levels)))
         usual = _usual_paths(paths)
         slips += [f"“{path[-1]}”" for path in usual]
         categories = _categories((usual.get(path, path) for path in paths), own, ids)
@@ -94,6 +94,9 @@ def from_table(table: pd.DataFrame) -> tuple[Codebook, list[str]]:
     used = [*(column for level in levels for column in level.columns), *details.values()]
     sources = (" with ".join(f"“{column}”" for column in level.columns) for level in levels)
     notes = [f"The categories come from {', and under them from '.join(sources)}."]
+    if "definition" in details:
+        defined = sum(bool(category.definition) for variable in variables for category in variable.categories)
+        notes.append(f"The definitions of {defined:,} of them come from “{details['definition']}”.")
     if slips:
         notes.append(
             f"These codes have several parents, and were put under the commonest: {names.listed(slips)}."
@@ -164,6 +167,12 @@ def _paths(table: pd.DataFrame, levels: list[_Level]) -> Iterator[tuple[str, ...
             *(name for name in above[:-1] if name and name not in _NOT_APPLICABLE),
             *filter(None, above[-1:]),
         )
+
+
+def _without_echoes(paths: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """A topic whose only subtopic repeats its name has no subtopics."""
+    siblings = Counter(path[:-1] for path in set(paths))
+    return [path[:-1] if path[-2:-1] == path[-1:] and siblings[path[:-1]] == 1 else path for path in paths]
 
 
 def _usual_paths(paths: list[tuple[str, ...]]) -> dict[tuple[str, ...], tuple[str, ...]]:

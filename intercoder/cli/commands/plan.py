@@ -9,7 +9,9 @@ from intercoder.cli.output import study_argument
 
 @click.command()
 @study_argument
-@click.option("--design", help="fewest-labels, same-sample, experts-and-crowd, everything or custom.")
+@click.option(
+    "--design", help="fewest-labels, one-sample, same-sample, experts-and-crowd, everything or custom."
+)
 @click.option("--sample", type=int, help="How many items the random sample has.")
 @click.option("--coders", type=int, help="How many coders of either kind get each of them.")
 @click.option("--experts", type=int, help="How many experts get each of them.")

@@ -209,6 +209,10 @@ class Deck {
     this.view.showGuide(book);
   }
 
+  announceChanges() {
+    if (this.book.changes.length) this.notice = { title: t("The codebook has changed"), lines: this.book.changes };
+  }
+
   draw() {
     const { view, draft, question, steps } = this;
     const { parts } = view;
@@ -232,7 +236,7 @@ class Deck {
     }
     if (!card) return;
     view.showCodings(card.codings?.rows);
-    question.show(draft);
+    question.show(draft, card.codings?.chosen);
     question.passages.show(card.codings?.passages ?? draft.passages);
     view.fitToWindow();
     if (turned) view.scrollToText();

@@ -84,7 +84,7 @@ class OnlineDeck extends Deck {
     this.useCodebook(this.nextBook);
     this.nextBook = null;
     attempt(() => localStorage.setItem(`${this.data.store}:codebook`, this.book.version));
-    if (this.book.changes.length) this.notice = { title: t("The codebook has changed"), lines: this.book.changes };
+    this.announceChanges();
   }
 
   post(answers, want, options) {

@@ -7,6 +7,7 @@ class PacketDeck extends Deck {
     this.tab = "packet";
     this.useCodebook(data.codebook);
     this.replay();
+    if (!this.history.length) this.announceChanges();
     this.view.parts.save.hidden = false;
     this.listen(this.view.parts.save, "click", (event) => this.saveFile(event));
     this.listen(window, "storage", ({ key }) => key?.startsWith(this.outbox.prefix) && (this.replay(), this.draw()));

@@ -27,6 +27,7 @@ class Picker {
       above: folded(this.ancestors(category).map(({ name }) => name).join(" ")),
       definition: folded(category.definition),
     }));
+    this.suggested = []; // ids of the categories that stand above the whole list
     this.open(undefined);
   }
 
@@ -38,7 +39,9 @@ class Picker {
   // Lists a category itself and then its children, or the top of the tree.
   open(parent, highlight = -1) {
     const below = (this.children.get(parent) ?? []).map((category) => ({ category, opens: this.children.has(category) }));
-    this.list(parent ? [{ category: parent }, ...below] : below, { parent, highlight, query: "" });
+    const suggested = this.searchable ? this.suggested.filter((id) => this.byId.has(id)) : [];
+    const first = parent ? [{ category: parent }] : suggested.map((id) => ({ category: this.byId.get(id), suggested: true }));
+    this.list([...first, ...below], { parent, highlight, query: "" });
   }
 
   search(typed) {
@@ -67,7 +70,7 @@ class Picker {
     const { parent } = this;
     if (!parent) return this.open(undefined);
     this.open(this.byId.get(parent.parent));
-    this.move(this.rows.findIndex(({ category }) => category === parent) + 1);
+    this.move(this.rows.findIndex(({ category, suggested }) => category === parent && !suggested) + 1);
   }
 }
 

@@ -168,13 +168,15 @@ class Question {
     this.draft.settle();
   }
 
-  show(draft) {
+  // In adjudication, `suggested` has the categories that the coders chose.
+  show(draft, suggested = []) {
     const { parts } = this;
     const { active, marking } = draft;
     const moved = draft !== this.draft || active !== this.active;
     if (moved && this.active?.evidence) getSelection().removeAllRanges();
     const changed = moved || marking !== this.marking;
     Object.assign(this, { draft, active, marking });
+    if (moved) this.picker.suggested = suggested;
     if (changed) this.showFrame();
     const value = draft.values[active.id];
     const outOfSight = marking || this.isTyped || this.picker.searchable;
@@ -212,7 +214,7 @@ class Question {
   showRows(chosen) {
     const { options, trail, entry } = this.parts;
     const { rows, limit, parent, query, highlight } = this.picker;
-    const content = [this.active, parent, query];
+    const content = [this.active, parent, query, this.picker.suggested.join()];
     if (content.some((part, index) => part !== this.content?.[index])) {
       this.content = content;
       this.drawnRows = 0;
@@ -244,12 +246,13 @@ class Question {
     if (this.drawnRows < rows.length) options.append(more);
   }
 
-  row({ category, opens }, index) {
+  row({ category, opens, suggested }, index) {
     const { id, key, name, definition, colour } = category;
-    const above = this.picker.query ? this.picker.ancestors(category).map((each) => each.name).join(" › ") : "";
+    const above = this.picker.query || suggested ? this.picker.ancestors(category).map((each) => each.name).join(" › ") : "";
     const words = element("span", { dir: "auto" }, element("b", {}, name), above && element("i", {}, above), element("small"));
     const dataset = { act: opens ? "open" : "choose", id, category: id };
     const button = element("button", { type: "button", id: `deck-row-${index}`, title: definition, dataset }, key && element("kbd", {}, key), words);
+    button.toggleAttribute("data-suggested", Boolean(suggested));
     button.style.setProperty("--colour", colour);
     return button;
   }

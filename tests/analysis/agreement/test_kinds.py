@@ -37,7 +37,7 @@ def test_a_real_tree_has_the_packages_alpha_at_each_depth(data, new_study):
     with coded(new_study(600), Variable("topic", categories=tuple(tree)), Ann=full[0], Bo=full[1]) as study:
         table = study.reliability()
     rows = table.query("statistic == 'alpha' and category == '' and coders == 'all'")
-    assert f"Alpha is {rows['value'].iloc[1]:.3f} for depth 1." in table.attrs["notes"][0]
+    assert f"alpha is {rows['value'].iloc[1]:.3f} (depth 1, the top codes)." in table.attrs["notes"][0]
     grids = (full, np.array([parents[first], parents[near]]))
     numbered = (np.unique(grid, return_inverse=True)[1].reshape(2, -1) for grid in grids)
     assert rows["depth"].tolist() == [2, 1]

@@ -6,8 +6,9 @@ import pytest
 from scipy.stats import ttest_1samp
 
 import intercoder
-from annotator.analysis.agreement import machine_methods
+from annotator.analysis.agreement import group_errors, machine_methods
 from annotator.core import codebook, items, sample
+from annotator.core.study import Study
 from learner.agreement.alt_test import alt_test
 from learner.agreement.by_group import errors_by_group
 from learner.agreement.ratings import encode
@@ -50,7 +51,7 @@ def test_the_alt_test_by_hand_on_a_scale():
         ),
         ("expert", 3, 0.2, "LLM has not shown that it can replace an expert"),
         ("crowd", 3, 0.95, "LLM can replace a non-expert"),
-        ("expert", 1, 0.95, "Have two people code the same 30"),
+        ("expert", 1, 0.95, "have two people code the same 30"),
     ],
 )
 def test_one_sentence_says_whether_it_can_replace_a_coder(new_study, code, cli, role, people, care, words):
@@ -100,6 +101,10 @@ def test_a_machine_that_is_right_on_average_but_leans_is_found(tmp_path):
     )
     notes = " ".join(table.attrs["notes"])
     assert "partial leans with side" in notes and "fair shows no clear lean with side" in notes
+    with Study.open(tmp_path / "s.db") as study:
+        two = group_errors.by_group(study, codebook.variable(study), "imported", "side", ("left", "right"))
+    left, right = two.query("coder == 'partial' and category == 'biased' and statistic == 'lean'")["value"]
+    assert right == pytest.approx(-left) and 0.25 < right < 0.5
 
 
 def test_a_fair_coder_is_seldom_said_to_lean():

@@ -184,6 +184,7 @@ def test_the_verdict(figures, words):
         | {"items": 100, "reason": "", "variable": "v", "coders": "all"}
     )
     assert words in verdict.verdict(row) + verdict.advice(row)
+    assert "more items" not in verdict.advice(row, left=100)
 
 
 def test_media_bias_through_the_commands(data, tmp_path, cli, printed):

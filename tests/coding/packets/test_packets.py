@@ -148,3 +148,16 @@ def test_the_commands_and_python(study, cli, tmp_path):
     assert "queue: 1." in cli("packet", "recall", study.path, 1).stderr
     with intercoder.open(study.path) as opened:
         assert opened.packet_list().values.tolist() == [[1, "Ann", 3, 2, 0, "recalled"]]
+
+
+def test_a_packet_after_a_pilot_says_what_waits_and_what_changed(study):
+    plan.start_round(study, "", "pilot", size=6)
+    first = Away(study)
+    assert packets.still_waiting(study, first.packet.coder) == 2
+    codebook_edits.add_example(study, codebook.variable(study), "good", "Splendid.")
+    second = Away(study)
+    with pytest.raises(UserError, match="End it under Pilots"):
+        Away(study)
+    plan.start_round(study, "")
+    told = [away.data["codebook"]["changes"] for away in (first, second, Away(study), Away(study, "Bo"))]
+    assert told == [[], ["tone: “good” has different examples."], [], []]
