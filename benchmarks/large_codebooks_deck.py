@@ -20,15 +20,18 @@ from annotator.core.study import Study
 from tests.support import datasets
 from tests.support.harness import Server, chromium
 
-PAUSE = 0.04  # seconds between keys
+PAUSE = 0.08  # seconds before and after the key that finishes an item
 
-# From each key event to the end of the next frame, and whether that frame shows another text.
+# From the key event to the end of the frame that paints the next text.
 STOPWATCH = """window.waits = [];
 window.addEventListener("keydown", (event) => {
+  if (!window.timing) return;
+  window.timing = false;
   const item = () => document.querySelector('[data-testid="item-text"]').dataset.item, before = item();
-  requestAnimationFrame(() => {
+  requestAnimationFrame(function look() {
+    if (item() === before) return requestAnimationFrame(look);
     const channel = new MessageChannel();
-    channel.port1.onmessage = () => waits.push([item() !== before, performance.now() - event.timeStamp]);
+    channel.port1.onmessage = () => waits.push(performance.now() - event.timeStamp);
     channel.port2.postMessage(null);
   });
 }, true)"""
@@ -51,15 +54,16 @@ def code(browser: Browser, server: Server, study: Study, count: int, keys_for: d
     page.evaluate(STOPWATCH)
     for _ in range(count):
         expect(text).to_be_visible()
-        for key in keys_for[int(text.get_attribute("data-item"))]:
-            page.keyboard.press(key)
-            time.sleep(PAUSE)
+        *earlier, last = keys_for[int(text.get_attribute("data-item"))]
+        page.keyboard.type("".join(earlier))
+        time.sleep(PAUSE)
+        page.evaluate("window.timing = true")
+        page.keyboard.press(last)
+        time.sleep(PAUSE)
     expect(page.get_by_test_id("save-state")).to_have_text("Saved")
-    waits = pd.DataFrame(page.evaluate("waits"), columns=["turned", "ms"])
-    for turned, own in waits.groupby("turned"):
-        middle, high = np.percentile(own["ms"], [50, 95])
-        kind = "key to next text" if turned else "other keys"
-        print(f"{study.path.stem}, {kind}: p50 {middle:.1f} ms, p95 {high:.1f} ms, of {len(own)}")
+    waits = page.evaluate("waits")
+    middle, high = np.percentile(waits, [50, 95])
+    print(f"{study.path.stem}, key to next text: p50 {middle:.1f} ms, p95 {high:.1f} ms, of {len(waits)}")
     page.close()
 
 
@@ -105,12 +109,12 @@ def main() -> None:
         os.environ |= {"INTERCODER_CACHE": str(folder / "cache"), "INTERCODER_ENCODER": "none"}
         with Server(folder) as server:
             study = new_study(folder / "3 categories.db", some, [{"name": "tone", "categories": list("abc")}])
-            code(browser, server, study, 100, {n: ["123"[n % 3]] for n in numbers})
+            code(browser, server, study, 60, {n: ["123"[n % 3]] for n in numbers})
             tree(browser, server, folder, sentences)
             study = new_study(folder / "500 categories.db", some, [{"name": "topic", "categories": flat}])
             code(browser, server, study, 60, {n: [*str(100 + n * 7 % 500), "Enter"] for n in numbers})
             study = new_study(folder / "40 variables.db", some, forty)
-            code(browser, server, study, 20, {n: ["12345"[(n + v) % 5] for v in range(40)] for n in numbers})
+            code(browser, server, study, 40, {n: ["12345"[(n + v) % 5] for v in range(40)] for n in numbers})
 
 
 if __name__ == "__main__":

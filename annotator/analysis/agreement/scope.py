@@ -84,6 +84,8 @@ class Scope:
     def of(self, coders: Coders = "all") -> Ratings:
         if isinstance(coders, tuple):
             return self.ratings.by(self.names(coders))
+        if coders == "all" and is_person(self.rows["role"]).all():
+            return self.ratings
         return self._groups[coders]
 
     @cached_property
