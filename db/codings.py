@@ -80,14 +80,28 @@ _COLUMNS = """item_id AS item, coder_id, round_id AS round, state, value, draw, 
               evidence, confidence"""
 
 
-def standing(db: Database, variable: int, models: bool, span: Span | None) -> pd.DataFrame:
-    """The latest codings of one variable, oldest first. Machines' are many, and are read only with `models`."""
+def ids_by_variable(db: Database) -> dict[int, str]:
+    """The ids of each variable's latest codings, as a JSON list."""
+    sql = "SELECT variable_id, json_group_array(id) FROM codings WHERE latest GROUP BY variable_id"
+    return dict(db.conn.execute(sql))
+
+
+def standing(db: Database, variable: int, models: bool, among: Span | str | None) -> pd.DataFrame:
+    """The latest codings of one variable, oldest first. Machines' are many, and are read only with `models`.
+
+    `among` is a span of items, or a list from `ids_by_variable`, which spares a scan of all other variables.
+    """
+    bounds: tuple[int | str, ...]
+    if isinstance(among, str):
+        source, bounds = "codings NOT INDEXED WHERE id IN (SELECT value FROM json_each(?))", (among,)
+    else:
+        source, bounds = _codings_in(among), tuple(map(int, among or ()))
     whose = "" if models else f"AND coder_id NOT IN (SELECT id FROM coders WHERE NOT ({IS_PERSON}))"
     return frame(
         db,
-        f"""SELECT {_COLUMNS} FROM {_codings_in(span)}
-            AND latest AND variable_id = ? AND state != 'undone' {whose} ORDER BY id""",
-        [*map(int, span or ()), variable],
+        f"""SELECT {_COLUMNS} FROM {source}
+            AND variable_id = ? AND latest AND state != 'undone' {whose} ORDER BY id""",
+        [*bounds, variable],
     )
 
 

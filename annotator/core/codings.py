@@ -13,6 +13,7 @@ from db import codings as stored
 from db import sample
 from db.codings import Span
 
+MANY_VARIABLES = 10  # From here on, one scan for all variables is quicker than one for each.
 _TYPES = {
     **dict.fromkeys(("item", "coder_id", "round", "version", "variable_id"), "int64"),
     **dict.fromkeys(("blind", "latest"), "bool"),
@@ -82,8 +83,15 @@ def latest_answers(
     return (_read_latest if span else _all_latest)(study, variable, models, span)
 
 
+@cached_per_revision
+def _ids_by_variable(study: Study) -> dict[int, str]:
+    return stored.ids_by_variable(study.db)
+
+
 def _read_latest(study: Study, variable: Variable, models: bool, span: Span | None) -> pd.DataFrame:
-    columns = _columns(study, stored.standing(study.db, variable.id, models, span))
+    many = not span and len(codebook.current(study).variables) >= MANY_VARIABLES
+    among = _ids_by_variable(study).get(variable.id, "[]") if many else span
+    columns = _columns(study, stored.standing(study.db, variable.id, models, among))
     label, misfit = _labels(variable, columns.pop("value"), np.asarray(columns["state"] == "coded"))
     # An answer that waited in a browser while the variable stopped being multi-label chose no single category.
     if misfit.any():

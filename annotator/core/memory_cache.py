@@ -9,13 +9,17 @@ from cachetools import LRUCache
 R = TypeVar("R")
 MOST_RESULTS, FEWEST_RESULTS = 512, 16
 MOST_BYTES = 128 * 2**20  # of one revision's results, unless that would be fewer than FEWEST_RESULTS
+SMALL_TABLE = 100_000  # cells; below it, measuring a table can take as long as making it
 MOST_REVISIONS = 2  # While people code, two pages may be drawing two moments.
 
 
 def _weight(result: Any) -> int:
     """Only tables and arrays grow with the study."""
     is_table = hasattr(result, "columns") and hasattr(result, "memory_usage")
-    size = result.memory_usage().sum() if is_table else getattr(result, "nbytes", 0)
+    if is_table and result.size < SMALL_TABLE:
+        size = 8 * result.size
+    else:
+        size = result.memory_usage().sum() if is_table else getattr(result, "nbytes", 0)
     return min(max(int(size), MOST_BYTES // MOST_RESULTS), MOST_BYTES // FEWEST_RESULTS)
 
 

@@ -184,3 +184,11 @@ def test_a_model_and_a_person_never_share_a_name(rows, disputed):
     with pytest.raises(UserError, match="kept apart from people's"):
         imported(disputed, rows)
     assert (table(disputed), coders.every(disputed)) == before
+
+
+def test_one_of_many_variables_has_only_its_own_latest_codings(study):
+    file.load(study, "variables:\n" + "".join(f"- {{name: v{n}, categories: [a, b]}}\n" for n in range(12)))
+    for name, label in (("v0", "a"), ("v1", "a"), ("v1", "b")):
+        imported(study, [("i0", "Ann", "expert", label)], name)
+    found = [codings.codings(study, codebook.variable(study, f"v{n}"))["label"].tolist() for n in range(3)]
+    assert found == [["a"], ["b"], []]
