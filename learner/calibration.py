@@ -30,11 +30,16 @@ def calibrate(scores: np.ndarray, y: np.ndarray, multi: bool, sampled: np.ndarra
     if not multi:
         slope, offset = _fit(scores, y, weights)
         return Calibration(np.full(y.shape[1], slope), offset, multi)
-    fits = [
-        _fit(np.c_[-score, score] / 2, np.c_[~column, column], weights)
-        for score, column in zip(scores.T, y.T, strict=True)
-    ]
-    return Calibration(np.array([s for s, _ in fits]), np.array([o[1] - o[0] for _, o in fits]), multi)
+    slopes, offsets = np.transpose([_fit_one(*each, weights) for each in zip(scores.T, y.T, strict=True)])
+    return Calibration(slopes, offsets, multi)
+
+
+def _fit_one(scores: np.ndarray, chosen: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """Where a category was never chosen, or always, nothing shows that its scores tell anything."""
+    if chosen.all() or not chosen.any():
+        return 0.0, float(np.log((chosen.sum() + 0.1) / ((~chosen).sum() + 0.1)))
+    slope, offsets = _fit(np.c_[-scores, scores] / 2, np.c_[~chosen, chosen], weights)
+    return slope, offsets[1] - offsets[0]
 
 
 def _weights(sampled: np.ndarray) -> np.ndarray:

@@ -110,7 +110,7 @@ class Fits:
         numbers = np.unique(fold)[::-1]  # UNSEEN last, as it needs all the others.
         for done, number in enumerate(numbers):
             if progress:
-                progress(done / len(numbers), "Fitting the model")
+                progress(done / len(numbers), "Fitting the classifier")
             probabilities[fold == number] = self.model(number).probabilities(scored[fold == number])
         return probabilities
 

@@ -87,7 +87,7 @@ def choose_encoders(texts: Sequence[str]) -> list[str]:
     """The encoders that suit these texts, best first.
 
     Another script or a known language other than English gets the multilingual one. The English pair is
-    better on tone and stance but four times slower, so it is for texts that are not too many.
+    better on tone and stance but over three times slower, so it is for texts that are not too many.
     """
     from learner.features.counts import guess_language
 

@@ -78,7 +78,7 @@ class _Table:
         with Path(self._path).open("rb", buffering=0) as file:
             for number, row in zip(numbers, rows, strict=True):
                 file.seek(self._start + number * row.nbytes)
-                file.readinto(row)
+                file.readinto(row.data)
         return rows.astype(np.float32)
 
 

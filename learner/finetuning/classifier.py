@@ -71,7 +71,7 @@ class FineTunedClassifier(TargetEstimator):
     def _network_scores(self, texts: list[str]) -> np.ndarray:
         with _IN_USE:
             network = _loaded(self.model, self.descriptions_)
-            network.load(self.weights_)
+            network.load(self.weights_ or {})
             scores = network.scores(texts)
         return scores if self.multi_ else scores - scores.mean(axis=1, keepdims=True)
 

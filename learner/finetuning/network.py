@@ -116,6 +116,6 @@ class Network(torch.nn.Module):
 
 def _batches(texts: np.ndarray, chance: np.random.Generator) -> list[np.ndarray]:
     order, size = chance.permutation(len(texts)), BATCH * SORTED_TOGETHER
-    order = order[np.lexsort(([len(text) for text in texts[order]], np.arange(len(order)) // size))]
+    order = order[np.lexsort((np.array([len(text) for text in texts[order]]), np.arange(len(order)) // size))]
     batches = np.split(order, range(BATCH, len(order), BATCH))
     return [batches[number] for number in chance.permutation(len(batches))]

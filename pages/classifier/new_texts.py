@@ -17,7 +17,13 @@ from pages.common.frame import lead_page
 from pages.common.widgets import plain
 from pages.texts import upload
 
-HEADINGS = {"low": "lower 95% limit", "high": "upper 95% limit", "macro_f1": "macro-F1"}
+HEADINGS = {
+    "low": "lower 95% limit",
+    "high": "upper 95% limit",
+    "macro_f1": "macro-F1",
+    "expected": "expected number",
+    "share": "expected share",
+}
 
 
 def _upload(study: Study, files: Uploads) -> None:
@@ -59,6 +65,17 @@ def _predictions(found: uploads.PredictedUpload, variable: Variable) -> None:
     )
     for warning in found.warnings:
         st.warning(plain(warning))
+    if variable.only_if:
+        st.caption(
+            "This variable is asked only after a certain earlier answer. The tables cover the texts that are "
+            "predicted to have that answer, and in the file the other rows are blank."
+        )
+    shares = found.shares[found.shares["variable"] == variable.name].drop(columns="variable")
+    widgets.table(shares.rename(columns=HEADINGS), "expected-shares")
+    st.caption(
+        "The expected share is the mean of the probabilities; for delegation it is a law's expected ratio. It is not "
+        "corrected for the classifier's errors. For that, add the texts to the study and code a sample of them."
+    )
     st.dataframe(
         found.head[found.head["variable"] == variable.name],
         hide_index=True,

@@ -9,6 +9,7 @@ from learner.classifiers import keywords, ridge
 from learner.classifiers.estimator import DefaultClassifier
 from learner.crossfit import Fits, cross_fit
 from learner.cycle import Recipe, Target, fit, rank
+from learner.evaluation.metrics import decide
 from learner.features.corpus import featurize
 from learner.simulation import replay
 from learner.stopping import forecast, learning_curve
@@ -74,6 +75,12 @@ def test_scores_that_tell_nothing_become_the_shares(multi):
         rng.normal(size=y.shape)
     )
     assert np.abs(probabilities - y.mean(axis=0)).mean(axis=0).max() < 0.015
+
+
+def test_a_multi_label_category_that_nobody_chose_is_never_predicted():
+    scores, y = np.random.default_rng(0).normal(0, 3, (6, 2)), np.tile([True, False], (6, 1))
+    probabilities = calibrate(scores, y, True, np.zeros(6))(np.array([[-9.0, 9.0], [0, 0]]))
+    assert decide(probabilities, True, probabilities.mean(axis=0)).tolist() == [[True, False]] * 2
 
 
 def test_boilerplate_does_not_chain_groups_and_is_not_leaked(made_up):

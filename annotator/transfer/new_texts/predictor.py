@@ -8,8 +8,10 @@ import pandas as pd
 
 from annotator.common.errors import UserError
 from annotator.common.progress import Progress
-from annotator.core import cache, codebook
+from annotator.core import cache, codebook, labels
+from annotator.core.codebook import Variable
 from annotator.core.study import Study
+from annotator.files.names import listed
 from annotator.model.prediction_rows import PredictionTable
 from annotator.model.training import fitted, predictions, training_corpus
 from annotator.model.training.fitted import VariableModel
@@ -28,6 +30,7 @@ class Predictor:
     encoder: str | None
     no_encoder: str  # why it runs on words alone, if that was not chosen
     fingerprint: str  # of the labels and settings that it rests on
+    unused: tuple[str, ...] = ()  # a sentence for each variable with categories that no label has
 
     def rows(self, items: pd.DataFrame) -> pd.DataFrame:
         """For a piece from `Sources.with_neighbours`: the rows of `table`, item by item."""
@@ -49,7 +52,7 @@ class Predictor:
         """What to know about the predictions for a file with these columns."""
         missing = ", ".join(self.sources.missing_from(columns))
         lacking = f"The classifier also reads {missing}, which these texts lack, so it will be less accurate on them."
-        return [*[self.no_encoder] * bool(self.no_encoder), *[lacking] * bool(missing)]
+        return [*[self.no_encoder] * bool(self.no_encoder), *[lacking] * bool(missing), *self.unused]
 
 
 def predictor(study: Study, progress: Progress, variable: str | None = None) -> Predictor:
@@ -66,4 +69,20 @@ def predictor(study: Study, progress: Progress, variable: str | None = None) -> 
     progress(float("nan"), "Fitting the classifier")
     models = tuple(VariableModel.of(each, fitted.fits_of(study, each, held)) for each in variables)
     table = PredictionTable(book, chosen, {model.variable: model.shares for model in models})
-    return Predictor(table, models, held.sources, encoder, held.problem, cache.fingerprint(bases, encoder))
+    unused = tuple(filter(None, (_unused(study, each) for each in chosen)))
+    return Predictor(
+        table, models, held.sources, encoder, held.problem, cache.fingerprint(bases, encoder), unused
+    )
+
+
+def _unused(study: Study, variable: Variable) -> str:
+    used = labels.indicators(variable, labels.settled(study, variable)).any(axis=0)
+    names = [name for name, is_used in zip(variable.names, used, strict=True) if not is_used]
+    if not names or variable.depth > 1:  # In a tree, labels seldom stop at a code that has others under it.
+        return ""
+    effect = (
+        "never predicts such a category" if variable.multi else "knows such a category only from the codebook"
+    )
+    return (
+        f"These categories of {variable.name} have no label yet: {listed(names, 8)}. The classifier {effect}."
+    )

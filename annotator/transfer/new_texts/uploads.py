@@ -11,7 +11,9 @@ from annotator.common.progress import Progress, quiet
 from annotator.core import cache, items
 from annotator.core.codebook.model import label_text
 from annotator.core.study import Study
+from annotator.files.names import distinct
 from annotator.files.writing import write_table
+from annotator.model.training.sources import DOCUMENT
 from annotator.transfer.importing.receipt import Receipt
 from annotator.transfer.importing.uploads import Importer
 from annotator.transfer.new_texts import engines
@@ -32,7 +34,8 @@ class Upload:
 class PredictedUpload:
     file: Path
     texts: int
-    head: pd.DataFrame  # the file's first rows
+    head: pd.DataFrame  # each variable's first predictions
+    shares: pd.DataFrame  # as `_shares`
     warnings: list[str]
 
 
@@ -52,14 +55,19 @@ def store(study: Study, importer: Importer, extension: str) -> list[Receipt]:
 
 
 def predict(study: Study, upload: Upload, progress: Progress = quiet) -> PredictedUpload:
-    model, out, head = predictor(study, progress), upload.folder / f"predictions{upload.extension}", []
+    model, out = predictor(study, progress), upload.folder / f"predictions{upload.extension}"
+    head, sums = [], []
+    categories = list(dict.fromkeys(name for each in model.table.variables for name in each.names))
     with Study.open(upload.folder / "texts.db") as scratch:
         total, columns = items.count(scratch), items.columns(scratch)
         pieces = model.sources.with_neighbours(items.chunks(scratch, size=PIECE))
 
         def seen(number: int, rows: pd.DataFrame) -> pd.DataFrame:
+            made = rows.dropna(subset="probability")
+            sums.append(_sums(made, categories))
             if not number:
-                head.append(rows.head(SHOWN).assign(label=rows["label"].map(label_text)))
+                first = made.groupby("variable").head(SHOWN)
+                head.append(first.assign(label=first["label"].astype(object).map(label_text)))
             progress((number + 1) * PIECE / total, "Predicting")
             return rows
 
@@ -68,4 +76,18 @@ def predict(study: Study, upload: Upload, progress: Progress = quiet) -> Predict
     for earlier in upload.folder.parent.iterdir():
         if earlier < upload.folder:
             shutil.rmtree(earlier, ignore_errors=True)
-    return PredictedUpload(out, total, head[0], model.warnings(columns))
+    return PredictedUpload(out, total, head[0], _shares(pd.concat(sums)), model.warnings(columns))
+
+
+def _sums(rows: pd.DataFrame, categories: list[str]) -> pd.DataFrame:
+    """The `texts` and their `expected` number, by variable, document and category."""
+    documents = rows[DOCUMENT] if DOCUMENT in rows else pd.Series("All texts", rows.index, name=DOCUMENT)
+    chances = rows[distinct(f"p_{name}" for name in categories)].set_axis(categories, axis=1)
+    groups = chances.rename_axis(columns="category").groupby([rows["variable"], documents], sort=False)
+    return pd.DataFrame({"texts": groups.count().stack(), "expected": groups.sum().stack()})
+
+
+def _shares(sums: pd.DataFrame) -> pd.DataFrame:
+    """`variable, document, category, texts, expected, share`, where the share is the mean probability."""
+    table = sums.groupby(level=[0, 1, 2], sort=False).sum().query("texts > 0").reset_index()
+    return table.assign(share=table["expected"] / table["texts"])

@@ -204,6 +204,32 @@ def test_a_dependent_variable_is_predicted_only_where_the_earlier_one_calls_for_
             assert rows[column].notna().tolist() == [False, True, False] * (len(rows) // 3)
 
 
+def test_an_upload_gets_each_documents_expected_shares(taught):
+    tone = codebook.variable(taught)
+    why = Variable(
+        "why",
+        "multi-label",
+        categories=(Category("price"), Category("speed")),
+        only_if=(tone.categories[1].id,),
+    )
+    codebook.save(taught, Codebook("", (tone, why)))
+    imported(taught, [(f"i{n}", "Ann", "expert", ("price",)) for n in range(1, 45, 3)], "why")
+    texts = [f"Text 99: {each} service" for each in ("awful", "fine splendid", "awful")]
+    table = pd.DataFrame({"id": [*"abc"], "text": texts, "document": ["one", "one", "two"]})
+
+    def importer(scratch, progress):
+        items.add_items(scratch, table, "new")
+        return []
+
+    uploads.store(taught, importer, ".csv")
+    found = uploads.predict(taught, uploads.waiting(taught)[0])
+    shares, rows = found.shares.set_index(["variable", "document", "category"]), pd.read_csv(found.file)
+    assert shares["share"]["tone", "one", "bad"] == pytest.approx(rows["p_bad"].dropna()[:2].mean())
+    assert shares["texts"]["why"].tolist() == [1] * 4
+    assert found.head.query("variable == 'why'")["id"].tolist() == ["a", "c"]
+    assert "no label yet: speed" in found.warnings[0]
+
+
 def test_a_refused_upload_leaves_the_earlier_predictions(taught):
     def upload(*ids):
         def importer(scratch, progress):
