@@ -53,7 +53,7 @@ def choose_jobs(
             cells = [" ".join(cell[:200].split()) or "–" for cell in table[name].head(SHOWN_ROWS)]
             width = 260 if max(map(len, [name, *cells])) > 20 else 180
             with st.container(border=True, width=width, gap="xsmall"):
-                label = f"**{plain(_shortened(name, 60))}**"
+                label = plain(_shortened(name, 60))
                 chosen[name] = st.selectbox(label, jobs, jobs.index(chosen[name]), key=f"job {key} {name}")
                 st.caption(plain("\n".join(_shortened(cell, (width - 40) // 7) for cell in cells)))
     if len(table.columns) > MOST_COLUMNS:

@@ -33,6 +33,7 @@ from pages.texts.column_choices import (
 
 ANSWERS = "Answers"
 WHO = {"crowd": "Non-experts", "expert": "Experts", "model": "An LLM or another machine"}
+WHY = "By default, experts' answers outrank non-experts' in the final label. A machine's never count for it."
 # The option that each job of a single column sets, and its field in a layout.
 SINGLE_JOBS = {
     "Id": ("id", "id"),
@@ -156,7 +157,9 @@ def _roles(plan: ImportPlan, options: CodingOptions, known: StudyNames, key: str
     usual = mode(likely.values())
     names = plain(listed([name for name, role in likely.items() if role == usual], 3))
     label = f"Who gave these answers ({names})?"
-    role = st.radio(label, WHO, list(WHO).index(usual), WHO.__getitem__, horizontal=True, key=f"who {key}")
+    role = st.radio(
+        label, WHO, list(WHO).index(usual), WHO.__getitem__, horizontal=True, key=f"who {key}", help=WHY
+    )
     return replace(options, role=role, role_of={name: own for name, own in likely.items() if own != usual})
 
 
