@@ -52,7 +52,7 @@ def main(items: int) -> None:
                 time.sleep(1)
             reached("every item predicted")
             page.goto(server.owner_link(study))
-            print(pages.measure(page, study).round(2).to_string(na_rep=""))
+            print(pages.measure(page, study).round(2).to_string())
         print(f"all processes peak at {peak.megabytes:.0f} MB")
 
 

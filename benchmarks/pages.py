@@ -1,4 +1,4 @@
-"""Every page of a lead, and a search, in Chromium: on the sample study and on a large one."""
+"""Every page of a lead, and a search, in Chromium: on a study of a usual size and on one of ten times that."""
 
 import os
 import tempfile
@@ -12,7 +12,6 @@ from playwright.sync_api import Page
 
 from annotator.core import codebook
 from annotator.core.study import About, Study
-from annotator.demo.study import sample_study
 from annotator.model.training import predictions
 from app import MENU
 from benchmarks import large_study
@@ -32,7 +31,7 @@ def timed(page: Page, act: Callable[[], None]) -> float:
     drawn(page)
     page.wait_for_function("window.took")
     seconds = page.evaluate("window.took") / 1000
-    time.sleep(0.5)
+    time.sleep(0.2)
     return seconds
 
 
@@ -42,49 +41,38 @@ def search(page: Page, query: str) -> None:
     time.sleep(0.1)
 
 
-def measure(page: Page, study: Study) -> pd.DataFrame:
-    """Seconds on the first visit, and right after a change to the study, when nothing computed can be reused."""
+def measure(page: Page, study: Study) -> pd.Series:
+    """Seconds on the first visit, right after a change to the study, so that nothing computed can be reused."""
     drawn(page)
     page.evaluate(STOPWATCH)
     titles = [s.title for area in MENU for s in area.screens if s.shown_if is None or s.shown_if(study)]
     titles = [*titles[1:], titles[0]]
-    times = {
-        "first": {title: timed(page, lambda title=title: turn_to(page, title)) for title in titles},
-        "changed": {},
-    }
+    times = {}
     for title in titles:
         study.save(study.load(About))
-        times["changed"][title] = timed(page, lambda title=title: turn_to(page, title))
+        times[title] = timed(page, lambda title=title: turn_to(page, title))
     turn_to(page, "Items")
     for query in ("vaccine testing", '"state of" -union', "gemäß"):
-        times["changed"][f"search: {query}"] = timed(page, lambda query=query: search(page, query))
-    return pd.DataFrame(times)
+        times[f"search: {query}"] = timed(page, lambda query=query: search(page, query))
+    return pd.Series(times)
 
 
 @click.command()
-@click.option("--items", default=100_000)
-@click.option("--coded", default=10_000, help="Each gets five codings, by 800 coders in all.")
-def main(items: int, coded: int) -> None:
+@click.option("--texts", multiple=True, default=[10_000, 100_000], help="A tenth get three codings each.")
+def main(texts: tuple[int, ...]) -> None:
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         folder = Path(name)
         os.environ |= {"INTERCODER_CACHE": str(folder / "cache"), "INTERCODER_ENCODER": "none"}
-        studies = {
-            "small": Study.open(sample_study(folder)),
-            "large": large_study.build(folder / "large.db", items, coded, 5, 800),
-        }
-        found = {}
-        for size, study in studies.items():
+        for count in texts:
+            study = large_study.build(folder / f"{count}.db", count, coded=count // 10, each=3, coders=20)
             with Server(folder) as server:
                 page = browser.new_page(viewport={"width": 1280, "height": 1200})
                 page.set_default_timeout(120_000)
                 page.goto(server.owner_link(study))
                 while not predictions.is_current(study, codebook.variable(study)):
                     time.sleep(1)
-                found[size] = measure(page, study)
+                print(f"{count:,} texts:", measure(page, study).round(2).to_dict(), flush=True)
                 page.close()
-        table = pd.concat(found, axis=1)
-        table["large", "times small"] = table["large", "changed"] / table["small", "changed"]
-        print(table.round(2).to_string(na_rep=""))
 
 
 if __name__ == "__main__":
