@@ -20,6 +20,7 @@ from annotator.core import codebook, codings, items
 from annotator.core.study import Study
 from annotator.model.training import predictions
 from annotator.model.training.encodings import EncodingCache
+from annotator.model.training.status import status
 from benchmarks import large_study
 from learner.features.encoder import load_encoder
 from tests.support.clients import Deck, Tab, client
@@ -119,7 +120,7 @@ def many_small(folder: Path, count: int) -> None:
         peak = Peak(server.process)
         for study in studies:
             work_in(server, study)
-        caught_up(studies[-1], 600)
+        wait_until(lambda: time.sleep(0.5) or status(studies[-1]).read, 600)  # Its encoder is loaded by then.
         report(server, peak, f"{count} studies of 2,000 texts")
 
 
