@@ -36,11 +36,10 @@ def first_sample(study: Study, known: VariableEvidence) -> None:
     else:
         label = f"Draw {counted(size, 'more item' if known.evidence.sampled.any() else 'item')} at random"
     urgent = planning.has_unreached(known) or not known.evidence.sampled.any()
-    why = (
-        None
-        if urgent
-        else f"This brings the random sample to {planning.FIRST_SAMPLE} items, a good first size."
+    why = f"This brings the random sample to {planning.FIRST_SAMPLE} items, a good first size. " * (
+        not urgent
     )
+    why += "A draw can take in items that are coded already, and those need no more work."
     if st.button(label, type="primary" if urgent else "secondary", help=why):
         planning.catch_up(study, known)
         st.rerun()

@@ -88,19 +88,22 @@ def _shares(study: Study, known: VariableEvidence, column: str, rows: pd.DataFra
 def _ratios(study: Study, known: VariableEvidence, category: str, column: str) -> None:
     table, ink = laws.law_ratios(study, known, category, column), colours(known.variable)[category]
     st.markdown(laws.WHICH_TO_REPORT)
-    heads = (
-        laws.HEADS
-        | {f"{name}_low": "95% from" for name in ("pdr", "expected")}
-        | {"pdr_high": "to", "expected_high": "to"}
-    )
+    limits = {
+        "expected_low": "expected from",
+        "expected_high": "expected to",
+        "pdr_low": "PDR from",
+        "pdr_high": "PDR to",
+    }
+    heads = laws.HEADS | limits
     config = {name: st.column_config.NumberColumn(head, format="%.3f") for name, head in heads.items()}
     widgets.table(
         table,
         "ratios",
-        column_order=["law", "category", "provisions", "coded", *laws.SHOWN],
+        column_order=["law", "provisions", "coded", *laws.SHOWN],
         column_config=config,
     )
-    st.caption("  \n".join(f"**{laws.HEADS[name]}.** {meaning}" for name, meaning in laws.MEANINGS.items()))
+    meanings = [f"**{laws.HEADS[name]}.** {meaning}" for name, meaning in laws.MEANINGS.items()]
+    st.caption("  \n".join([*meanings, "The columns that end in “from” and “to” are 95% intervals."]))
     with st.expander("The charts of Anastasopoulos and Bertelli"):
         widgets.chart(law_charts.ratios(table, ink), "PDR by law", table)
         probabilities, pdr = laws.distributions(known, category, table)
@@ -143,7 +146,7 @@ def _read(study: Study, known: VariableEvidence, column: str, rows: pd.DataFrame
     category = row["category"]
     st.caption(
         plain(
-            f"People have coded {row['coded']:,} of its {row['items']:,} {called.part}s. The darker the shade, the "
+            f"People have coded {row['coded']:,} of its {row['items']:,} {called.part}s. The stronger the colour, the "
             f"likelier the classifier finds {category}."
         )
     )

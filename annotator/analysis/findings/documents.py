@@ -100,7 +100,8 @@ def rests_on(known: VariableEvidence, called: Nouns) -> str:
     if known.evidence.labelled.all():
         return f"Every {called.part} has a label, so the shares are counted and not estimated."
     return (
-        f"These figures rest on {wording.predictions_used(known.machines)}, because a single {called.whole} has too "
-        f"few sampled {called.part}s to correct them. Their intervals hold only as far as the predictions do. For a "
-        f"claim about many {called.whole}s together, use the corrected shares or a regression."
+        f"These figures count people's labels where there are any. Elsewhere they rest on "
+        f"{wording.predictions_used(known.machines)}. A single {called.whole} has too few sampled {called.part}s to "
+        "correct those, so the intervals hold only as far as the predictions do, and the figures need not add up to "
+        f"the corrected share. For a claim about many {called.whole}s together, use that share or a regression."
     )

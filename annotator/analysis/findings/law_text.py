@@ -4,7 +4,7 @@ from html import escape
 
 import pandas as pd
 
-_MARKS = {True: "coded: yes", False: "coded: no", None: ""}
+_MARKS = {True: "coders said yes", False: "coders said no", None: ""}
 
 
 def shaded(provisions: pd.DataFrame, ink: str) -> str:

@@ -45,9 +45,12 @@ def headline(study: Study, known: VariableEvidence, category: str, applicable: b
         return ""
     if row["low"] == row["high"]:
         return f"{percent(row['share'])} of {of} are {category}."
+    least = " It cannot be lower, since that many are labelled so already." * bool(
+        0 < row["low"] == row["share"]
+    )
     return (
         f"About {percent(row['share'])} of {of} are {category} "
-        f"(95% interval: {percent(row['low'])} to {percent(row['high'])})."
+        f"(95% interval: {percent(row['low'])} to {percent(row['high'])}).{least * (not applicable)}"
     )
 
 

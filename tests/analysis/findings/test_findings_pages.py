@@ -27,9 +27,9 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     open_page(page, "Documents")
     tab(page, "Read a law")
     expect(page.get_by_test_id("provision")).to_have_count(60)
-    expect(page.get_by_test_id("provision").first).to_contain_text("coded: yes")
+    expect(page.get_by_test_id("provision").first).to_contain_text("coders said yes")
     choose(page, "Category of interest", "must")
-    expect(page.get_by_test_id("provision").first).to_contain_text("coded: no")
+    expect(page.get_by_test_id("provision").first).to_contain_text("coders said no")
     assert made.variable.category_of_interest.name == "must"
 
     open_page(page, "Shares")

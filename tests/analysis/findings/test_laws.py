@@ -26,7 +26,7 @@ def test_ratios_for_each_law(statutes, cli):
         0.1,
         0.1,
     ]
-    assert "rest on the classifier" in result.stderr
+    assert "they rest on the classifier" in result.stderr
 
 
 def test_the_report_gives_the_ratios_of_the_category_of_interest_however_common(statutes, cli, tmp_path):
