@@ -21,7 +21,7 @@ from annotator.analysis.findings import laws, planning, shares
 from annotator.analysis.findings.evidence import fitted_evidence, latest_evidence
 from annotator.analysis.findings.grouping import Grouping
 from annotator.analysis.findings.topics import TopicChoice, find_topics
-from annotator.core import codebook, codings, items, sample
+from annotator.core import cache, codebook, codings, items, sample
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.study import Study
 from annotator.laws import read_laws
@@ -116,7 +116,10 @@ def regression(path: Path, size: int = 100_000) -> None:
         Logit(texts["label"] == "biased", columns.astype(float).assign(one=1)).fit(cov_type="HC0", disp=0)
 
     arguments = ("regress", path, "--family", "logit", "--outcome", "label=biased", "--predictor", *columns)
-    print(f"{'first time, columns not yet cached':44}{seconds(fresh, 1):6.2f} s")
+    with Study.open(path) as study:
+        for cached in cache.folder(study).glob("items-*"):
+            cached.unlink()
+    print(f"{'intercoder regress, columns not yet cached':44}{seconds(command(*arguments), 1):6.2f} s")
     print(f"{'three methods, on a freshly opened study':44}{seconds(fresh):6.2f} s")
     print(f"{'intercoder regress':44}{seconds(command(*arguments)):6.2f} s")
     print(f"{'statsmodels, one plain logit from strings':44}{seconds(peer):6.2f} s")

@@ -4,6 +4,7 @@ Everywhere in `annotator`, `item` is the study's own whole number for an item, w
 of import, and `id` is the user's string.
 """
 
+import functools
 import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -283,6 +284,21 @@ def column(study: Study, name: str) -> pd.Series:
         return pd.Series(list(stored.column_values(study.db, position(study, name))), name=name, dtype="str")
 
     return _for_every(study, f"column {name}", read)
+
+
+def read_columns(study: Study, names: Sequence[str]) -> None:
+    """Get several columns ready for `column` in one pass, which is quicker than a pass for each of four or more."""
+
+    @functools.cache
+    def together() -> pd.DataFrame:
+        return pd.concat(piece[wanted] for piece in chunks(study))
+
+    def read(name: str) -> pd.Series:
+        return together()[name]
+
+    wanted = list(dict.fromkeys(names))
+    for name in wanted if len(wanted) > 3 and count(study) else ():
+        _for_every(study, f"column {name}", functools.partial(read, name))
 
 
 def exclusions(study: Study) -> dict[int, str]:

@@ -9,7 +9,7 @@ and their variance is the sandwich, summed within clusters. docs/methods/regress
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,17 +118,19 @@ class Fit:
 
     def swings(self, directions: Floats) -> Iterator[tuple[Floats, Floats]]:
         """For each coded column, its probabilities, and how each item's influence differs between 1 and 0."""
+        table, count = self.data.table, len(self.data.table)
         for column in self.data.coded:
-            table, sides = self.data.table.copy(), []
-            for value in (1, 0):
-                table[:, column] = value
-                sides.append(self._influences(table, self.data.design(table), directions))
-            used = self.solution.used[: len(table), None]
-            yield self.data.table[:, [column]], (sides[0] - sides[1]) * used
+            if column == OUTCOME:  # It moves the residual by 1, and nothing else.
+                swing = (self.design @ directions)[:count]
+            else:
+                tables = [np.where(np.arange(table.shape[1]) == column, value, table) for value in (1, 0)]
+                one, zero = (self._influences(each, self.data.design(each), directions) for each in tables)
+                swing = one - zero
+            yield table[:, [column]], swing * self.solution.used[:count, None]
 
     def doubts(self, directions: Floats) -> Floats:
         """Items x directions: the variance of each influence, if labels follow the probabilities."""
-        return np.sum([p * (1 - p) * swing**2 for p, swing in self.swings(directions)], axis=0)
+        return reduce(np.add, (p * (1 - p) * swing**2 for p, swing in self.swings(directions)))
 
     def largest_move(self, unlabelled: NDArray[np.bool_], term: int) -> float:
         """How far a coefficient would move, to first order, if these sampled items all fell on its worst side."""

@@ -55,6 +55,7 @@ def model_frame(study: Study, specification: Specification, source: Source) -> M
     names, products = _names(study, specification)
     grouping_names = [*specification.fixed, *filter(None, [specification.cluster])]
     groups = [_groups(study, text) for text in grouping_names]  # Refused before any classifier is fitted.
+    items.read_columns(study, [str(name.grouping.column) for name in names if isinstance(name, ColumnName)])
     factors = [factor(study, name, reference_of(specification, name), source) for name in names]
     _check_outcome(factors[0], specification.family)
     missing = {
