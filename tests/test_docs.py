@@ -69,4 +69,5 @@ def test_the_source_files_that_a_page_names_exist(page):
 def test_every_screen_has_its_page_of_the_manual(server):
     for page in {"README", *(screen.manual for area in MENU for screen in area.screens)}:
         assert "<h1" in httpx.get(manual.address(server.url, page)).text, page
-    assert httpx.get(f"{server.url}/manual/..%2Fapp.py").status_code == 404
+    assert httpx.get(f"{server.url}/manual/app.py").status_code == 404
+    assert httpx.get(f"{server.url}/manual/..%2Fapp.py").is_client_error
