@@ -64,7 +64,12 @@ def add_codings(db: Database, round_id: int, variable: int, version: int, rows: 
     Each supersedes its coder's earlier coding. What all rows share is written into the statement, for speed.
     """
     first = last_coding(db) + 1
-    shared = {"round_id": round_id, "variable_id": variable, "version": version, "created": time.time()}
+    shared: dict[str, object] = {
+        "round_id": round_id,
+        "variable_id": variable,
+        "version": version,
+        "created": time.time(),
+    }
     shared |= {"state": "'coded'", "draw": "'imported'", "note": "''", "blind": 1}
     shared = {name: value for name, value in shared.items() if name not in rows}
     sql = (

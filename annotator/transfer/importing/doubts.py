@@ -92,7 +92,7 @@ def check_thousands(variable: str, cells: Collection[str], options: CodingOption
         return  # A statistics program has given every code three decimals.
     readings = {
         "thousands": {cell: re.sub("[.,]", "", cell) for cell in marked},
-        "decimals": {cell: vocabulary.number(cell) for cell in marked},
+        "decimals": {cell: vocabulary.number(cell) or cell for cell in marked},
     }
     raise AmbiguousFile(
         f"Among the answers to {variable} is {marked[0]}. Does its mark set off thousands or decimals?",

@@ -21,7 +21,7 @@ def survey_monkey(table: pd.DataFrame) -> Survey | None:
     free = [name.removesuffix(ending) for name in table if name.endswith(ending)]
     responses = table.drop(columns=personal)
     responses = responses.set_axis(names.distinct(name.removesuffix(ending) for name in responses), axis=1)
-    closed, grid = {}, {}
+    closed, grid = {}, dict[str, tuple[str, str]]()
     for name in _asked(responses):
         question, _, row = name.rpartition(BETWEEN_ROWS)
         is_tick_box = vocabulary.values(responses[name]) == {vocabulary.key(row)}
