@@ -1,7 +1,7 @@
 """Items that wait for a coder whom the team does not have."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from annotator.coding.crowd import jobs, workers
 from annotator.common.plurals import counted
@@ -18,6 +18,7 @@ class Stuck:
 
     for_nobody: frozenset[int]
     for_owner: frozenset[int]  # Only the study's owner is left, who has a team and has not coded so far.
+    alone: bool = field(default=False, compare=False)  # whether the owner has no team
 
     @property
     def items(self) -> frozenset[int]:
@@ -26,7 +27,12 @@ class Stuck:
     @property
     def sentences(self) -> list[str]:
         found = []
-        if self.for_nobody:
+        if self.for_nobody and self.alone:
+            found.append(
+                f"The design asks for another coder on {counted(len(self.for_nobody), 'item')}. Invite one if you "
+                "want to report agreement. You can also go on alone."
+            )
+        elif self.for_nobody:
             found.append(
                 f"Nobody on the team can take {counted(len(self.for_nobody), 'waiting item')}, because each "
                 "suitable coder has already seen them or has reached their limit. Invite another coder, or ask "
@@ -69,4 +75,5 @@ def find(study: Study) -> Stuck:
     return Stuck(
         frozenset(item_of[entry] for entry in left - owners) | kept,
         frozenset(item_of[entry] for entry in owners if team and not owner_codes),
+        alone=not team and not jobs.every(study),
     )

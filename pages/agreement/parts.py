@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.analysis.agreement import spelling
-from annotator.analysis.agreement.scope import DRAWS, Scope, scopes_by_draw
+from annotator.analysis.agreement.scope import DRAWS, Scope, draws_on_offer
 from annotator.core import codebook_edits
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
@@ -25,7 +25,7 @@ HEADINGS = {
 
 
 def choose_draw(study: Study, variable: Variable, first: str) -> str:
-    draws = list(scopes_by_draw(study, variable))
+    draws = draws_on_offer(study, variable)
     if len(draws) == 1:
         return first
     return str(st.selectbox("Which items", draws, draws.index(first), DRAWS.__getitem__, width=240))

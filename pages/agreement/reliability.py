@@ -14,6 +14,7 @@ from annotator.analysis.agreement.scope import (
     scopes_by_draw,
     with_machines,
 )
+from annotator.common.plurals import counted
 from annotator.core import codebook
 from annotator.core.codebook import Variable
 from annotator.core.coders import MODEL
@@ -58,6 +59,15 @@ def show(study: Study) -> None:
     st.caption(plain(f"{ALPHA} {verdict.basis(study, variable, coders, within.draw, level)}"))
     if "random" not in scopes_by_draw(study, variable):
         frame.link("team", "Draw a random sample")
+    if others := reliability.outside_the_sample(study, within, coders):
+        st.caption(
+            f"Two people have also coded {counted(others, 'item')} outside the random sample. To include those, "
+            "choose All codings under Which items."
+        )
+    if len(within.names()) < 2:
+        if len(codebook.current(study).asked) > 1:
+            st.caption("If a second person has coded another variable, choose that one above.")
+        frame.link("imports", "Import a second person's codings from a file")
     if with_machines(study, variable, within.draw).names(MODEL):
         frame.link("comparison", "This page is about people. See how far an LLM agrees with them")
     defined = not reliability.alpha(study, variable, coders, within.draw, level)["reason"].item()

@@ -6,13 +6,14 @@ import streamlit as st
 
 from annotator.coding.adjudication import cases
 from annotator.coding.adjudication.deck import worklist
+from annotator.common.plurals import counted
 from annotator.core import rounds
 from annotator.core.labels import RULES, LabelRule
 from annotator.core.study import Study
 from pages.coding.deck import deck
 from pages.common import frame
 from pages.common.frame import lead_page
-from pages.common.widgets import choose_variable
+from pages.common.widgets import choose_variable, plain
 
 EXPLANATIONS = {
     "open": "These items have no label, because the coders are tied or gave no answer. Your answer sets the label.",
@@ -49,6 +50,11 @@ def show(study: Study) -> None:
         deck(study, lead, f"adjudicate-{variable.id}", key=f"{kind}-{rule}", worklist=next_cards)
     elif not piloting:
         st.info(NOTHING)
+    with st.container():
+        for name, count in cases.follow_ups(study, variable).items():
+            st.info(
+                plain(f"“{name}” is still open for {counted(count, 'item')}. Choose that variable above.")
+            )
     _choose_rule(study, rule)
 
 

@@ -28,3 +28,9 @@ def test_numbers_that_differ_are_a_disagreement(study):
     assert {item: [row[2] for row in table.rows[1:]] for item, table in found.codings.items()} == {
         1: ["1", "2", "1.5"]
     }
+
+
+def test_a_label_that_calls_for_a_follow_up_says_so(study):
+    file.load(study, "variables: [{name: a, categories: [x, z]}, {name: b, kind: text, only_if: {a: [x]}}]")
+    imported(study, [("i0", "Ann", "expert", "x"), ("i1", "Ann", "expert", "z")], "a")
+    assert cases.follow_ups(study, codebook.variable(study, "a")) == {"b": 1}

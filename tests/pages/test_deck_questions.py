@@ -116,6 +116,7 @@ def test_text_and_buttons_stay_in_view_with_a_long_list_and_a_long_text(make, se
     page = opened(visitor, server, study, viewport=dict(zip(("width", "height"), size, strict=True)))
     options = page.get_by_test_id("options")
     assert options.get_by_role("button").count() < 20
+    expect(options).to_have_attribute("data-more", "")
     wait_until(lambda: options.evaluate("box => (box.scrollBy(0, 300), box.textContent.includes('kind 59'))"))
     page.get_by_role("button", name="kind 59").click()
     saved(page)

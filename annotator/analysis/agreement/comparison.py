@@ -32,7 +32,8 @@ def obstacle(within: Scope) -> str:
         return "No expert has coded these items; invite one, or give a coder the role expert."
     if not (others := within.names("crowd") + within.names(MODEL)):
         return (
-            "Only experts have coded these items; add non-experts or an LLM coder, or import their codings."
+            "Only experts have coded these items, and their agreement is under Reliability. To compare non-experts "
+            "or an LLM with them, add such coders or import their codings."
         )
     if not np.isin(within.ratings.by(others).item, within.of("expert").item).any():
         return "No item has both an expert's coding and a non-expert's; have both code the same items."

@@ -10,7 +10,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from annotator.analysis.agreement.scope import GROUPS, Coders, Scope, scope, scopes_by_draw
+from annotator.analysis.agreement.scope import GROUPS, PILOT_DRAWS, Coders, Scope, scope, scopes_by_draw
 from annotator.common.errors import UserError
 from annotator.core import codebook
 from annotator.core.codebook import Variable
@@ -148,6 +148,16 @@ def alpha_by_draw(
     """Alpha for each draw that the headline leaves out or mixes."""
     return _joined(
         [alpha(study, variable, coders, draw, level) for draw in list(scopes_by_draw(study, variable))[1:]]
+    )
+
+
+def outside_the_sample(study: Study, within: Scope, coders: Coders) -> int:
+    """How many items with two of these coders a figure on the random sample leaves out, pilots apart."""
+    if within.draw != "random":
+        return 0
+    parts = scopes_by_draw(study, within.variable)
+    return sum(
+        int((parts[draw].of(coders).per_item() > 1).sum()) for draw in parts.keys() - PILOT_DRAWS - {"random"}
     )
 
 

@@ -1,4 +1,4 @@
-"""Which codings a figure rests on. The random sample is never mixed with items that were chosen."""
+"""Which codings a figure rests on. No headline mixes the random sample with items that were chosen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,9 +31,10 @@ DRAWS = {
     "pilot": "Pilots",
     "piloted": "Seen before in a pilot",
 }
+PILOT_DRAWS = {"pilot", "piloted"}
 NOTES = {
     "random": "These figures rest on the random sample, so they describe the corpus.",
-    "all": "No random sample has been coded, so these figures describe only the items coded so far.",
+    "all": "These codings are not a random sample, so the figures describe only the items coded so far.",
     "active": "The classifier chose these items for being hard, so agreement on the corpus is probably higher.",
     "picked": "A person picked these items, so the figures describe them and not the corpus.",
     "imported": "These codings were imported and how their items were drawn is unknown, so the figures "
@@ -133,9 +134,18 @@ def in_pilot(rows: pd.DataFrame) -> pd.Series:
     return (rows["round_kind"] == "pilot") | ~rows["round_counts"]
 
 
+def draws_on_offer(study: Study, variable: Variable) -> list[str]:
+    """Those of `scopes_by_draw`, and on request the random sample together with the other items."""
+    draws = list(scopes_by_draw(study, variable))
+    return [*draws, *["all"] * ("random" in draws and len(set(draws) - PILOT_DRAWS) > 1)]
+
+
 def scope(study: Study, variable: Variable, draw: str | None = None) -> Scope:
     """The scope of one draw, by default the headline."""
     found = scopes_by_draw(study, variable)
+    if draw == "all" and draw not in found and draw in draws_on_offer(study, variable):
+        rows = pd.concat(part.rows for name, part in found.items() if name not in PILOT_DRAWS)
+        return Scope(variable, draw, rows.drop(columns="weight"))
     if draw is not None and draw not in found:
         raise UserError(
             f"{variable.name} has no codings of the draw {draw}; choose among: {', '.join(found)}."

@@ -156,6 +156,10 @@ def advice(row: pd.Series, left: int = MOST_ITEMS) -> str:
             more = items_to_settle(row["value"], row["low"], row["high"], row["items"], threshold)
             if more is None or more > left:
                 return f"Alpha is so close to {name} that your items cannot show on which side it lies."
-            side = "above" if row["value"] >= threshold else "below"
-            return f"Have two people code about {more:,} more items to show that alpha is {side} {name}."
+            if row["value"] >= threshold:
+                return f"Have two people code about {more:,} more items to show that alpha is above {name}."
+            return (
+                f"It would take about {more:,} more items to show that alpha is below {name}. To raise it, read the "
+                "disagreements and improve the codebook."
+            )
     return ""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annotator.coding.llm.disputes import disputed
-from annotator.core import coders, codings, evidence, items, labels, sample
+from annotator.core import codebook, coders, codings, evidence, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.codebook.model import Label, label_text
 from annotator.core.study import Study, cached_per_revision
@@ -95,6 +95,13 @@ def cases(study: Study, variable: Variable) -> dict[str, pd.Index]:
         if not all(coder.person for coder in coders.every(study)):
             found["disputed"] = disputed(study, variable).index
     return {kind: found[kind] for kind in LISTS if kind in found}
+
+
+def follow_ups(study: Study, variable: Variable) -> dict[str, int]:
+    """By name, how many items lack a label on each variable that is asked only after certain answers to this one."""
+    book = codebook.current(study)
+    later = [each for each in book.asked if (rule := book.condition(each)) and rule.parent.id == variable.id]
+    return {each.name: count for each in later if (count := len(_from_codings(study, each)["open"]))}
 
 
 def answer_tables(study: Study, variable: Variable, kind: str, shown: list[int]) -> dict[int, AnswerTable]:

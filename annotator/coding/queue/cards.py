@@ -18,6 +18,11 @@ SIDES = (
     "before",
     "after",
 )  # columns of these names, if coders may see them, hold an item's neighbouring text
+CITATION = (
+    "document",
+    "article",
+    "heading",
+)  # of a law's provision; a speech's name might give its party away
 DECK_KINDS = {"nominal": "one", "ordinal": "one", "multi-label": "multi", "number": "number", "text": "text"}
 
 
@@ -54,12 +59,14 @@ def cards(study: Study, places: Sequence[Place]) -> list[dict[str, Any]]:
     def card(place: Place) -> dict[str, Any]:
         round_id, item = place
         text, fields = read(item)
+        cited = CITATION if fields.get("place") and fields.get("article") else ()
+        named = dict.fromkeys([*cited, *shown])
         return {
             "id": card_id(place),
             "round": round_id,
             "item": item,
             "text": text,
-            "fields": [[name, fields[name]] for name in shown if fields.get(name) and name not in SIDES],
+            "fields": [[name, fields[name]] for name in named if fields.get(name) and name not in SIDES],
             "before": around(item, -1),
             "after": around(item, 1),
         }

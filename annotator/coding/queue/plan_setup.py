@@ -41,7 +41,7 @@ def describe(study: Study) -> str:
         sentences = ["All items go out, in random order."]
     else:
         sentences = [
-            f"Of the items that go out, {plan.random_share:.0%} are drawn at random ({size:,} so far)."
+            f"Of the items that go out, about {plan.random_share:.0%} are drawn at random ({size:,} so far)."
         ]
     sentences.append(f"Each goes to {each}.")
     if plan.random_share < 1:

@@ -26,11 +26,11 @@ class Deck {
     this.listen(root, "click", (event) => this.onClick(event));
     this.listen(parts.note, "input", () => this.onNote(parts.note.value));
     this.listen(parts.entry, "input", () => this.act("onInput"));
-    this.listen(parts.options, "scroll", () => this.draft && this.question.extendRows() && this.draw());
+    this.listen(parts.options, "scroll", () => (this.draft && this.question.extendRows() ? this.draw() : this.view.markHiddenOptions()));
     this.listen(document, "selectionchange", () => this.draft && this.question.takeSelection() && this.draw());
     // A clicked button must not keep the focus, or Enter would press it again.
     this.listen(root, "mousedown", (event) => event.target.closest("button") && event.preventDefault());
-    this.listen(window, "resize", () => this.view.fitToWindow());
+    this.listen(window, "resize", () => (this.view.fitToWindow(), this.view.markHiddenOptions()));
     showLine(parts.name, data.name);
   }
 
@@ -239,6 +239,7 @@ class Deck {
     question.show(draft, card.codings?.chosen);
     question.passages.show(card.codings?.passages ?? draft.passages);
     view.fitToWindow();
+    view.markHiddenOptions();
     if (turned) view.scrollToText();
   }
 }

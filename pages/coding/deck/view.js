@@ -59,6 +59,12 @@ class View {
     if (Math.round(above) !== this.above) table.style.setProperty("--above", `${(this.above = Math.round(above))}px`);
   }
 
+  // A list that happens to be cut between two rows would look complete.
+  markHiddenOptions() {
+    const { options } = this.parts;
+    options.toggleAttribute("data-more", options.scrollHeight - options.scrollTop - options.clientHeight > 8);
+  }
+
   showCodings(rows) {
     if (rows === this.codings) return;
     this.codings = rows;

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from annotator.analysis.agreement import diagnosis, reliability, verdict
+from annotator.analysis.agreement.scope import scope
 from annotator.core import codebook, items, plan, rounds, sample
 
 
@@ -192,3 +193,13 @@ def test_media_bias_through_the_commands(data, tmp_path, cli, printed):
     cli("import-codings", tmp_path / "s.db", data / "coders-media-bias" / "codings.csv")
     rows = printed("reliability", tmp_path / "s.db")[:3].set_index("coders")
     assert rows["value"][["expert", "crowd"]].tolist() == pytest.approx([0.388, 0.206], abs=0.0005)
+
+
+def test_all_codings_beside_a_sample_are_given_only_on_request(study, code):
+    for name in ("Ann", "Bo"):
+        code(study, name, "expert", "gbm" * 20)
+    sample.declare(study, list(range(1, 21)))
+    tone = codebook.variable(study)
+    assert reliability.outside_the_sample(study, scope(study, tone), "all") == 40
+    assert [reliability.alpha(study, tone, "all", draw)["items"].item() for draw in (None, "all")] == [20, 60]
+    assert "all" not in set(reliability.report(study, [tone])["draw"])

@@ -5,6 +5,7 @@ import pytest
 
 import intercoder
 from annotator.coding.queue import batches, plan_setup
+from annotator.coding.queue.cards import cards as cards_for
 from annotator.core import coders, items, sample
 from annotator.core.plan import CodingPlan
 from tests.support.acting import answer, dealt, post
@@ -79,3 +80,11 @@ def test_a_batch_that_cannot_be_sent_sends_nothing(study, options, words):
     with intercoder.open(study.path) as opened, pytest.raises(intercoder.UserError, match=words):
         opened.send(**options)
     assert study.revision == before
+
+
+def test_a_card_names_a_law_and_its_article_but_not_a_speech(new_study):
+    study = new_study(0)
+    table = pd.DataFrame({"id": ["a", "b"], "text": ["One.", "Two."], "document": ["gdpr", "Labour"]})
+    items.add_items(study, table.assign(place="1", article=["6", ""]), "test")
+    shown = [card["fields"] for card in cards_for(study, [(1, 1), (1, 2)])]
+    assert shown == [[["document", "gdpr"], ["article", "6"]], []]
