@@ -92,6 +92,7 @@ class Client:
         settings = self.settings
         messages = [{"role": "system", "content": self.prompt.text}, {"role": "user", "content": message}]
         body = {"model": self.prompt.model, "messages": messages, **settings}
+        headers: Mapping[str, str]
         try:  # As text, because many endpoints depart from the package's types.
             text = await self._api.post("/chat/completions", body=body, cast_to=str)
         except openai.APIStatusError as error:
