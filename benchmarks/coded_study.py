@@ -13,6 +13,7 @@ import pandas as pd
 
 from annotator.coding.queue import answers, leases
 from annotator.coding.queue.answers import Answer
+from annotator.common.progress import quiet
 from annotator.core import cache, codebook, coders, codings, items
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.study import About, Study
@@ -52,6 +53,7 @@ class LabelledSet:
                 self.held = training_corpus.with_encoder(study, training_corpus.words_alone(study))
                 if self.held.problem:
                     raise SystemExit(self.held.problem)
+                self.held.corpus.read(quiet)
             with patch.multiple(training_corpus, training_corpus=self._corpus, machines_of=self._machines):
                 yield study
             shutil.rmtree(cache.folder(study), ignore_errors=True)
