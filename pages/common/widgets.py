@@ -107,7 +107,8 @@ def kept_choice(label: str, name: str, options: list[str], **look: Any) -> str:
     key = f"{name} box"
     if st.session_state.get(key) not in options:
         st.session_state[key] = frame.choice(name) if frame.choice(name) in options else options[0]
-    chosen = st.selectbox(label, options, key=key, **{"width": 320} | look)
+    look.setdefault("width", 320)
+    chosen: str = st.selectbox(label, options, key=key, **look)
     frame.keep_choice(name, chosen)
     return chosen
 
