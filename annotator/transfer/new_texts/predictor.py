@@ -76,7 +76,7 @@ def predictor(study: Study, progress: Progress, variable: str | None = None) -> 
 
 
 def _unused(study: Study, variable: Variable) -> str:
-    used = labels.indicators(variable, labels.settled(study, variable)).any(axis=0)
+    used = labels.indicators(variable, labels.settled(study, variable)).sum(axis=0) > 0
     names = [name for name, is_used in zip(variable.names, used, strict=True) if not is_used]
     if not names or variable.depth > 1:  # In a tree, labels seldom stop at a code that has others under it.
         return ""
