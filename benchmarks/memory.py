@@ -78,8 +78,14 @@ def work_in(server: Server, study: Study) -> None:
         assert deck.post(http, f"{server.url}/api/{study.name}/code") == 200
 
 
-def caught_up(study: Study, seconds: float) -> None:
-    wait_until(lambda: time.sleep(0.5) or predictions.is_current(study, codebook.variable(study)), seconds)
+def caught_up(server: Server, study: Study) -> None:
+    """The learner rests when nobody visits, so on a slow machine the study is visited again."""
+    visited = time.monotonic()
+    while not predictions.is_current(study, codebook.variable(study)):
+        time.sleep(0.5)
+        if time.monotonic() - visited > 600:
+            work_in(server, study)
+            visited = time.monotonic()
     time.sleep(3)
 
 
@@ -110,7 +116,7 @@ def one_large(folder: Path, texts: int, labels: int, encoded: int | None) -> Non
                 more = table[done:until].assign(coder="Imported")[["item_id", "coder", "role", "label"]]
                 codings.add_codings(study, codebook.variable(study), more)
             work_in(server, study)
-            caught_up(study, 3600)
+            caught_up(server, study)
             report(server, peak, f"{texts:,} texts, {until + 500:,} labels")
 
 

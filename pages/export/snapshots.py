@@ -59,7 +59,7 @@ def about(snapshot: Study) -> None:
     if changed := snapshots.changed_software(snapshot):
         st.warning(
             "The software has changed since this snapshot was kept. The codings are the same, but figures "
-            "that rest on the model may differ. For the very same ones, install these versions."
+            "from the classifier may differ. For the very same ones, install these versions."
         )
         rows = pd.DataFrame(
             [(name, *both) for name, both in changed.items()], columns=["Package", "Then", "Now"]

@@ -34,7 +34,7 @@ def take(
     change: Callable[[connection.Database], None] | None = None,
     target: Path | None = None,
 ) -> Path:
-    """A checked copy, consistent also while people code. It goes on the study's shelf, or to `target`."""
+    """A checked copy, consistent also while people code. It goes among the study's backups, or to `target`."""
     if target and target.exists():
         raise UserError(f"{target.name} exists already; choose another name.")
 
