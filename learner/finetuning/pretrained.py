@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from learner.features.checkpoints import ENGLISH
 from learner.features.download import EncoderUnavailable, require_hub
 
-DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
-REVISIONS = {DEFAULT_MODEL: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"}
+DEFAULT_MODEL = ENGLISH.name
+REVISIONS = {DEFAULT_MODEL: ENGLISH.revision}
 NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
 OPTIONAL = ("tokenizer_config.json", "special_tokens_map.json")
 
