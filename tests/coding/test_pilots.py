@@ -110,7 +110,7 @@ def test_a_lead_runs_a_pilot_and_makes_an_example_with_one_key(study, server, vi
     open_page(page, "Pilots")
     fill(page, {"Fresh items": 4})
     page.get_by_role("button", name="Start the pilot").dblclick(delay=40)
-    expect(page.get_by_text("Pilot 1 has started")).to_be_visible()
+    expect(page.get_by_text("Pilot 1 is running")).to_be_visible()
     settle(page)
     assert rounds.current(study).name == "Pilot 1"
     texts = items.texts(study, code(study, "Ann", "gbmg", note="*Hard* <b>one</b>"))

@@ -2,7 +2,7 @@
 
 const HISTORY = 50;
 const HAND = { fewest: 4, first: 8, most: 40, seconds: 3 };
-const WAIT = { heartbeat: 20000, empty: 2000, retry: 1000, reply: 15000, away: 600000, typing: 1500, idle: 3000, swap: 1000 };
+const WAIT = { heartbeat: 20000, empty: 2000, retry: 1000, reply: 15000, away: 600000, typing: 1500, idle: 3000, swap: 1000, remount: 1000 };
 const ANSWERS_A_REQUEST = 40;
 const CLOSE_DIALOG = '[data-testid="stDialog"] button[aria-label="Close"]';
 
@@ -13,7 +13,8 @@ class OnlineDeck extends Deck {
     const kept = attempt(() => JSON.parse(sessionStorage.getItem(`${data.store}:tab`)));
     attempt(() => sessionStorage.removeItem(`${data.store}:tab`));
     this.previous = kept?.tab ?? null;
-    if (kept?.key === data.key && !data.worklist) this.history = kept.history;
+    // A list starts afresh on each visit. But if Streamlit mounts the deck anew, its cards may be ones just answered.
+    if (kept?.key === data.key && (!data.worklist || Date.now() - kept.at < WAIT.remount)) this.history = kept.history;
     this.listen(window, "pagehide", () => this.leave());
     this.listen(window, "pageshow", (event) => event.persisted && location.reload());
     this.listen(window, "online", () => this.sync());
@@ -174,7 +175,7 @@ class OnlineDeck extends Deck {
     this.left = true;
     clearTimeout(this.timer);
     const { tab, history, data } = this;
-    attempt(() => sessionStorage.setItem(`${data.store}:tab`, JSON.stringify({ tab, history, key: data.key })));
+    attempt(() => sessionStorage.setItem(`${data.store}:tab`, JSON.stringify({ tab, history, key: data.key, at: Date.now() })));
     this.post(this.outbox.waiting().slice(0, ANSWERS_A_REQUEST), 0, { keepalive: true }).catch(() => {});
   }
 }
