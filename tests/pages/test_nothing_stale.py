@@ -18,13 +18,14 @@ from tests.support.steps import click, tab, tick
 TONES = ["good", "bad", "mixed"]
 # Each screen that keeps a result, what leads to it there, and the name in its button's key.
 KEPT = {
-    "export": ("Data", lambda page: None, "export-replication"),
-    "report": ("Report", lambda page: None, "report"),
     "topics": ("Topics", lambda page: None, "topics"),
     "curve": ("Classifier", lambda page: tab(page, "Should I keep coding?"), "learning-curve"),
     "contest": ("Classifier", lambda page: tab(page, "Contest"), "contest"),
     "terms": ("Classifier", lambda page: tab(page, "Words and terms"), "terms"),
     "simulation": ("Simulation", lambda page: None, "simulation"),
+    # These come last, because they rest on the whole study, and the study records the topics that were seen.
+    "export": ("Data", lambda page: None, "export-replication"),
+    "report": ("Report", lambda page: None, "report"),
 }
 
 

@@ -57,7 +57,7 @@ def test_agency_reputation(server, visitor, tmp_path):
 
     caught_up(Study.open(tmp_path / "tweets.db"))
     open_page(lead, "Compare coders")
-    expect(lead.get_by_text("one expert").first).to_be_visible()
+    expect(lead.get_by_text("The answer of the majority of 2 non-experts")).to_be_visible()
     open_page(lead, "Shares")
     tab(lead, "By group")
     shares = pd.read_csv(chart_file(lead, "shares-by-group", "CSV"))
