@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from joblib import cpu_count
 
-from learner.classifiers.presets import PRESETS
+from learner.classifiers.presets import PRESETS, make_classifier
 from learner.crossfit import Fits
 from learner.features.corpus import Corpus
 from learner.task import Recipe, Target
@@ -59,6 +59,8 @@ def run_contest(
         fractions[number] = 1.0
         return Entry(recipes[number], probabilities, shares, thread_time() - started)
 
+    for recipe in recipes:  # Threads that each import a part of scikit-learn can deadlock.
+        make_classifier(recipe.classifier)
     order = sorted(range(len(recipes)), key=lambda number: recipes[number].classifier not in SLOWEST)
     with ThreadPoolExecutor(min(cpu_count(), len(SLOWEST))) as pool:
         futures = {number: pool.submit(enter, number) for number in order}

@@ -60,6 +60,7 @@ def _progress(computation: Computation[Any]) -> None:
 def follow_classifier(study: Study, variable: Variable) -> None:
     """Call this above figures that use predictions. It says when they are provisional, and renews them."""
     shown = predictions.latest(study, variable)
-    if shown and not predictions.is_current(study, variable):
-        st.info(PROVISIONAL)
-        frame.when_changed(lambda: predictions.is_current(study, variable), every=1)
+    with st.container():  # It is always there, so that what is open below stays open when the notice goes.
+        if shown and not predictions.is_current(study, variable):
+            st.info(PROVISIONAL)
+            frame.when_changed(lambda: predictions.is_current(study, variable), every=1)

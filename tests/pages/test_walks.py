@@ -103,6 +103,7 @@ def test_delegation(server, visitor, tmp_path):
     click(lead, "Run the contest")
     expect(lead.get_by_role("heading", name="Standings")).to_be_visible()
     open_page(lead, "Documents")
+    tab(lead, "Delegation ratios")
     ratios = pd.read_csv(downloaded(lead, "CSV"))
     truth = {name: text.count(" may ") / 16 for name, text in laws(range(1, 7)).items()}
     assert sorted(ratios["predicted_ratio"]) == sorted(truth.values())
@@ -124,6 +125,6 @@ def test_delegation(server, visitor, tmp_path):
     choose(lead, "Variable", "delegation")
     click(lead, "Compare the scores")
     expect(
-        lead.get_by_text(re.compile(r"The earlier model gets 100% of the new items right"))
+        lead.get_by_text(re.compile(r"The earlier classifier gets 100% of the new items right"))
     ).to_be_visible()
     assert "Traceback" not in server.log

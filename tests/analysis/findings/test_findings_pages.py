@@ -31,6 +31,7 @@ def test_from_codings_to_the_report(statutes, server, visitor):
     choose(page, "Category of interest", "must")
     expect(page.get_by_test_id("provision").first).to_contain_text("coders said no")
     assert made.variable.category_of_interest.name == "must"
+    caught_up(made.study)
 
     open_page(page, "Shares")
     expect(page.get_by_text("shares rest on the labels of 200 randomly")).to_be_visible()
