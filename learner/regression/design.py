@@ -67,7 +67,8 @@ class Design:
         return linear + self.fixed @ coefficients[self.terms :] if self.fixed.size else linear
 
     def toarray(self) -> Floats:
-        return np.hstack([self.dense, self.fixed.toarray()]) if self.fixed.size else self.dense
+        fixed = sparse.csr_array(self.fixed).toarray()
+        return np.hstack([self.dense, fixed]) if fixed.size else self.dense
 
     def with_rows(self, dense: Floats) -> "Design":
         """Further rows, which belong to no level of the fixed effects."""

@@ -104,7 +104,7 @@ def parents(variable: Variable) -> list[str]:
 
 def shown_categories(known: VariableEvidence) -> list[str]:
     """All but the `parents` that no label stops at, whose share of 0 would be misread."""
-    used, above = known.evidence.labels.any(axis=0), set(parents(known.variable))
+    used, above = known.evidence.labels.sum(axis=0), set(parents(known.variable))
     return [name for name, own in zip(known.variable.names, used, strict=True) if own or name not in above]
 
 
