@@ -12,7 +12,6 @@ import pytest
 
 import intercoder
 from annotator.core import codebook, codings
-from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.codebook import file as codebook_file
 from annotator.core.study import Study
 from annotator.transfer.exporting import codings as exported_codings
@@ -184,15 +183,3 @@ def test_trees_numbers_texts_and_evidence(tmp_path):
         again.add_codings(long)
         kept = ["variable", "label", "kind", "evidence"]
         assert again.export("codings")[kept].equals(long[kept])
-
-
-def test_a_question_that_was_not_asked_differs_from_one_not_yet_coded(tmp_path):
-    with intercoder.create(tmp_path / "s.db") as outside, Study.open(outside.path) as study:
-        outside.add_items(pd.DataFrame({"id": ["1", "2", "3"], "text": ["One", "Two", "Three"]}))
-        gate = Variable("gate", categories=(Category("on", id=-1), Category("off")))
-        tone = Variable("tone", categories=(Category("good"), Category("bad")), only_if=(-1,))
-        codebook.save(study, Codebook("", (gate, tone)))
-        outside.add_codings(
-            pd.DataFrame({"id": [1, 2], "coder": "A", "gate": ["on", "off"], "tone": ["good", ""]})
-        )
-        assert outside.export("labels")["tone_source"].fillna("").tolist() == ["crowd", "not asked", ""]

@@ -69,7 +69,13 @@ def verdict(table: pd.DataFrame, coder: str, variable: Variable, column: str) ->
     if (lean := strongest_lean(table, coder, variable)) is None:
         return f"Too few items to tell whether {coder} leans with {column}. {TOO_FEW}"
     if lean["p"] >= SIGNIFICANT:
-        return f"{coder} shows no clear lean with {column}: what differences there are could be chance."
+        groups = table["group"].unique()
+        among = f" between “{groups[0]}” and “{groups[1]}”" if len(groups) == 2 else ""
+        return (
+            f"{coder} shows no clear lean with {column}{among}: what differences there are could be chance. "
+            f"The clearest is {100 * lean['value']:+.0f} percentage points for “{lean['category']}” in "
+            f"“{lean['group']}” (95% interval {100 * lean['low']:+.0f} to {100 * lean['high']:+.0f})."
+        )
     low, high = sorted(100 * np.sign(lean["value"]) * lean[["low", "high"]])
     own = table[
         (table["coder"] == coder)

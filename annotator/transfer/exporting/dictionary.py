@@ -85,8 +85,7 @@ def _of_variable(variable: Variable) -> dict[str, str]:
     name = variable.name
     return {
         name: f"The final label ({', '.join([variable.kind, *variable.names])}). Empty if uncoded or tied.",
-        f"{name}_source": "Who decided the label: lead, experts, crowd, majority, dawid-skene, median or tie. "
-        "It is “not asked” where an earlier answer rules this question out.",
+        f"{name}_source": "Who decided the label: lead, experts, crowd, majority, dawid-skene, median or tie.",
         f"{name}_rank": "The label's place on the scale, from 1 for the lowest.",
         **{
             f"{name}_depth_{depth}": f"The label's code at depth {depth} of the tree."

@@ -10,7 +10,6 @@ from annotator.core.study import Study
 from annotator.files import names
 from annotator.transfer.exporting.joining import item_pieces, label_column, with_user_columns
 
-NOT_ASKED = "not asked"  # Unlike an item that is still to be coded.
 ITEM_COLUMNS = ("id", "text", "sampled", "inclusion_probability", "excluded")
 
 
@@ -18,14 +17,11 @@ def label_rows(study: Study, variables: Sequence[Variable]) -> Iterator[pd.DataF
     titles = names.distinct((variable.name for variable in variables), ITEM_COLUMNS)
     found = [[labels.labels(study, view) for view in variable.depths] for variable in variables]
     by_machine = [machine_labels(study, variable) for variable in variables]
-    unasked = {variable.id: labels.ruled_out(study, variable) for variable in variables}
     design = SamplingColumns(study)
     for piece in item_pieces(study):
         first, details = [], []
         for title, variable, (rows, *coarser) in zip(titles, variables, found, strict=True):
-            own = rows.reindex(piece.index)
-            source = own["source"].astype("str").mask(own.index.isin(unasked[variable.id]), NOT_ASKED)
-            label, *others = _columns(title, variable, own.assign(source=source))
+            label, *others = _columns(title, variable, rows.reindex(piece.index))
             first.append(label)
             for view, at_depth in zip(variable.depths[1:], coarser, strict=True):
                 column = label_column(at_depth["label"].reindex(piece.index), [view])

@@ -88,4 +88,4 @@ def test_the_reading_view_keeps_order_and_marks_only_peoples_labels(statutes):
     )
     assert rows["place"].tolist() == ["p0", "p6", "p12"] and rows["coded"].tolist() == [True, False, None]
     html = law_text.shaded(rows.assign(text="<img src=x>"), "#0072B2")
-    assert "<img" not in html and html.count("coded: ") == 2
+    assert "<img" not in html and html.count("coders said ") == 2
