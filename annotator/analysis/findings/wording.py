@@ -83,10 +83,11 @@ def difference(row: pd.Series) -> str:
     if pd.isna(row["difference"]):
         return "One of the two groups has no labelled item in the random sample, so they cannot be compared."
     clear = row["low"] > 0 or row["high"] < 0
+    low, high = (row["low"], row["high"]) if row["difference"] >= 0 else (-row["high"], -row["low"])
     return (
         f"The share of “{row['category']}” is {points(abs(row['difference']))} points "
         f"{'higher' if row['difference'] >= 0 else 'lower'} in {row['first']} than in {row['second']}. The 95% "
-        f"interval of the difference is {points(row['low'])} to {points(row['high'])} points, "
+        f"interval of the difference is {points(low)} to {points(high)} points, "
         + ("which leaves out 0." if clear else "so the two groups may not differ at all.")
     )
 

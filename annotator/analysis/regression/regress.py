@@ -107,7 +107,11 @@ def _table(frame: ModelFrame, fit: Fit) -> pd.DataFrame:
     predictors = [(own, each.indicators) for each, own in zip(frame.factors, frame.columns, strict=True)][1:]
     found = average_effects(fit, predictors)
     names = [term for each in frame.factors[1:] for term in each.terms]
-    points = pd.DataFrame(100 * np.c_[found.estimate, found.low, found.high], names, EFFECTS)
+    # A difference of two probabilities is at most 1, whereas a slope has no limit.
+    most = np.array([[1 if each.indicators else np.inf] for each in frame.factors[1:] for _ in each.terms])
+    points = pd.DataFrame(
+        100 * np.c_[found.estimate, found.low, found.high].clip(-most, most), names, EFFECTS
+    )
     return table.join(points, on="term")
 
 

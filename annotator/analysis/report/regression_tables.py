@@ -11,6 +11,7 @@ from annotator.analysis.regression.wording import left_out, number, references
 from annotator.analysis.report.blocks import Table
 from annotator.analysis.report.latex import latex
 from annotator.files.writing import table_bytes
+from learner.regression.few_clusters import FEW_CLUSTERS
 
 STARS = (0.05, 0.01, 0.001)
 
@@ -36,16 +37,30 @@ def table(regression: Regression) -> Table:
     heads = ["term", *methods, *["corrected, in points"] * data.logit]
     labels = (
         f" Corrected: predictions for all items, corrected with {len(data.answered):,} labels of a random sample."
-        " Naive: predictions taken for labels. Labels-only: the random sample alone."
+        " Naive: labels where there are any, and else the classifier's predictions as if they were labels."
+        " Labels-only: the random sample alone."
     ) * (not data.complete)
     terms = "".join(f" {note}" for note in [*references(regression), *left_out(regression)])
-    effects = " Points are average changes in the probability, with 95% intervals." * data.logit
+    effects = (
+        " Points are average changes in the probability, with 95% intervals. The stars test the coefficients, "
+        "so the two can disagree near the limit."
+    ) * data.logit
     described = str(frame.specification)
     caption = (
-        f"{described[0].upper()}{described[1:]}. Robust standard errors are in parentheses.{terms}{labels}{effects} "
-        "* p < 0.05, ** p < 0.01, *** p < 0.001."
+        f"{described[0].upper()}{described[1:]}. Robust standard errors are in parentheses.{_clusters(regression)}"
+        f"{terms}{labels}{effects} * p < 0.05, ** p < 0.01, *** p < 0.001."
     )
     return Table(caption, pd.DataFrame(rows, columns=heads), regression.rows, figures=tuple(heads[1:]))
+
+
+def _clusters(regression: Regression) -> str:
+    if (clusters := regression.frame.data.clusters) is None:
+        return ""
+    count = int(clusters.max()) + 1
+    few = ", so the errors are CR2 and the tests use Satterthwaite's degrees of freedom" * (
+        count < FEW_CLUSTERS
+    )
+    return f" There are {count:,} clusters{few}."
 
 
 def _shown(value: float, pattern: str) -> str:
