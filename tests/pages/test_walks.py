@@ -1,4 +1,4 @@
-"""The guides' studies from start to end, on made-up data. The roll-call walk is in tests/rollcall."""
+"""The delegation study from start to end, on made-up laws. test_tutorial.py and tests/rollcall have the others."""
 
 import random
 import re
@@ -7,23 +7,18 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from annotator.core.study import Study
-from annotator.demo.posts import posts
 from tests.support.harness import open_page
 from tests.support.steps import (
     caught_up,
-    chart_file,
     choose,
     click,
     code_by,
     downloaded,
     fill,
-    invite,
     tab,
-    tick,
     upload,
 )
 
-SIDES = ["performative", "moral", "procedural", "technical", "none"]
 MATTERS = ["fees", "vessels", "labels", "permits", "quotas", "seeds", "tolls", "waste", "grants", "audits"]
 POWERS = ["Member States may exempt small {}", "Member States may lay down stricter rules on {}"]
 DUTIES = [
@@ -31,42 +26,6 @@ DUTIES = [
     "Information on {} shall be public",
     "Trade in {} is prohibited",
 ]
-
-
-def test_agency_reputation(server, visitor, tmp_path):
-    table, chance = posts(150, random.Random(1)), random.Random(2)
-    key = {
-        text: str(SIDES.index(label) + 1) for text, label in zip(table["text"], table["label"], strict=True)
-    }
-    lead = visitor(server.owner_link())
-    tweets = table.rename(columns={"agency": "account"})[["id", "text", "account"]]
-    upload(lead, {"tweets.csv": tweets.to_csv(index=False)}, "Create the study")
-    click(lead, "Agency reputation")
-    expect(lead.get_by_role("tab", name="Versions")).to_be_visible()
-
-    links = [invite(lead, name, "Non-expert") for name in ("Bo", "Cy")]
-    tab(lead, "Who codes what")
-    tick(lead, "Experts and non-experts on the same random sample")
-    fill(lead, {"Items in the random sample": 40})
-    click(lead, "Save")
-    open_page(lead, "Code")
-    expert = code_by(lead, 40, key.get)
-    for link in links:
-        worker = code_by(visitor(link), 40, lambda text: key[text] if chance.random() < 0.6 else "5")
-        assert worker.keys() == expert.keys()
-
-    caught_up(Study.open(tmp_path / "tweets.db"))
-    open_page(lead, "Compare coders")
-    expect(lead.get_by_text("The answer of the majority of 2 non-experts")).to_be_visible()
-    open_page(lead, "Shares")
-    tab(lead, "By group")
-    shares = pd.read_csv(chart_file(lead, "shares-by-group", "CSV"))
-    assert set(table["agency"]) <= set(shares["group"])
-    open_page(lead, "Report")
-    click(lead, "Write the report")
-    report = downloaded(lead, "Report (HTML)").read_text("utf-8")
-    assert "Krippendorff" in report and "Bureau of Safe Food" in report
-    assert "Traceback" not in server.log
 
 
 def laws(numbers):
