@@ -95,7 +95,8 @@ def _predictions(found: uploads.PredictedUpload, variable: Variable) -> None:
 def _validate(study: Study, variable: Variable) -> None:
     if not (batches := validation.later_imports(study)):
         st.caption(
-            "Add new texts to the study above. You can then code a random sample of them and compare the scores."
+            "Upload the new texts above, and press “Add to the study, to validate”. You can then code a random "
+            "sample of them and compare the scores."
         )
         return
     batch = st.selectbox(

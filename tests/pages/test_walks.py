@@ -74,7 +74,7 @@ def test_delegation(server, visitor, tmp_path):
     upload(lead, laws([8, 9]), "Predict")
     predicted = pd.read_csv(downloaded(lead, "Download the predictions")).query("variable == 'delegation'")
     assert (predicted["label"] == "delegates").tolist() == [" may " in text for text in predicted["text"]]
-    click(lead, "Add to the study, to validate")
+    upload(lead, laws([8, 9]), "Add to the study, to validate")
     fill(lead, {"Items to draw": 12})
     click(lead, "Draw and queue them")
     expect(lead.get_by_text("12 of them are in the random sample")).to_be_visible()
