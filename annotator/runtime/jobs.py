@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.common.errors import UserError
+from annotator.common.progress import bar_length
 from annotator.core import cache
 from annotator.core.study import StorageError, Study, storage_message
 from annotator.runtime import process
@@ -138,7 +139,7 @@ def _run(study_path: str) -> None:
         nonlocal told
         if time.monotonic() - told > SECONDS_BETWEEN_NEWS:
             told = time.monotonic()
-            tell(fraction=min(max(float(fraction), 0), 1), message=message)
+            tell(fraction=bar_length(fraction), message=message)
 
     try:
         path, generation, module, function, job = pickle.load(requests)

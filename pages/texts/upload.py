@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from annotator.common.errors import UserError
+from annotator.common.progress import bar_length
 from annotator.core.study import About, Study
 from annotator.transfer.importing.receipt import Receipt, left_out_table
 from annotator.transfer.importing.sheets import sheets_to_read
@@ -175,7 +176,7 @@ def _run(importer: Importer, study: Study) -> list[Receipt]:
     bar = st.progress(0.0, "Importing")
 
     def progress(fraction: float, message: str) -> None:
-        bar.progress(min(fraction, 1.0), plain(message))
+        bar.progress(bar_length(fraction), plain(message))
 
     try:
         return importer(study, progress)
