@@ -42,6 +42,11 @@ class RegressionData:
         return np.flatnonzero(self.weights)
 
     @property
+    def cluster_count(self) -> int:
+        """0 if the errors are not clustered."""
+        return 0 if self.clusters is None else int(self.clusters.max()) + 1
+
+    @property
     def complete(self) -> bool:
         """Whether every value is known, so that there is nothing to correct."""
         return len(self.answered) == len(self.table)

@@ -99,7 +99,7 @@ def model_frame(study: Study, specification: Specification, source: Source) -> M
         np.array(codes[: len(specification.fixed)], dtype=np.intp).reshape(-1, len(table)).T,
         codes[-1] if specification.cluster else None,
     )
-    if data.clusters is not None and (count := int(data.clusters.max()) + 1) < FEWEST_CLUSTERS:
+    if 0 < (count := data.cluster_count) < FEWEST_CLUSTERS:
         remaining = f" once the items that {' or '.join(left_out)} are left out" * bool(left_out)
         raise UserError(
             f"{specification.cluster} gives only {counted(count, 'cluster')}{remaining}, and clustered errors need "

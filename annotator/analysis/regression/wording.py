@@ -113,7 +113,7 @@ def naive_comparison(regression: Regression) -> str:
 
 def rests_on(regression: Regression) -> str:
     frame, data = regression.frame, regression.frame.data
-    clusters = "" if data.clusters is None else f" in {counted(int(data.clusters.max()) + 1, 'cluster')}"
+    clusters = "" if data.clusters is None else f" in {counted(data.cluster_count, 'cluster')}"
     size = f"The regression covers {counted(len(frame.items), 'item')}{clusters}"
     if data.complete:
         return f"{size}. Every value is known, so there is nothing to correct and the three methods agree."
@@ -147,7 +147,7 @@ def cautions(regression: Regression) -> list[str]:
             "regression takes them to be like the labelled ones. In the worst case their labels could move the "
             f"coefficient of {term} by about {number(move)}."
         )
-    if data.clusters is not None and (count := int(data.clusters.max()) + 1) < ENOUGH_CLUSTERS:
+    if 0 < (count := data.cluster_count) < ENOUGH_CLUSTERS:
         notes.append(
             f"With only {count} clusters the standard errors are rough, and may be somewhat too small."
             if count >= FEW_CLUSTERS

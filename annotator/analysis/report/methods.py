@@ -213,7 +213,7 @@ def regression(found: Regression) -> str:
     few = (
         " With so few clusters, we used the CR2 variance and Satterthwaite's degrees of freedom (Bell and McCaffrey "
         "2002)."
-    ) * bool(frame.data.clusters is not None and frame.data.clusters.max() + 1 < FEW_CLUSTERS)
+    ) * (0 < frame.data.cluster_count < FEW_CLUSTERS)
     if frame.data.complete:
         return f"{start}, with robust standard errors.{few}"
     machines = list(dict.fromkeys(name for known in frame.variables for name in known.machines))

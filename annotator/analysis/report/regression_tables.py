@@ -54,9 +54,8 @@ def table(regression: Regression) -> Table:
 
 
 def _clusters(regression: Regression) -> str:
-    if (clusters := regression.frame.data.clusters) is None:
+    if not (count := regression.frame.data.cluster_count):
         return ""
-    count = int(clusters.max()) + 1
     few = ", so the errors are CR2 and the tests use Satterthwaite's degrees of freedom" * (
         count < FEW_CLUSTERS
     )
