@@ -60,7 +60,7 @@ class LabelledSet:
 
     def _corpus(self, study: Study, *_: object) -> training_corpus.TrainingCorpus:
         assert self.held is not None
-        return training_corpus.with_machines(study, self.held)
+        return training_corpus.with_zero_shots(study, training_corpus.with_machines(study, self.held))
 
     def _machines(self, corpus: Corpus, given: Sequence[Answers], imitate: bool) -> list[Machine]:
         """A machine's imitation uses no labels either, so runs with the same answers share it."""

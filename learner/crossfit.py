@@ -40,7 +40,7 @@ def folds(
     sizes = np.zeros((units.max() + 1, classes.max() + 1))
     np.add.at(sizes, (units, classes), 1)
     lots = np.full(len(sizes), np.iinfo(np.uint64).max, dtype=np.uint64)
-    np.minimum.at(lots, units, np.array([_lot(text, seed) for text in texts], dtype=np.uint64))
+    np.minimum.at(lots, units, np.array([lot(text, seed) for text in texts], dtype=np.uint64))
     filled = np.zeros((count, sizes.shape[1]))
     fold = np.empty(len(sizes), dtype=int)
     for unit in np.lexsort((lots, -sizes.sum(axis=1))):
@@ -168,6 +168,7 @@ def _codes(values: Any) -> np.ndarray:
     return pd.factorize(np.asarray(values, dtype=object), use_na_sentinel=False)[0]
 
 
-def _lot(text: str, seed: int) -> int:
+def lot(text: str, seed: int) -> int:
+    """A random number that depends on nothing else."""
     digest = hashlib.blake2b(f"{seed} {text}".encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest)

@@ -21,6 +21,7 @@ SMALL_SAMPLE = 200  # Beyond this the gap must shrink as the sample's standard e
 class Answers:
     """One machine on one variable: the rows that it has answered, and its answers as rows x categories.
 
+    An answer is an indicator of the chosen categories, or grades on about that scale.
     Where the corpus holds only a part of all texts, `coverage` is the share of them all that it has answered.
     """
 

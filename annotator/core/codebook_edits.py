@@ -9,7 +9,7 @@ from annotator.core import codings, labels, plan, rounds
 from annotator.core.codebook import drafts, store
 from annotator.core.codebook.book import Codebook, Condition
 from annotator.core.codebook.changes import changes
-from annotator.core.codebook.model import Category, Variable, normalised_name
+from annotator.core.codebook.model import DEFAULT_VARIABLE, Category, Variable, normalised_name
 from annotator.core.study import Study
 from db import codebook as stored
 
@@ -28,7 +28,7 @@ def start(study: Study, name: str, categories: str, kind: str = "nominal") -> Co
     if len(names) < 2:
         raise UserError("Name at least two categories, each on its own line.")
     return store.save(
-        study, Codebook("", (Variable(name.strip() or "label", kind, tuple(map(Category, names))),))
+        study, Codebook("", (Variable(name.strip() or DEFAULT_VARIABLE, kind, tuple(map(Category, names))),))
     )
 
 

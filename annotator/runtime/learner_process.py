@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from annotator.common.errors import UserError
 from annotator.core import cache, codebook, items
 from annotator.core.study import Study
-from annotator.model.training import pool, predictions, ranking, similar, status
+from annotator.model.training import hypotheses, pool, predictions, ranking, similar, status
 from annotator.model.training.settings import STILL_READING, ClassifierSettings
 from annotator.runtime import jobs, process
 from learner.classifiers.presets import FINE_TUNED
@@ -138,12 +138,33 @@ class LearnerLoop:
         if not full.corpus.is_read.all():
             full.corpus.read(progress)
         started = time.monotonic()
-        self.ranked_on = self.predicted_on = with_machines(self.study, full)
-        self.report(read=1.0, no_encoder=full.problem)
+        held = with_machines(self.study, full)
+        spent = time.monotonic() - started
+        self.ranked_on = self.predicted_on = self.with_zero_shots(held, full)
+        self.report(read=1.0, compared=1.0, no_encoder=full.problem)
         # Answers from an LLM arrive all the time, and learning from them may take a quarter of it.
-        rest = POOL_SECONDS if pool.is_pooled(self.study) else 3 * (time.monotonic() - started)
+        rest = POOL_SECONDS if pool.is_pooled(self.study) else 3 * spent
         while time.monotonic() < started + rest and self.is_up_to_date():
             time.sleep(POLL_SECONDS)
+
+    def with_zero_shots(self, held: "TrainingCorpus", encoded: "TrainingCorpus") -> "TrainingCorpus":
+        """While the zero-shot model reads, rankings and predictions go on with what it has finished before."""
+        from annotator.model.training import training_corpus
+
+        def progress(fraction: float, _: str) -> None:
+            if not self.is_up_to_date() or hypotheses.by_variable(self.study) != stated:
+                raise Outdated
+            before, now = self.predicted_on, training_corpus.with_machines(self.study, encoded)
+            if before is None or before.problem == STILL_READING:
+                self.ranked_on = self.predicted_on = now
+            elif before.corpus is now.corpus and before.machines is not now.machines:
+                self.ranked_on = self.predicted_on = replace(now, zero_shots=before.zero_shots)
+            self.report(read=1.0, compared=fraction, no_encoder=now.problem)
+
+        if not training_corpus.is_encoded(self.study):
+            return held
+        stated = hypotheses.by_variable(self.study)
+        return training_corpus.with_zero_shots(self.study, held, progress)
 
     def predict(self) -> None:
         while time.monotonic() < min(self.changed_at + QUIET_SECONDS, self.predicted_at + LONGEST_WAIT):
@@ -173,7 +194,9 @@ class LearnerLoop:
         from annotator.model.training import training
 
         made = [predictions.latest(self.study, variable) for variable in predictions.learnable(self.study)]
-        if not any(each and each.stand_in and each.no_encoder != STILL_READING for each in made):
+        if not any(
+            each and each.stand_in and each.basis and each.no_encoder != STILL_READING for each in made
+        ):
             return
 
         def holds() -> bool:

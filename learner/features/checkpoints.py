@@ -1,4 +1,4 @@
-"""The pretrained encoders that run without PyTorch. Each is pinned to one revision and its files' SHA-256."""
+"""The pretrained models that run without PyTorch. Each is pinned to one revision and its files' SHA-256."""
 
 from dataclasses import dataclass
 
@@ -59,4 +59,13 @@ QUICK = Checkpoint(
     "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
     "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     layers=(6, 3, 5),
+)
+ZERO_SHOT = Checkpoint(
+    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
+    "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
+    "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+    "6e8f2af78c828dcbd5243aac40fb87430376f0b8a9c288f4993df3ea3558d557",
+    layers=(12,),
+    family="deberta",
+    layer_width=1,  # Its last layer ends in one score.
 )

@@ -11,7 +11,7 @@ from learner.features.checkpoints import ENGLISH, MULTILINGUAL, QUICK, TONE, Che
 from learner.features.download import EncoderUnavailable
 
 if TYPE_CHECKING:
-    from learner.features.transformer import Transformer
+    from learner.features.transformer import LoadedModel
 
 __all__ = ["DEFAULT_ENCODER", "Encoder", "EncoderUnavailable", "choose_encoders", "load_encoder", "windows"]
 
@@ -46,12 +46,12 @@ class Joined:
         return np.hstack([part.encode(texts, threads) for part in self.parts])
 
 
-class _BuiltIn:
+class BuiltIn:
     """It gives its memory back when it has had nothing to read for a while."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.name, self._checkpoint, self._lock = checkpoint.name, checkpoint, threading.Lock()
-        self._transformer: Transformer | None = None
+        self._transformer: LoadedModel | None = None
         self._timer: threading.Timer | None = None
         self.encode([])
 
@@ -62,18 +62,18 @@ class _BuiltIn:
         finally:
             self._keep(transformer)
 
-    def _loaded(self) -> "Transformer":
+    def _loaded(self) -> "LoadedModel":
         try:
-            from learner.features.transformer import Transformer
+            from learner.features.transformer import load
         except ImportError as error:
             raise EncoderUnavailable(
                 f"The encoder needs ONNX Runtime, which does not run here ({error})."
             ) from error
         with self._lock:
-            self._transformer = transformer = self._transformer or Transformer(self._checkpoint)
+            self._transformer = transformer = self._transformer or load(self._checkpoint)
         return transformer
 
-    def _keep(self, transformer: "Transformer") -> None:
+    def _keep(self, transformer: "LoadedModel") -> None:
         with self._lock:
             if self._timer:
                 self._timer.cancel()
@@ -107,7 +107,7 @@ def load_encoder(name: str = DEFAULT_ENCODER, download: bool = True) -> Encoder:
         from learner.features.sentence_model import SentenceModel
 
         return SentenceModel(name, download)
-    parts = [_BuiltIn(checkpoint) for checkpoint in BUILT_IN[name]]
+    parts = [BuiltIn(checkpoint) for checkpoint in BUILT_IN[name]]
     return parts[0] if len(parts) == 1 else Joined(name, parts)
 
 

@@ -1,8 +1,9 @@
-"""A small BERT or T5 in ONNX Runtime, read at several depths in one forward pass."""
+"""Running the built-in models in ONNX Runtime."""
 
 import json
 import re
 import tempfile
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,19 +18,58 @@ from learner.features.checkpoints import Checkpoint
 from learner.features.encoder import windows
 
 WINDOW = 254  # tokens
+HYPOTHESIS = 40  # tokens
 _LINK = re.compile(r"https?://\S+")  # A tweet's link is a quarter of its tokens, and tells nothing.
 
 
-class Transformer:
-    """For each of the checkpoint's layers, the mean over a text's tokens."""
+class LoadedModel(ABC):
+    """A checkpoint's tokenizer and weights."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self._is_t5, self._path = checkpoint.family == "t5", checkpoint.weights.local_copy()
+        self._path = checkpoint.weights.local_copy()
         settings = json.loads(Path(checkpoint.tokenizer.local_copy()).read_bytes())
         tokenizer = Tokenizer.from_str(json.dumps(settings | {"truncation": None, "padding": None}))
         # tokenizers 1.x encodes only once compiled; transformers still installs 0.x.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self._frame: list[int] = self._tokenizer.encode(checkpoint.prefix).ids  # The last one ends a text.
+
+    def encode(self, texts: Sequence[str], threads: int) -> np.ndarray:
+        with ThreadPoolExecutor(threads) as pool:
+            return np.array(list(pool.map(self._encode, texts)), dtype=np.float16)
+
+    @abstractmethod
+    def _encode(self, text: str) -> np.ndarray: ...
+
+    def _tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(_LINK.sub("http", text), add_special_tokens=False).ids
+
+    def _weight(self, name: str) -> np.ndarray:
+        with safe_open(self._path, "numpy") as weights:  # Closing it gives back the pages that were read.
+            return weights.get_tensor(name).astype(np.float32)
+
+
+class Entailment(LoadedModel):
+    """Reads a line with a hypothesis and then a text. Gives the log odds that the text's start entails it."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__(checkpoint)
+        self._session = _session(graphs.deberta(self._weight, *checkpoint.layers))
+        self._words = _Table(self._path, "deberta.embeddings.word_embeddings.weight")
+
+    def _encode(self, text: str) -> np.ndarray:
+        (start, end), (hypothesis, _, premise) = self._frame, text.partition("\n")
+        ending = [end, *self._tokens(hypothesis)[:HYPOTHESIS], end]
+        tokens = [start, *self._tokens(premise)][: graphs.DEBERTA_TOKENS - len(ending)] + ending
+        entailed, other = self._session.run(None, {"embedded": self._words.rows(tokens)[None]})[0].ravel()
+        return np.array([entailed - other])
+
+
+class Transformer(LoadedModel):
+    """For each of the checkpoint's layers, the mean over a text's tokens."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__(checkpoint)
+        self._is_t5 = checkpoint.family == "t5"
         self._session = _session((graphs.t5 if self._is_t5 else graphs.bert)(self._weight, checkpoint.layers))
         if self._is_t5:
             table = self._weight("encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
@@ -40,17 +80,8 @@ class Transformer:
         words = "encoder.embed_tokens.weight" if self._is_t5 else "embeddings.word_embeddings.weight"
         self._words = _Table(self._path, words)
 
-    def _weight(self, name: str) -> np.ndarray:
-        with safe_open(self._path, "numpy") as weights:  # Closing it gives back the pages that were read.
-            return weights.get_tensor(name).astype(np.float32)
-
-    def encode(self, texts: Sequence[str], threads: int) -> np.ndarray:
-        with ThreadPoolExecutor(threads) as pool:
-            return np.array(list(pool.map(self._encode, texts)), dtype=np.float16)
-
     def _encode(self, text: str) -> np.ndarray:
-        tokens = self._tokenizer.encode(_LINK.sub("http", text), add_special_tokens=False).ids
-        states = np.concatenate([self._states(window) for window in windows(tokens, WINDOW)], axis=1)
+        states = np.concatenate([self._states(part) for part in windows(self._tokens(text), WINDOW)], axis=1)
         return states.mean(axis=1).ravel()
 
     def _states(self, tokens: Sequence[int]) -> np.ndarray:
@@ -62,6 +93,10 @@ class Transformer:
         else:
             inputs = {"embedded": words + self._places[:count]}
         return np.concatenate(self._session.run(None, inputs))
+
+
+def load(checkpoint: Checkpoint) -> LoadedModel:
+    return (Entailment if checkpoint.family == "deberta" else Transformer)(checkpoint)
 
 
 class _Table:

@@ -120,8 +120,13 @@ def model_status(study: Study) -> None:
         st.error(plain(f"The classifier could not be fitted: {now.failure}"))
     elif now.read < 1 and items.count(study):
         st.progress(now.read, "The classifier is reading the texts. Coding can go on meanwhile.")
+    elif now.compared < 1:
+        st.progress(
+            now.compared,
+            "The classifier is comparing the texts with the codebook. Coding can go on.",
+        )
     if now.no_encoder:
-        st.warning(plain(f"{now.no_encoder} The classifier runs on words alone."))
+        st.warning(plain(now.no_encoder))
 
 
 def with_predictions(study: Study, variable: Variable) -> Predictions | None:

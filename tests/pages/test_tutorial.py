@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from annotator.core.study import Study
 from annotator.demo.posts import posts
+from learner.features.encoder import DEFAULT_ENCODER
 from tests.support.harness import Server, open_page, settle
 from tests.support.llm_endpoint import StandIn
 from tests.support.manual import DOCS
@@ -65,7 +66,8 @@ def llm(request):
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    monkeypatch.delenv("INTERCODER_ENCODER")
+    """The pictures show the default, whose zero-shot model would add minutes to every run of the tests."""
+    monkeypatch.setenv("INTERCODER_ENCODER", "" if "INTERCODER_PICTURES" in os.environ else DEFAULT_ENCODER)
     with Server(tmp_path) as running:
         yield running
 

@@ -70,7 +70,7 @@ def run(
     study: Study, variable: Variable, draw: str, options: ExperimentOptions, progress: Progress = quiet
 ) -> Experiment:
     """Train on one category against the rest."""
-    from annotator.model.training.training_corpus import training_corpus
+    from annotator.model.training.training_corpus import encoded_corpus
     from learner.agreement import experiment
     from learner.features.corpus import featurize
     from learner.task import Recipe
@@ -110,7 +110,7 @@ def run(
         )
     recipe = Recipe(learner)
     if learner == "default":
-        held = training_corpus(study, progress=progress)
+        held = encoded_corpus(study, progress)
         corpus = held.corpus[held.items.get_indexer(within.ratings.items[shared])]
     else:
         corpus = featurize(texts.tolist())

@@ -155,7 +155,7 @@ def _model(study: Study, known: VariableEvidence, by_depth: Mapping[Variable, Ev
     machines = f", with the answers of {listed(known.machines)} as further evidence" * bool(known.machines)
     macro = "" if f1["reason"] else f" and its macro-F1 {f1['value']:.3f}"
     return (
-        f"A classifier ({_classifier(study)}) was trained on the labels{machines}. It was cross-fitted "
+        f"A classifier ({_classifier(study, known.variable)}) was trained on the labels{machines}. It was cross-fitted "
         f"(Zrnic and Candès 2024b), so that no text was scored by a model that had seen its label. "
         f"On {counted(len(scored.basis.items), 'text')} "
         f"{where} its accuracy was {right['value']:.3f} ({right['low']:.3f} to {right['high']:.3f}; no-information "
@@ -163,16 +163,19 @@ def _model(study: Study, known: VariableEvidence, by_depth: Mapping[Variable, Ev
     )
 
 
-def _classifier(study: Study) -> str:
+def _classifier(study: Study, variable: Variable) -> str:
     if not choice.is_encoded(name := study.load(ClassifierSettings).classifier):
         return choice.title(name)
-    from annotator.model.training.training_corpus import training_corpus
+    from annotator.model.training.training_corpus import training_corpus, zero_shot_of
+    from learner.features.checkpoints import ZERO_SHOT
 
     held = training_corpus(study)
     encoders = held.encoder.name.split("+") if held.encoder else []
     reads = [
         "word and character n-grams",
         *(f"the encoder {each}" for each in encoders),
+        *[f"the scores that the zero-shot model {ZERO_SHOT.name} gave each category"]
+        * bool(zero_shot_of(study, variable.full, held)),
         *held.sources.description,
     ]
     tuned = ", averaged with a fine-tuned transformer" * (name == choice.FINE_TUNED)

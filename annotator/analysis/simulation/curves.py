@@ -11,8 +11,9 @@ from annotator.common.errors import UserError
 from annotator.common.progress import Progress, quiet
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.training import training_corpus
+from annotator.model.training import training_corpus, zero_shot
 from annotator.model.training.classifiers import check_classifier
+from annotator.model.training.hypotheses import hypotheses
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.classifiers.presets import PRESETS
 from learner.cycle import Recipe, Target
@@ -21,6 +22,7 @@ from learner.features.corpus import Corpus
 from learner.machines import machines_of
 from learner.selection.strategies import STRATEGIES
 from learner.simulation import held_out, recipe_named, replay, tested
+from learner.zero_shot import Question
 
 MOST_THREADS = 4
 COLUMNS = ["learner", "seed", "labels", "macro_f1", "accuracy"]
@@ -79,8 +81,12 @@ def prepare(
     encodings, problem = training_corpus.encoder_for(corpus, encoder)
     corpus = training_corpus.encoded(corpus, encodings)
     corpus.read(progress)
+    machines = machines_of(corpus, labelled.machines)
+    if (stated := hypotheses(labelled.variable)) and training_corpus.uses_zero_shot(encoder, encodings):
+        asked = zero_shot.ask(Question(stated, labelled.variable.multi), corpus, progress)
+        machines += [asked.machine] if asked else []
     truth = training_corpus.as_target(labelled.variable, np.arange(len(corpus)), labelled.y, encodings)
-    return corpus, replace(truth, machines=machines_of(corpus, labelled.machines)), problem
+    return corpus, replace(truth, machines=machines), problem
 
 
 def simulate(labelled: LabelledTexts, plan: SimulationOptions, progress: Progress = quiet) -> Simulation:

@@ -11,6 +11,7 @@ from annotator.common.errors import UserError
 from annotator.common.plurals import counted
 from annotator.core import labels
 from annotator.core.codebook import Variable
+from annotator.core.codebook.model import DEFAULT_VARIABLE
 from annotator.core.study import Study
 from annotator.files import names
 from annotator.files.tables import read_chunks
@@ -93,7 +94,9 @@ def of_file(chosen: LabelledFile) -> LabelledTexts:
             "label",
         )
     given = answers.read_labels(rows["label"], None, chosen.separator, {})
-    variable = answers.extended(Variable("label", "multi-label" if chosen.separator else "nominal"), given)
+    variable = answers.extended(
+        Variable(DEFAULT_VARIABLE, "multi-label" if chosen.separator else "nominal"), given
+    )
     test = rows["test"].to_numpy(dtype=bool) if test_path else None
     machines = [
         _machine(name, rows[_own(name)], variable, chosen.separator, notes) for name in chosen.machines

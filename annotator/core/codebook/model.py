@@ -16,6 +16,8 @@ KINDS = (*CATEGORICAL_KINDS, "number", "text")
 LEVELS = ("interval", "ratio")
 SEPARATOR = "|"
 LONGEST_TEXT = 500
+DEFAULT_VARIABLE = "label"  # the name of a variable that nobody has named
+YES = frozenset({"1", "true", "yes", "y", "x", "wahr", "vrai"})
 _DENIAL = re.compile(r"(0|0\.0|n|false|absent|other|irrelevant)$|(no|non|none|not|does not|doesn.t)(\b|_)")
 _CODE_AND_TITLE = re.compile(r"(\S*\d\S*|[A-Z]{2,})\s+(.+)")
 

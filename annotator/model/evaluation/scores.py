@@ -117,7 +117,7 @@ def headline(study: Study, variable: Variable) -> Evaluation | None:
     found, on = predictions.latest(study, variable), scored_items(study, variable)
     if found is None or not len(on.items):
         return None
-    mark = (study.revision, found.basis, found.no_encoder)
+    mark = (study.revision, found.basis, found.no_encoder, found.zero_shot)
     return study.cached(
         ("scores", variable.id, variable.depth),
         mark,
@@ -128,6 +128,11 @@ def headline(study: Study, variable: Variable) -> Evaluation | None:
 def evidence(study: Study, found: Predictions) -> list[str]:
     """Sentences on what the predictions rest on besides the texts and the labels."""
     sentences = []
+    if found.zero_shot:
+        sentences.append(
+            "A zero-shot language model on this computer has compared the texts with each category's name and "
+            "definition. The classifier uses its judgement as far as that has matched people's labels."
+        )
     if found.machines:
         sentences.append(
             f"It also uses the answers of {', '.join(found.machines)}, as far as they have matched people's labels."

@@ -13,5 +13,9 @@ def task(
 ) -> tuple[TrainingCorpus, Target]:
     """Only the default learner needs the texts `encoded`."""
     training_corpus.require_labels(study, variable)  # before the texts are read
-    held = training_corpus.training_corpus(study, progress) if encoded else training_corpus.words_alone(study)
+    held = training_corpus.words_alone(study)
+    if encoded:
+        held = training_corpus.with_zero_shots(
+            study, training_corpus.encoded_corpus(study, progress), progress
+        )
     return held, training_corpus.labelled_target(study, variable, held)

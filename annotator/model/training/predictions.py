@@ -12,7 +12,7 @@ from annotator.common.progress import Progress, quiet
 from annotator.core import cache, items, labels
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.training import machine_answers, pool
+from annotator.model.training import hypotheses, machine_answers, pool
 from annotator.model.training.classifiers import learner_version
 from annotator.model.training.settings import STILL_READING, ClassifierSettings
 from annotator.model.training.sources import sources_of
@@ -34,6 +34,7 @@ class Predictions:
     # These answered the random sample more or less often than the rest, so they only taught the classifier.
     machines_left_out: tuple[str, ...] = ()
     stand_in: bool = False  # whether the default classifier made them while the study's is being fine-tuned
+    zero_shot: bool = False  # whether the zero-shot model had a part in them
 
 
 def _shape(study: Study, variable: Variable) -> str:
@@ -46,7 +47,8 @@ def data_fingerprint(study: Study, variable: Variable) -> str:
     """Changes with anything that a classifier of this variable learns from."""
     data = items.items_fingerprint(study), variable.full, labels.labels_fingerprint(study, variable.full)
     evidence = study.load(ClassifierSettings).encoder, sources_of(study), machine_answers.fingerprint(study)
-    return cache.fingerprint(learner_version(), *data, *evidence, study.seed)
+    sharing = len(hypotheses.by_variable(study))  # the zero-shot model's budget
+    return cache.fingerprint(learner_version(), *data, *evidence, sharing, study.seed)
 
 
 def inputs_fingerprint(study: Study, variable: Variable) -> str:
@@ -110,19 +112,33 @@ def refresh(
 ) -> Predictions:
     """Cross-fit on these features, and keep the result for `latest`. A `quick` one fine-tunes nothing."""
     from annotator.model.training.fitted import fits_of
+    from annotator.model.training.training_corpus import awaits_zero_shot
+    from learner.zero_shot import NAME
 
     shape, basis = _shape(study, variable), inputs_fingerprint(study, variable)
     all_held = np.isin(pool.learnt_from(study, variable), held.items).all()
     if not all_held or held.machines_fingerprint != machine_answers.fingerprint(study):
         basis = ""  # Answers have come in since the corpus was gathered.
+    if awaits_zero_shot(study, variable, held):
+        basis = ""
     fits = fits_of(study, variable, held, quick)
     table = pd.DataFrame(fits.probabilities(progress=progress), held.items, variable.names)
     if pool.is_pooled(study):
         table = pd.concat([table, *_beyond_the_pool(study, variable, fits, held, progress)]).sort_index()
-    used = tuple(machine.name for machine in fits.target.machines if machine.name not in fits.teachers)
+    names = [machine.name for machine in fits.target.machines]
+    used = tuple(name for name in names if name not in (*fits.teachers, NAME))
     stand_in = fits.recipe.classifier != study.load(ClassifierSettings).classifier
     found = Predictions(
-        table, fits.shares, len(fits.fold), held.problem, shape, basis, used, fits.teachers, stand_in
+        table,
+        fits.shares,
+        len(fits.fold),
+        held.problem,
+        shape,
+        basis,
+        used,
+        fits.teachers,
+        stand_in,
+        NAME in names,
     )
     cache.write(_path(study, variable), found)
     return found

@@ -9,6 +9,7 @@ from annotator.core.study import Study
 @dataclass(frozen=True)
 class LearnerStatus:
     read: float = 0.0  # the share of texts that the encoder has read
+    compared: float = 1.0  # how far the zero-shot model has got with a variable
     labels: int | None = None  # how many the newest ranking rests on
     no_encoder: str = ""  # why the model runs on words alone, if that was not chosen
     tuned: float | None = None  # how far fine-tuning has got, while it runs

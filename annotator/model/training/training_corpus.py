@@ -14,18 +14,26 @@ from annotator.common.progress import Progress, quiet
 from annotator.core import cache, codebook, items, labels, sample
 from annotator.core.codebook import Variable
 from annotator.core.study import Study
-from annotator.model.training import machine_answers, pool
+from annotator.model.training import machine_answers, pool, zero_shot
 from annotator.model.training.classifiers import check_base_model, check_classifier
 from annotator.model.training.encodings import EncodingCache
 from annotator.model.training.kept_networks import KeptNetworks
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from annotator.model.training.sources import Sources, sources_of
-from learner.classifiers.presets import FINE_TUNED
+from learner.classifiers.presets import FINE_TUNED, PRESETS
 from learner.cycle import Recipe, Target
 from learner.features.corpus import Corpus
-from learner.features.encoder import Encoder, EncoderUnavailable, choose_encoders, load_encoder
+from learner.features.encoder import (
+    DEFAULT_ENCODER,
+    PAIR,
+    Encoder,
+    EncoderUnavailable,
+    choose_encoders,
+    load_encoder,
+)
 from learner.finetuning.pretrained import DEFAULT_MODEL
 from learner.machines import Machine, machines_of
+from learner.zero_shot import Question, ZeroShot
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +45,7 @@ class TrainingCorpus:
     problem: str = ""  # why there is no encoder, if one was wanted
     machines: Mapping[Variable, Sequence[Machine]] = field(default_factory=dict)
     machines_fingerprint: str = ""
+    zero_shots: Mapping[Question, ZeroShot | None] = field(default_factory=dict)  # None where it is not used
 
     @property
     def encoder(self) -> Encoder | None:
@@ -61,10 +70,19 @@ def _encodings(name: str, download: bool, cache_folder: object) -> EncodingCache
     return EncodingCache(load_encoder(name, download))
 
 
+def _named(setting: str) -> str:
+    return setting or os.environ.get("INTERCODER_ENCODER", "")
+
+
+def uses_zero_shot(setting: str, encodings: EncodingCache | None) -> bool:
+    """The model knows English only. Whoever names an encoder other than the slowest wants speed or control."""
+    suited = (PAIR,) if _named(setting) else (PAIR, DEFAULT_ENCODER)
+    return encodings is not None and encodings.encoder.name in suited
+
+
 def encoder_for(corpus: Corpus, setting: str) -> tuple[EncodingCache | None, str]:
     """The encoder that `ClassifierSettings.encoder` asks for; or None, and why if that was not chosen."""
-    name = setting or os.environ.get("INTERCODER_ENCODER", "")
-    if name == WORDS_ALONE:
+    if (name := _named(setting)) == WORDS_ALONE:
         return None, ""
     for each in [name] if name else choose_encoders(corpus.all_texts):
         try:
@@ -121,12 +139,50 @@ def with_machines(study: Study, held: TrainingCorpus, imitate: bool = True) -> T
     return study.cached("with machines", (held, mark, imitate), build) if mark else held
 
 
-def training_corpus(study: Study, progress: Progress = quiet) -> TrainingCorpus:
-    """The held items with all their features. Slow the first time: not for pages."""
+def with_zero_shots(study: Study, held: TrainingCorpus, progress: Progress = quiet) -> TrainingCorpus:
+    """For a corpus whose texts are all encoded. It takes minutes whenever a category's wording is new."""
+    if not uses_zero_shot(study.load(ClassifierSettings).encoder, held.encodings):
+        return held
+
+    def asked(variable: Variable, question: Question) -> ZeroShot | None:
+        kept = cache.folder(study) / f"zero-shot-{variable.id}"
+        return study.cached(
+            kept, (held.corpus, question), lambda: zero_shot.ask(question, held.corpus, progress, kept)
+        )
+
+    found = {question: asked(variable, question) for variable, question in zero_shot.questions(study).items()}
+    return study.cached("with zero-shots", (held, found), lambda: replace(held, zero_shots=found))
+
+
+def zero_shot_of(study: Study, variable: Variable, held: TrainingCorpus) -> ZeroShot | None:
+    question = zero_shot.questions(study).get(variable) if held.zero_shots else None
+    return held.zero_shots.get(question) if question else None
+
+
+def is_encoded(study: Study) -> bool:
+    """Whether the study's own classifier learns from more than words."""
+    return PRESETS.get(study.load(ClassifierSettings).classifier, PRESETS["default"]).encoded
+
+
+def awaits_zero_shot(study: Study, variable: Variable, held: TrainingCorpus) -> bool:
+    """Whether the study's predictions will change once the zero-shot model has read this corpus."""
+    question = zero_shot.questions(study).get(variable)
+    wanted = is_encoded(study) and uses_zero_shot(study.load(ClassifierSettings).encoder, held.encodings)
+    return wanted and question is not None and question not in held.zero_shots
+
+
+def encoded_corpus(study: Study, progress: Progress = quiet) -> TrainingCorpus:
+    """The held items with their encodings and machines. Slow the first time: not for pages."""
     held = with_encoder(study, words_alone(study))
     if held.encodings:
         held.corpus.read(progress)
     return with_machines(study, held)
+
+
+def training_corpus(study: Study, progress: Progress = quiet) -> TrainingCorpus:
+    """With all that the study's classifier learns from."""
+    held = encoded_corpus(study, progress)
+    return with_zero_shots(study, held, progress) if is_encoded(study) else held
 
 
 def descriptions(variable: Variable) -> tuple[str, ...]:
@@ -146,7 +202,8 @@ def target(study: Study, variable: Variable, of: TrainingCorpus, given: pd.Serie
     usable = (rows >= 0) & of.corpus.has_text[rows] if len(of.items) else np.zeros(len(rows), dtype=bool)
     found = as_target(variable, rows[usable], labels.indicators(variable, known[usable]), of.encodings)
     random = known.index[usable].isin(sample.counted_members(study))
-    return replace(found, random=random, machines=of.machines.get(variable, ()))
+    built_in = [asked.machine] if (asked := zero_shot_of(study, variable, of)) else []
+    return replace(found, random=random, machines=[*of.machines.get(variable, ()), *built_in])
 
 
 def as_target(variable: Variable, rows: np.ndarray, y: np.ndarray, encodings: EncodingCache | None) -> Target:

@@ -12,12 +12,11 @@ from annotator.common.errors import UserError
 from annotator.core import scales
 from annotator.core.codebook import Category, Codebook, Variable
 from annotator.core.codebook.checks import MOST_CATEGORIES
-from annotator.core.codebook.model import normalised_name
+from annotator.core.codebook.model import DEFAULT_VARIABLE, normalised_name
 from annotator.files.cells import cell_text
 from annotator.files.names import listed
 from annotator.transfer.importing import vocabulary
 
-DEFAULT_VARIABLE = "label"
 _LIST = re.compile(r'\[.*\]|\{"choices".*', re.DOTALL)
 _QUOTED = r"(?:'[^']*'|\"[^\"]*\")"
 

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from annotator.core.codebook.checks import MOST_CATEGORIES
-from annotator.core.codebook.model import normalised_name
+from annotator.core.codebook.model import YES, normalised_name
 
-YES = frozenset({"1", "true", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "false", "no", "n", "falsch", "faux"})
 # How R, pandas, Excel, Stata and SPSS write a missing value.
 MISSING = frozenset({"NA", "NaN", "nan", "<NA>", "#N/A", ".", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NV"})

@@ -1,8 +1,8 @@
 """All that it takes to predict new texts on any machine, with no study at hand."""
 
 import functools
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -17,9 +17,13 @@ from annotator.model.training import fitted, predictions, training_corpus
 from annotator.model.training.fitted import VariableModel
 from annotator.model.training.sources import ADJACENT, Sources
 from annotator.transfer.exporting.predictions import predicted_rows
-from learner.features.encoder import EncoderUnavailable, load_encoder
+from learner.features.checkpoints import ZERO_SHOT
+from learner.features.corpus import Corpus
+from learner.features.encoder import BuiltIn, EncoderUnavailable, load_encoder
+from learner.machines import with_machines
+from learner.zero_shot import ZeroShot
 
-_encoder = functools.cache(load_encoder)
+_encoder, _built_in = functools.cache(load_encoder), functools.cache(BuiltIn)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class Predictor:
     no_encoder: str  # why it runs on words alone, if that was not chosen
     fingerprint: str  # of the labels and settings that it rests on
     unused: tuple[str, ...] = ()  # a sentence for each variable with categories that no label has
+    zero_shots: Mapping[Variable, ZeroShot] = field(default_factory=dict)
 
     def rows(self, items: pd.DataFrame) -> pd.DataFrame:
         """For a piece from `Sources.with_neighbours`: the rows of `table`, item by item."""
@@ -39,14 +44,17 @@ class Predictor:
         try:
             if self.encoder:
                 corpus = corpus.with_encodings(_encoder(self.encoder).encode(corpus.all_texts))
+            chances = {model.variable: self._chances(model, corpus) for model in self.models}
         except EncoderUnavailable as error:
             raise UserError(str(error)) from None
-        chances = {
-            model.variable: pd.DataFrame(model.probabilities(corpus), columns=model.variable.names)
-            for model in self.models
-        }
         tables = [predicted_rows(self.table, variable, chances, items) for variable in self.table.variables]
         return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
+
+    def _chances(self, model: VariableModel, corpus: Corpus) -> pd.DataFrame:
+        if asked := self.zero_shots.get(model.variable):
+            machine = asked.on(corpus, lambda lines: _built_in(ZERO_SHOT).encode(lines))
+            corpus = with_machines(corpus, [machine])
+        return pd.DataFrame(model.probabilities(corpus), columns=model.variable.names)
 
     def warnings(self, columns: Iterable[str]) -> list[str]:
         """What to know about the predictions for a file with these columns."""
@@ -70,9 +78,11 @@ def predictor(study: Study, progress: Progress, variable: str | None = None) -> 
     models = tuple(VariableModel.of(each, fitted.fits_of(study, each, held)) for each in variables)
     table = PredictionTable(book, chosen, {model.variable: model.shares for model in models})
     unused = tuple(filter(None, (_unused(study, each) for each in chosen)))
-    return Predictor(
-        table, models, held.sources, encoder, held.problem, cache.fingerprint(bases, encoder), unused
-    )
+    zero_shots = {
+        each: asked for each in variables if (asked := training_corpus.zero_shot_of(study, each, held))
+    }
+    mark = cache.fingerprint(bases, encoder, list(zero_shots))
+    return Predictor(table, models, held.sources, encoder, held.problem, mark, unused, zero_shots)
 
 
 def _unused(study: Study, variable: Variable) -> str:
