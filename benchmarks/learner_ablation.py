@@ -5,6 +5,7 @@ Labels are drawn at random and each score is of one fit, so that the rows differ
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache, partial
 from unittest.mock import patch
 
@@ -28,6 +29,7 @@ SETS = (*TONE, SPEECHES)
 LEGAL = {"court-sentence-roles": DEFAULT_ENCODER, "eu-delegation-franchino": "none"}
 SEEDS = range(5)
 MOST_TESTED = 1000
+NO_ZERO_SHOT = "no zero-shot model"
 ONE_ENCODER, PLAIN = "the first encoder alone", "the plain recipe on that encoder"
 SWITCHES = {
     "no codebook": ("codebook.WORTH", 0),
@@ -60,6 +62,8 @@ def plain(corpus: Corpus, train: np.ndarray, y: np.ndarray, test: np.ndarray) ->
 
 def rows(variant: str, name: str) -> Iterator[dict]:
     corpus, truth = read(name, DEFAULT_ENCODER if variant in (ONE_ENCODER, PLAIN) else LEGAL.get(name, ""))
+    if variant == NO_ZERO_SHOT:
+        truth = replace(truth, machines=())
     where, off = SWITCHES.get(variant, ("", None))
     with patch(f"learner.classifiers.{where}", off) if where else nullcontext():
         for seed in SEEDS:
@@ -78,7 +82,7 @@ def rows(variant: str, name: str) -> Iterator[dict]:
 
 
 if __name__ == "__main__":
-    variants: tuple[str, ...] = ("default", ONE_ENCODER, PLAIN, *SWITCHES)
+    variants: tuple[str, ...] = ("default", NO_ZERO_SHOT, ONE_ENCODER, PLAIN, *SWITCHES)
     runs = pd.concat(
         results(f"ablation, {each}", name, partial(rows, each)) for name in SETS for each in variants
     )

@@ -39,7 +39,9 @@ def on_the_pool_only(name: str) -> Iterator[dict]:
     for seed in SEEDS:
         kept = ~held_out(corpus.texts, seed)[given.rows]
         machines = machines_of(corpus, [replace(given, rows=given.rows[kept], y=given.y[kept])])
-        yield from curve(corpus, replace(truth, machines=machines), (60, 100, 200), [seed])
+        yield from curve(
+            corpus, replace(truth, machines=[*machines, *truth.machines]), (60, 100, 200), [seed]
+        )
 
 
 def main() -> None:

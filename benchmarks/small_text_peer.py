@@ -50,6 +50,8 @@ def setfit(
     model: str, texts: list[str], labels: np.ndarray, known: np.ndarray, test: np.ndarray
 ) -> np.ndarray:
     """Its answers on the test rows, once it is tuned on the known ones. It needs `pip install setfit`."""
+    import torch
+
     names = np.arange(labels.max() + 1)
     train, held = (
         small_text.TextDataset.from_arrays(np.array(texts, dtype=object)[rows].tolist(), labels[rows], names)
@@ -66,6 +68,7 @@ def setfit(
     with (
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(folder),  # It writes checkpoints.
+        torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported(), cache_enabled=False),
         patch(f"{type(classifier).__module__}.int_dtype", lambda: np.int32),  # Its seed overflows in NumPy 2.
     ):
         return classifier.fit(train).predict(held)

@@ -18,7 +18,7 @@ NAME = "\0zero-shot"  # No coder can have it.
 BUDGET = 3_000_000  # characters of texts and hypotheses, over all passes
 START = 500  # characters of a text that are read
 TAUGHT = range(300, 2001)  # texts that are read where not all can be
-SPREAD = 0.2  # The standard deviation of its answers, at which a machine's usual factors suit them.
+SPREAD = 0.15  # The standard deviation of its answers, at which a machine's usual factors suit them.
 
 
 @dataclass(frozen=True)

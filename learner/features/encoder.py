@@ -1,7 +1,7 @@
 """Pretrained encoders: which one a study gets, and loading it by name."""
 
+import re
 import threading
-import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -25,6 +25,7 @@ BUILT_IN = {
 MOST_FOR_THE_PAIR = 1_000_000  # characters in all, which it reads in a few minutes on two cores
 MAX_WINDOWS = 4
 RESTS_AFTER = 20.0  # seconds
+_WORD = re.compile(r"(?![#@]|https?:).*[^\W\d_].*")  # Tags, names and links tell nothing of the language.
 
 Token = TypeVar("Token")
 
@@ -86,14 +87,14 @@ class BuiltIn:
 def choose_encoders(texts: Sequence[str]) -> list[str]:
     """The encoders that suit these texts, best first.
 
-    Another script or a known language other than English gets the multilingual one. The English pair is
-    better on tone and stance but over three times slower, so it is for texts that are not too many.
+    Any language but English gets the multilingual one. The English pair is better on tone and stance but over
+    three times slower, so it is for texts that are not too many.
     """
-    from learner.features.counts import guess_language
+    import chardet
 
-    sample = "".join(text[:200] for text in texts[:: 1 + len(texts) // 500])
-    latin = [unicodedata.name(letter, "").startswith("LATIN") for letter in sample if letter.isalpha()]
-    if sum(latin) < len(latin) / 2 or guess_language(texts) not in ("english", "none"):
+    pieces = (piece for text in texts[:: 1 + len(texts) // 500] for piece in text[:200].split())
+    sample = " ".join(piece for piece in pieces if _WORD.fullmatch(piece))
+    if sample and chardet.detect(sample.encode(errors="ignore"))["language"] != "en":
         return [MULTILINGUAL.name]
     return [PAIR, ENGLISH.name] if sum(map(len, texts)) <= MOST_FOR_THE_PAIR else [ENGLISH.name]
 

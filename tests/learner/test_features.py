@@ -113,8 +113,18 @@ def test_the_encoder_suits_the_language_and_the_amount_of_text():
     for texts in ([], ["This is one of them"], ["12 🙂"]):
         assert choose_encoders(texts) == [PAIR, DEFAULT_ENCODER]
     assert choose_encoders(["This is one of them"] * 60_000) == [DEFAULT_ENCODER]
-    for texts in (["Правительство повысило налоги", "ok"], ["Die Steuern sind zu hoch"]):
-        assert choose_encoders(texts) == [MULTILINGUAL.name]
+    assert choose_encoders(["@kanzler #Bundestag The taxes are far too high https://t.co/zKx"])[0] == PAIR
+    for text in (
+        "Правительство повысило налоги",
+        "Die Steuern sind zu hoch",
+        "Hallitus on päättänyt korottaa veroja ensi vuonna",
+        "A kormány úgy döntött, hogy a jövő évben megemeli az adókat",
+        "Hükümet gelecek yıl vergileri artırmaya karar verdi",
+        "Pemerintah memutuskan untuk menaikkan pajak tahun depan",
+        "सरकार ने अगले साल कर बढ़ाने का फैसला किया",
+        "政府决定明年提高税收",
+    ):
+        assert choose_encoders([text, "ok"]) == [MULTILINGUAL.name], text
 
 
 def test_an_idle_encoder_frees_its_network_and_reads_alike_afterwards(encoder, monkeypatch):
