@@ -42,6 +42,7 @@ class Target:
     weights: for each random row, its inverse inclusion probability on any scale; None where all are equal.
     machines: from `machines.machines_of` on the same corpus. Only an `encoded` recipe uses them.
     parents: in a tree, the position of each category's parent, or -1 for a top code.
+    hypotheses: for each category a statement about a text, for a model trained on inference; may be empty.
     """
 
     rows: np.ndarray
@@ -54,6 +55,7 @@ class Target:
     weights: np.ndarray | None = None
     machines: Sequence[Machine] = ()
     parents: Sequence[int] = ()
+    hypotheses: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", np.asarray(self.rows, dtype=np.intp))

@@ -40,18 +40,18 @@ class FineTunedClassifier(TargetEstimator):
         from learner.finetuning.network import Network
 
         def tuned() -> "Weights":
-            network = Network(Pretrained(self.model), self.descriptions_, self.seed)
+            network = Network(Pretrained(self.model), *self.categories_, self.seed)
             network.tune(texts, target.y, target.multi, self.epochs, self.seed)
             return network.weights()
 
         self.default_, self.multi_ = DefaultScorer().fit_target(corpus, target), target.multi
-        self.descriptions_ = tuple(target.descriptions or map(str, range(target.y.shape[1])))
+        self.categories_ = target.y.shape[1], tuple(target.hypotheses)
         texts, start = corpus[target.rows].texts, str(Pretrained(self.model).folder(download=False))
         self.basis_ = (
             start,
             self.epochs,
             self.seed,
-            self.descriptions_,
+            self.categories_,
             self.multi_,
             texts,
             target.y.tobytes(),
@@ -70,7 +70,7 @@ class FineTunedClassifier(TargetEstimator):
 
     def _network_scores(self, texts: list[str]) -> np.ndarray:
         with _IN_USE:
-            network = _loaded(self.model, self.descriptions_)
+            network = _loaded(self.model, *self.categories_)
             network.load(self.weights_ or {})
             scores = network.scores(texts)
         return scores if self.multi_ else scores - scores.mean(axis=1, keepdims=True)
@@ -84,7 +84,7 @@ class FineTunedClassifier(TargetEstimator):
 
 
 @functools.lru_cache(1)
-def _loaded(model: str, descriptions: tuple[str, ...]) -> "Network":
+def _loaded(model: str, categories: int, hypotheses: tuple[str, ...]) -> "Network":
     from learner.finetuning.network import Network
 
-    return Network(Pretrained(model), descriptions, 0)
+    return Network(Pretrained(model), categories, hypotheses, 0)

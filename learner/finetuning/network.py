@@ -11,8 +11,6 @@ from torch.nn import functional
 from learner.finetuning.pretrained import Pretrained
 
 MOST_TOKENS = 256
-LONGEST_HYPOTHESIS = 250  # characters
-MOST_HYPOTHESES = 8  # Each takes a pass over every text, so more categories get a linear head.
 BATCH = 16
 SORTED_TOGETHER = 8  # batches; texts of like length waste less on padding
 FEWEST_STEPS = 60
@@ -23,10 +21,10 @@ Weights = dict[str, np.ndarray]
 
 
 class Network(torch.nn.Module):
-    """A model trained on inference judges whether a text entails each category's description (Laurer, van
-    Atteveldt, Casas and Welbers 2024). Any other gets a linear head on the mean of its last layer."""
+    """A model trained on inference judges whether a text entails each category's hypothesis (Laurer, van
+    Atteveldt, Casas and Welbers 2024). Without both, a linear head reads the mean of the last layer."""
 
-    def __init__(self, pretrained: Pretrained, descriptions: Sequence[str], seed: int) -> None:
+    def __init__(self, pretrained: Pretrained, categories: int, hypotheses: Sequence[str], seed: int) -> None:
         super().__init__()
         torch.manual_seed(seed)
         transformers.logging.set_verbosity_error()
@@ -34,8 +32,8 @@ class Network(torch.nn.Module):
         folder = pretrained.folder(download=False)
         config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
         answers = {name.lower(): number for name, number in (config.label2id or {}).items()}
-        self._entails = answers.get("entailment") if len(descriptions) <= MOST_HYPOTHESES else None
-        self._hypotheses = np.array([f"This text is {each[:LONGEST_HYPOTHESIS]}" for each in descriptions])
+        self._entails = answers.get("entailment") if hypotheses else None
+        self._hypotheses = np.array(hypotheses)
         self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         kind: Any = transformers.AutoModelForSequenceClassification if self.infers else transformers.AutoModel
         self.body = kind.from_pretrained(
@@ -43,7 +41,7 @@ class Network(torch.nn.Module):
         )
         # Few words occur in the labelled texts, and the table of words is the largest part of a small model.
         self.body.get_input_embeddings().requires_grad_(False)
-        self.head = torch.nn.Linear(config.hidden_size, len(descriptions))
+        self.head = torch.nn.Linear(config.hidden_size, categories)
         self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.to(self._device)
 
@@ -100,7 +98,7 @@ class Network(torch.nn.Module):
     def scores(self, texts: Sequence[str]) -> np.ndarray:
         """Texts x categories. A CPU takes one text at a time, so that its scores depend on no other text."""
         self.eval()
-        size, count = 1 if self._device.type == "cpu" else SCORED_ON_A_GPU, len(self._hypotheses)
+        size, count = 1 if self._device.type == "cpu" else SCORED_ON_A_GPU, self.head.out_features
         parts = [np.array(texts[start : start + size], dtype=object) for start in range(0, len(texts), size)]
         found = [self(part, np.tile(np.arange(count), (len(part), 1))).cpu().numpy() for part in parts]
         return np.concatenate([np.empty((0, count)), *found])

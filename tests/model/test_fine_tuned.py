@@ -66,7 +66,7 @@ def coded(study, tiny):
 def test_the_network_learns_with_a_head_or_from_hypotheses(tiny, kind, multi, monkeypatch):
     monkeypatch.setattr(network, "RATE", 0.005)
     texts, y = [f"{word} service" for word in WORDS] * 16, np.tile(np.eye(3, dtype=bool), (16, 1))
-    tuned = network.Network(Pretrained(tiny[kind]), TONES, 0)
+    tuned = network.Network(Pretrained(tiny[kind]), 3, TONES, 0)
     tuned.tune(texts, y, multi, 40, 0)
     scores = tuned.scores(texts[:3])
     assert tuned.infers == (kind == "inference")
@@ -75,7 +75,7 @@ def test_the_network_learns_with_a_head_or_from_hypotheses(tiny, kind, multi, mo
 
 def test_a_copy_holds_no_text_and_scores_alike_in_any_batch(tiny):
     texts = [f"{word} service, says Quentin {n}" for n in range(8) for word in WORDS]
-    corpus, target = featurize(texts), Target(np.arange(24), np.tile(np.eye(3), (8, 1)), descriptions=TONES)
+    corpus, target = featurize(texts), Target(np.arange(24), np.tile(np.eye(3), (8, 1)), hypotheses=TONES)
     fitted = classifier.FineTunedClassifier(tiny["inference"]).fit_target(corpus, target)
     assert not np.allclose(fitted.scores(corpus), fitted.default_.scores(corpus), atol=0.1)
     assert b"Quentin" not in (copy := pickle.dumps(fitted))

@@ -174,7 +174,7 @@ def _classifier(study: Study, variable: Variable) -> str:
     reads = [
         "word and character n-grams",
         *(f"the encoder {each}" for each in encoders),
-        *[f"the scores that the zero-shot model {ZERO_SHOT.name} gave each category"]
+        *[f"the category scores of the zero-shot model {ZERO_SHOT.name} by Laurer et al. 2023"]
         * bool(zero_shot_of(study, variable.full, held)),
         *held.sources.description,
     ]

@@ -25,6 +25,8 @@ REFERENCES = {
     "doi:10.1038/s41562-026-02492-7.",
     "Krippendorff 2004": "Krippendorff, K. 2004. Content Analysis: An Introduction to Its Methodology. 2nd ed. "
     "Thousand Oaks, CA: Sage.",
+    "Laurer et al. 2023": "Laurer, M., W. van Atteveldt, A. Casas, and K. Welbers. 2023. Building efficient "
+    "universal classifiers with natural language inference. arXiv:2312.17543.",
     "Settles 2009": "Settles, B. 2009. Active learning literature survey. Computer Sciences Technical Report 1648, "
     "University of Wisconsin–Madison.",
     "Zrnic and Candès 2024a": "Zrnic, T., and E. J. Candès. 2024a. Active statistical inference. arXiv:2403.03208.",

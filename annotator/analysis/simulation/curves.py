@@ -13,7 +13,6 @@ from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model.training import training_corpus, zero_shot
 from annotator.model.training.classifiers import check_classifier
-from annotator.model.training.hypotheses import hypotheses
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from learner.classifiers.presets import PRESETS
 from learner.cycle import Recipe, Target
@@ -81,11 +80,11 @@ def prepare(
     encodings, problem = training_corpus.encoder_for(corpus, encoder)
     corpus = training_corpus.encoded(corpus, encodings)
     corpus.read(progress)
-    machines = machines_of(corpus, labelled.machines)
-    if (stated := hypotheses(labelled.variable)) and training_corpus.uses_zero_shot(encoder, encodings):
-        asked = zero_shot.ask(Question(stated, labelled.variable.multi), corpus, progress)
-        machines += [asked.machine] if asked else []
     truth = training_corpus.as_target(labelled.variable, np.arange(len(corpus)), labelled.y, encodings)
+    machines = machines_of(corpus, labelled.machines)
+    if truth.hypotheses and training_corpus.uses_zero_shot(encoder, encodings):
+        asked = zero_shot.ask(Question(tuple(truth.hypotheses), truth.multi), corpus, progress)
+        machines += [asked.machine] if asked else []
     return corpus, replace(truth, machines=machines), problem
 
 

@@ -17,6 +17,7 @@ from annotator.core.study import Study
 from annotator.model.training import machine_answers, pool, zero_shot
 from annotator.model.training.classifiers import check_base_model, check_classifier
 from annotator.model.training.encodings import EncodingCache
+from annotator.model.training.hypotheses import hypotheses
 from annotator.model.training.kept_networks import KeptNetworks
 from annotator.model.training.settings import WORDS_ALONE, ClassifierSettings
 from annotator.model.training.sources import Sources, sources_of
@@ -218,6 +219,7 @@ def as_target(variable: Variable, rows: np.ndarray, y: np.ndarray, encodings: En
         parents=[
             places[parent.id] if parent else -1 for parent in map(variable.parent_of, variable.standing)
         ],
+        hypotheses=hypotheses(variable),
     )
 
 

@@ -37,7 +37,7 @@ def draw(study: Study) -> None:
             now.encoder,
             placeholder="Chosen to suit the language and the number of the texts",
             help=f"Type `{WORDS_ALONE}` to use words alone. The manual lists the other encoders, among them a "
-            "quicker one for predicting very many texts.",
+            "quicker one for predicting very many texts. Naming that one also turns off the zero-shot model.",
         ).strip()
         if choice.FINE_TUNED in classifiers:
             changes["base_model"] = st.text_input(
