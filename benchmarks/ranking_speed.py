@@ -1,7 +1,8 @@
 """Seconds and memory that the default learner needs to rank, beside TF-IDF with logistic regression.
 
 The texts are real, and beyond 60,000 are halves of real ones spliced. Encodings are random numbers and
-labels follow a text's longest word, since the cost depends on neither.
+labels follow a text's longest word, since the cost depends on neither. With two categories there are also
+made-up answers of the zero-shot model.
 """
 
 import sys
@@ -10,6 +11,7 @@ import time
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from multiprocessing import get_context
 
@@ -24,6 +26,7 @@ from learner.cycle import Recipe, Target, rank
 from learner.features.checkpoints import ENGLISH
 from learner.features.corpus import featurize
 from learner.selection.similar import most_similar
+from learner.zero_shot import Question, ZeroShot
 from tests.support.datasets import read
 
 SETS = ("governor-tweets", "tos-unfair-en", "tos-unfair-de", "tweets-refugees-de", "court-sentence-roles")
@@ -60,6 +63,9 @@ def measure(count: int) -> pd.DataFrame:
     words = np.array([zlib.crc32(max(texts[row].split(), key=len).encode()) for row in labelled])
     labels = {categories: words % categories for categories in (2, 5, 20)}
     targets = [Target(labelled, np.eye(categories, dtype=bool)[y]) for categories, y in labels.items()]
+    question, scores = Question(("", ""), whole=False), rng.normal(size=(count, 2))
+    rows = question.rows(corpus)
+    targets[0] = replace(targets[0], machines=[ZeroShot.of(question, corpus, rows, scores[rows]).machine])
     ours = [seconds(partial(rank, corpus, [target], candidates, Recipe(), 0)) for target in targets]
     shared["cross_fit"] = seconds(lambda: cross_fit(corpus, targets[0], Recipe(), 0))
     shared["peak_gb"] = peak[0] / 1e9

@@ -22,17 +22,19 @@ Weight = Callable[[str], np.ndarray]
 
 class _Graph:
     def __init__(self) -> None:
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
+        """The model is filled in place, as each of ONNX's helpers would copy all the weights."""
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)]
+        empty = helper.make_graph([], "layers", [], [])
+        self._model = helper.make_model(empty, opset_imports=versions, ir_version=8)
         self._numbers = itertools.count()
 
     def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else f"constant{next(self._numbers)}" for each in inputs]
         for name, each in zip(names, inputs, strict=True):
             if not isinstance(each, str):
-                self._constants.append(numpy_helper.from_array(each, name))
+                self._model.graph.initializer.append(numpy_helper.from_array(each, name))
         result = f"value{next(self._numbers)}"
-        self._nodes.append(helper.make_node(operator, names, [result], **attributes))
+        self._model.graph.node.append(helper.make_node(operator, names, [result], **attributes))
         return result
 
     def linear(self, x: str, matrix: np.ndarray, bias: np.ndarray | str = "") -> str:
@@ -52,10 +54,9 @@ class _Graph:
         def described(name: str, dimensions: int = 3) -> Any:
             return helper.make_tensor_value_info(name, TensorProto.FLOAT, [None] * dimensions)
 
-        ends = [described(*each) for each in inputs.items()], list(map(described, outputs))
-        graph = helper.make_graph(self._nodes, "layers", *ends, self._constants)
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString()
+        self._model.graph.input.extend(described(*each) for each in inputs.items())
+        self._model.graph.output.extend(map(described, outputs))
+        return self._model.SerializeToString()
 
 
 class _BertGraph(_Graph):

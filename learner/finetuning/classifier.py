@@ -1,4 +1,4 @@
-"""The fine-tuned classifier: the mean of a tuned network's scores and the default classifier's."""
+"""The fine-tuned classifier: a weighted mean of a tuned network's scores and the default classifier's."""
 
 import functools
 import threading
@@ -10,13 +10,13 @@ import numpy as np
 from learner.classifiers.default import DefaultScorer
 from learner.classifiers.estimator import TargetEstimator
 from learner.features.corpus import Corpus
-from learner.finetuning.pretrained import DEFAULT_MODEL, Pretrained
+from learner.finetuning.pretrained import INFERENCE_MODEL, PLAIN_MODEL, Pretrained
 from learner.task import Target
 
 if TYPE_CHECKING:
     from learner.finetuning.network import Network, Weights
 
-NETWORK_SHARE = 0.5
+NETWORK_SHARE = 1 / 3
 FEWEST_LABELS = 16  # With fewer, the default classifier answers alone.
 SCORED_AT_ONCE = 500  # texts
 _IN_USE = threading.Lock()  # All fits share one loaded network.
@@ -28,9 +28,7 @@ Keep = Callable[[tuple[Any, ...], Callable[[], Any]], Any]
 class FineTunedClassifier(TargetEstimator):
     """With `keep`, a run that was interrupted goes on from the last network tuned and the last texts scored."""
 
-    def __init__(
-        self, model: str = DEFAULT_MODEL, epochs: int = 3, keep: Keep | None = None, seed: int = 0
-    ) -> None:
+    def __init__(self, model: str = "", epochs: int = 3, keep: Keep | None = None, seed: int = 0) -> None:
         self.model = model
         self.epochs = epochs
         self.keep = keep
@@ -40,13 +38,14 @@ class FineTunedClassifier(TargetEstimator):
         from learner.finetuning.network import Network
 
         def tuned() -> "Weights":
-            network = Network(Pretrained(self.model), *self.categories_, self.seed)
+            network = Network(Pretrained(self.model_), *self.categories_, self.seed)
             network.tune(texts, target.y, target.multi, self.epochs, self.seed)
             return network.weights()
 
         self.default_, self.multi_ = DefaultScorer().fit_target(corpus, target), target.multi
+        self.model_ = self.model or (INFERENCE_MODEL if target.hypotheses else PLAIN_MODEL)
         self.categories_ = target.y.shape[1], tuple(target.hypotheses)
-        texts, start = corpus[target.rows].texts, str(Pretrained(self.model).folder(download=False))
+        texts, start = corpus[target.rows].texts, str(Pretrained(self.model_).folder(download=False))
         self.basis_ = (
             start,
             self.epochs,
@@ -70,7 +69,7 @@ class FineTunedClassifier(TargetEstimator):
 
     def _network_scores(self, texts: list[str]) -> np.ndarray:
         with _IN_USE:
-            network = _loaded(self.model, *self.categories_)
+            network = _loaded(self.model_, *self.categories_)
             network.load(self.weights_ or {})
             scores = network.scores(texts)
         return scores if self.multi_ else scores - scores.mean(axis=1, keepdims=True)

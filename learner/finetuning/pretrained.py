@@ -6,18 +6,19 @@ from pathlib import Path
 from learner.features.checkpoints import ENGLISH
 from learner.features.download import EncoderUnavailable, require_hub
 
-DEFAULT_MODEL = ENGLISH.name
-REVISIONS = {DEFAULT_MODEL: ENGLISH.revision}
+# The defaults: for a variable with hypotheses, and for any other.
+INFERENCE_MODEL, PLAIN_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33", ENGLISH.name
+REVISIONS = {INFERENCE_MODEL: "262ae02f29173eec1c250f90804dc7edc677dcff", PLAIN_MODEL: ENGLISH.revision}
 NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
 OPTIONAL = ("tokenizer_config.json", "special_tokens_map.json")
 
 
 @dataclass(frozen=True)
 class Pretrained:
-    name: str = DEFAULT_MODEL  # on the Hugging Face hub, or a folder
+    name: str  # on the Hugging Face hub, or a folder
 
     def folder(self, download: bool) -> Path:
-        """Where its files lie on this computer. Only the default model is downloaded unasked."""
+        """Where its files lie on this computer. Only the default models are downloaded unasked."""
         import huggingface_hub
 
         if found := self._local():

@@ -26,10 +26,11 @@ def classifiers() -> list[str]:
 def check_base_model(name: str, download: bool) -> None:
     """The model that fine-tuning starts from must be here. A name that came with a study starts no download."""
     from learner.features.download import EncoderUnavailable
-    from learner.finetuning.pretrained import DEFAULT_MODEL, Pretrained
+    from learner.finetuning.pretrained import REVISIONS, Pretrained
 
     try:
-        Pretrained(name or DEFAULT_MODEL).folder(download)
+        for each in [name] if name else REVISIONS:
+            Pretrained(each).folder(download)
     except EncoderUnavailable as error:
         raise UserError(str(error)) from error
 

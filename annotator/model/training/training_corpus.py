@@ -32,7 +32,6 @@ from learner.features.encoder import (
     choose_encoders,
     load_encoder,
 )
-from learner.finetuning.pretrained import DEFAULT_MODEL
 from learner.machines import Machine, machines_of
 from learner.zero_shot import Question, ZeroShot
 
@@ -61,9 +60,9 @@ def recipe(study: Study, quick: bool = False, **changes: Any) -> Recipe:
         return Recipe(settings.classifier, settings.strategy, settings.options)
     if quick:
         return Recipe(FINE_TUNED, settings.strategy).quick
-    check_base_model(model := settings.base_model or DEFAULT_MODEL, download=False)
+    check_base_model(settings.base_model, download=False)
     keep = KeptNetworks(cache.folder(study) / "networks")
-    return Recipe(FINE_TUNED, settings.strategy, {"model": model, "keep": keep})
+    return Recipe(FINE_TUNED, settings.strategy, {"model": settings.base_model, "keep": keep})
 
 
 @functools.lru_cache(1)
