@@ -10,7 +10,7 @@ import numpy as np
 from learner.classifiers.default import DefaultScorer
 from learner.classifiers.estimator import TargetEstimator
 from learner.features.corpus import Corpus
-from learner.finetuning.pretrained import INFERENCE_MODEL, PLAIN_MODEL, Pretrained
+from learner.finetuning.pretrained import Pretrained, base_model
 from learner.task import Target
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class FineTunedClassifier(TargetEstimator):
             return network.weights()
 
         self.default_, self.multi_ = DefaultScorer().fit_target(corpus, target), target.multi
-        self.model_ = self.model or (INFERENCE_MODEL if target.hypotheses else PLAIN_MODEL)
+        self.model_ = base_model(self.model, target.hypotheses)
         self.categories_ = target.y.shape[1], tuple(target.hypotheses)
         texts, start = corpus[target.rows].texts, str(Pretrained(self.model_).folder(download=False))
         self.basis_ = (

@@ -1,5 +1,6 @@
 """The model that fine-tuning starts from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,10 @@ INFERENCE_MODEL, PLAIN_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all
 REVISIONS = {INFERENCE_MODEL: "262ae02f29173eec1c250f90804dc7edc677dcff", PLAIN_MODEL: ENGLISH.revision}
 NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
 OPTIONAL = ("tokenizer_config.json", "special_tokens_map.json")
+
+
+def base_model(named: str, hypotheses: Sequence[str]) -> str:
+    return named or (INFERENCE_MODEL if hypotheses else PLAIN_MODEL)
 
 
 @dataclass(frozen=True)

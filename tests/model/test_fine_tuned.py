@@ -7,6 +7,7 @@ import pytest
 from annotator.core import codebook
 from annotator.model import choice
 from annotator.model.training import predictions, training, training_corpus
+from annotator.model.training.classifiers import check_base_model
 from annotator.model.training.settings import ClassifierSettings
 from annotator.runtime import learner_process, process
 from learner.features.corpus import featurize
@@ -125,3 +126,22 @@ def test_a_model_that_a_study_names_is_not_downloaded_unasked(coded, cli, tmp_pa
     assert "lacks one of" in cli("train", coded.path, "--base-model", tmp_path, fails=True).stderr
     coded.save(ClassifierSettings("fine-tuned", base_model="someone/their-model"))
     assert "not on this computer" in cli("train", coded.path, fails=True).stderr
+
+
+@pytest.mark.parametrize(("worded", "family"), [(True, "deberta-v3-xsmall"), (False, "e5-small")])
+def test_the_default_base_model_suits_the_variable(worded, family):
+    texts = [f"The service was {word} on day {n}." for n in range(7) for word in WORDS]
+    stated = [f"This text is {tone}." for tone in TONES] * worded
+    corpus, y = featurize(texts), np.tile(np.eye(3, dtype=bool), (7, 1))
+    check_base_model("", download=False)
+    fitted = classifier.FineTunedClassifier(epochs=1).fit_target(
+        corpus, Target(np.arange(18), y[:18], hypotheses=stated)
+    )
+    assert family in fitted.model_
+    blended, quick = fitted.scores(corpus[18:]), fitted.default_.scores(corpus[18:])
+    assert np.array_equal(blended.argmax(axis=1), [0, 1, 2]) and not np.allclose(blended, quick, atol=0.1)
+
+
+def test_the_report_names_the_base_model(coded, cli, tiny, tmp_path):
+    cli("report", coded.path, "-o", tmp_path / "report.html")
+    assert f"the transformer {tiny['plain']} after fine-tuning" in (tmp_path / "report.html").read_text()

@@ -164,10 +164,13 @@ def _model(study: Study, known: VariableEvidence, by_depth: Mapping[Variable, Ev
 
 
 def _classifier(study: Study, variable: Variable) -> str:
-    if not choice.is_encoded(name := study.load(ClassifierSettings).classifier):
-        return choice.title(name)
+    settings = study.load(ClassifierSettings)
+    if not choice.is_encoded(settings.classifier):
+        return choice.title(settings.classifier)
+    from annotator.model.training.hypotheses import hypotheses
     from annotator.model.training.training_corpus import training_corpus, zero_shot_of
     from learner.features.checkpoints import ZERO_SHOT
+    from learner.finetuning.pretrained import base_model
 
     held = training_corpus(study)
     encoders = held.encoder.name.split("+") if held.encoder else []
@@ -178,8 +181,11 @@ def _classifier(study: Study, variable: Variable) -> str:
         * bool(zero_shot_of(study, variable.full, held)),
         *held.sources.description,
     ]
-    tuned = ", averaged with a fine-tuned transformer" * (name == choice.FINE_TUNED)
-    return f"ridge regression on {listed(reads)}{tuned}"
+    ridge = f"ridge regression on {listed(reads)}"
+    if settings.classifier != choice.FINE_TUNED:
+        return ridge
+    start = base_model(settings.base_model, hypotheses(variable.full))
+    return f"{ridge}, blended with the transformer {start} after fine-tuning"
 
 
 def _shares(known: VariableEvidence) -> str:
