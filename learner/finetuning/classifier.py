@@ -38,19 +38,19 @@ class FineTunedClassifier(TargetEstimator):
         from learner.finetuning.network import Network
 
         def tuned() -> "Weights":
-            network = Network(Pretrained(self.model_), *self.categories_, self.seed)
+            network = Network(Pretrained(self.model_), self.categories_, self.hypotheses_, self.seed)
             network.tune(texts, target.y, target.multi, self.epochs, self.seed)
             return network.weights()
 
         self.default_, self.multi_ = DefaultScorer().fit_target(corpus, target), target.multi
         self.model_ = base_model(self.model, target.hypotheses)
-        self.categories_ = target.y.shape[1], tuple(target.hypotheses)
+        self.categories_, self.hypotheses_ = target.y.shape[1], tuple(target.hypotheses)
         texts, start = corpus[target.rows].texts, str(Pretrained(self.model_).folder(download=False))
         self.basis_ = (
             start,
             self.epochs,
             self.seed,
-            self.categories_,
+            self.hypotheses_,
             self.multi_,
             texts,
             target.y.tobytes(),
@@ -69,7 +69,7 @@ class FineTunedClassifier(TargetEstimator):
 
     def _network_scores(self, texts: list[str]) -> np.ndarray:
         with _IN_USE:
-            network = _loaded(self.model_, *self.categories_)
+            network = _loaded(self.model_, self.categories_, self.hypotheses_)
             network.load(self.weights_ or {})
             scores = network.scores(texts)
         return scores if self.multi_ else scores - scores.mean(axis=1, keepdims=True)
