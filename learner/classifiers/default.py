@@ -63,7 +63,7 @@ class DefaultScorer:
         """Solve on features stretched by their weights, then move the stretch into the coefficients."""
         sparse_weights, dense_weights = self.space_.by_column(self.views_, labelled)
         ngrams = len(self.space_.buckets)
-        sparse_weights[:ngrams] += keywords.evidence(labelled.ngrams[:, :ngrams], target.y)
+        sparse_weights[:ngrams] += keywords.weights(labelled.ngrams[:, :ngrams], target.y)
         sparse_factors, dense_factors = np.sqrt(sparse_weights), np.sqrt(dense_weights)
         labelled.ngrams.data *= sparse_factors[labelled.ngrams.indices]  # They are the fit's own copy.
         self.linear_ = ridge(Vectors(labelled.ngrams, labelled.steps, STEP * dense_factors), wanted, noise)

@@ -5,6 +5,14 @@ from scipy import sparse
 
 CHANCE = 2.0  # the chi-square up to which an n-gram gets no more weight than any other
 SATURATION = 400  # labels
+DOUBLED_AT = 3.0
+HEAVIEST = 400.0  # Larger weights would be too much for a solver in single precision.
+
+
+def weights(ngrams: sparse.csr_array, y: np.ndarray) -> np.ndarray:
+    """They grow faster than the evidence, so that one decisive word can outweigh the encoders after few labels."""
+    found = evidence(ngrams, y)
+    return np.minimum(found * (1 + found / DOUBLED_AT), HEAVIEST)
 
 
 def evidence(ngrams: sparse.csr_array, y: np.ndarray) -> np.ndarray:
