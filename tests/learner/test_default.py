@@ -6,6 +6,7 @@ import pytest
 from learner import cycle
 from learner.calibration import calibrate
 from learner.classifiers import keywords, ridge
+from learner.classifiers.default import DefaultScorer
 from learner.classifiers.estimator import DefaultClassifier
 from learner.crossfit import Fits, cross_fit
 from learner.cycle import Recipe, Target, fit, rank
@@ -171,3 +172,13 @@ def test_the_steps_of_a_scale_learn_from_their_neighbours():
         for ordered in (False, True)
     )
     assert ordinal < 0.95 * nominal
+
+
+@pytest.mark.parametrize(("labels", "words"), [(30, 30), (1500, 1), (2000, 1)])
+def test_one_decisive_word_is_learnt_from_few_labels_and_upsets_no_solver_with_many(labels, words):
+    rng = np.random.default_rng(0)
+    may = rng.random(labels + 500) < 0.3
+    texts = [" ".join(f"w{k}" for k in rng.integers(300, size=words)) + " may" * int(has) for has in may]
+    corpus = featurize(texts, rng.normal(size=(len(may), 16)))
+    fitted = DefaultScorer().fit_target(corpus, Target(np.arange(labels), np.c_[~may, may][:labels]))
+    assert (fitted.scores(corpus[labels:]).argmax(axis=1) == may[labels:]).mean() > 0.98
