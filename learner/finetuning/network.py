@@ -15,6 +15,7 @@ BATCH = 16
 SORTED_TOGETHER = 8  # batches; texts of like length waste less on padding
 FEWEST_STEPS = 60
 RATE, HEAD_RATE = 4e-5, 1e-3
+TUNED_ON_A_CPU = 4  # texts at a time; a whole batch of long ones would fill a laptop's memory
 SCORED_ON_A_GPU = 32  # texts at a time
 
 Weights = dict[str, np.ndarray]
@@ -76,13 +77,14 @@ class Network(torch.nn.Module):
         groups: Any = [{"params": tuned}, {"params": self.head.parameters(), "lr": HEAD_RATE}]
         optimizer = torch.optim.AdamW(groups, RATE, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
+        loss = functional.binary_cross_entropy_with_logits if multi else functional.cross_entropy
+        at_once = TUNED_ON_A_CPU if self._device.type == "cpu" else BATCH
         self.train()
         for rows in batches:
-            asked = self._asked(y[rows], chance)
-            scores = self(held[rows], asked)
-            truth = torch.tensor(np.take_along_axis(y[rows], asked, 1), device=self._device).float()
-            loss = functional.binary_cross_entropy_with_logits if multi else functional.cross_entropy
-            loss(scores, truth).backward()
+            for part in np.split(rows, range(at_once, len(rows), at_once)):
+                asked = self._asked(y[part], chance)
+                truth = torch.tensor(np.take_along_axis(y[part], asked, 1), device=self._device).float()
+                (loss(self(held[part], asked), truth) * len(part) / len(rows)).backward()
             torch.nn.utils.clip_grad_norm_(tuned, 1.0)
             optimizer.step()
             schedule.step()
