@@ -2,6 +2,7 @@
 
 import contextlib
 import tempfile
+from importlib import import_module
 from typing import Any
 from unittest.mock import patch
 
@@ -52,6 +53,7 @@ def setfit(
     """Its answers on the test rows, once it is tuned on the known ones. It needs `pip install setfit`."""
     import torch
 
+    import_module("setfit")  # Without it, small-text raises an error of its own kind.
     names = np.arange(labels.max() + 1)
     train, held = (
         small_text.TextDataset.from_arrays(np.array(texts, dtype=object)[rows].tolist(), labels[rows], names)
