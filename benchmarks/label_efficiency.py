@@ -11,7 +11,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from benchmarks.labelled_sets import HELD_OUT, SEEDS, TUNED, curve, labelled, prepared, results
+from benchmarks.labelled_sets import (
+    HELD_OUT,
+    SEEDS,
+    TUNED,
+    curve,
+    labelled,
+    prepared,
+    released_curve,
+    results,
+)
 from learner.evaluation.metrics import macro_f1
 from learner.features.checkpoints import MULTILINGUAL, QUICK
 from learner.features.encoder import load_encoder
@@ -20,13 +29,15 @@ from learner.simulation import PAPER, held_out
 BUDGET = 600
 SHIPPED = ["paper", "small-text svm", "small-text minilm"]
 WEIGHTED = ["small-text svm, weighted", "small-text minilm, weighted"]
-SETFIT = "small-text setfit"
+SETFIT, RELEASED = "small-text setfit", "0.1.0"
 MARKS = (60, 100, 140, 200, 300, BUDGET)
 
 
 def curves(learner: str, name: str) -> Iterator[dict]:
     if learner == "default":
         return curve(*prepared(name), MARKS)
+    if learner == RELEASED:
+        return released_curve(name, MARKS)
     if learner == "paper":
         return curve(*prepared(name, "none"), [BUDGET], recipe=PAPER)
     return small_text_scores(learner, name)
@@ -67,6 +78,7 @@ def with_means(table: pd.DataFrame) -> pd.DataFrame:
 def main() -> None:
     ours = with_means(mean_curves("default"))
     print(f"The default learner\n{ours.round(3).to_string()}")
+    print(f"\nRelease 0.1.0\n{with_means(mean_curves(RELEASED)).round(3).to_string()}")
     final = pd.DataFrame(index=list(TUNED + HELD_OUT))
     for learner in [*SHIPPED, *WEIGHTED, SETFIT]:
         with suppress(ImportError):

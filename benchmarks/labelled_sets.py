@@ -1,8 +1,9 @@
 """The labelled sets of the learner's benchmarks, read as `intercoder simulate` reads a file."""
 
+import io
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from annotator.analysis.simulation import curves
 from annotator.analysis.simulation.labelled import LabelledFile, LabelledTexts, of_file
+from benchmarks import first_release
 from learner.cycle import Recipe, Target
 from learner.features.corpus import Corpus
 from learner.simulation import held_out, replay, tested
@@ -70,6 +72,14 @@ def curve(
         for target in replay(corpus, truth.subset(~test), recipe, seed, max(marks)):
             if len(target.rows) in marks:
                 yield {"seed": seed, **tested(corpus, target, truth.subset(test), recipe, seed)}
+
+
+def released_curve(name: str, marks: Sequence[int]) -> Iterator[dict]:
+    """The same from the command of release 0.1.0, which makes the same splits."""
+    table(name)[["text", "label"]].to_csv(path := cached(f"{name}.csv"), index=False)
+    options = "--budget", max(marks), "--seeds", len(SEEDS), "--format", "csv"
+    rows = pd.read_csv(io.BytesIO(first_release.run("-m", "annotator.cli", "simulate", path, *options)))
+    yield from rows[rows["labels"].isin(marks)].to_dict("records")
 
 
 def results(learner: str, name: str, rows: Callable[[str], Iterable[dict]]) -> pd.DataFrame:
