@@ -15,7 +15,9 @@ __all__ = ["Computation", "follow_classifier", "kept", "last_options"]
 
 R = TypeVar("R")
 OUTDATED = "The study has changed since this was computed, so it is out of date."
-PROVISIONAL = "These figures are provisional: the classifier is still learning from the texts and the newest labels."
+PROVISIONAL = (
+    "These figures are provisional: the classifier is still learning from the texts and the newest labels."
+)
 
 
 def kept(
