@@ -1,4 +1,7 @@
+import json
 import pickle
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -142,6 +145,21 @@ def test_the_default_base_model_suits_the_variable(worded, family):
     assert np.array_equal(blended.argmax(axis=1), [0, 1, 2]) and not np.allclose(blended, quick, atol=0.1)
 
 
-def test_the_report_names_the_base_model(coded, cli, tiny, tmp_path):
+def test_the_report_and_the_replication_package_name_a_model_without_its_path(coded, cli, tiny, tmp_path):
+    folder = Path(tiny["plain"])
     cli("report", coded.path, "-o", tmp_path / "report.html")
-    assert f"the transformer {tiny['plain']} after fine-tuning" in (tmp_path / "report.html").read_text()
+    report = (tmp_path / "report.html").read_text()
+    assert f"the transformer {folder.name} after fine-tuning" in report
+    assert str(folder.parent) not in report
+    cli("export", coded.path, "replication", "-o", tmp_path / "package.zip")
+    settings = json.loads(zipfile.Path(tmp_path / "package.zip", "settings.json").read_text())
+    assert settings["model"]["base_model"] == folder.name
+
+
+@pytest.mark.parametrize(
+    ("named", "shown"),
+    [("/home/ann/bert/", "bert"), (r"C:\Users\Ann\bert", "bert"), ("owner/bert", "owner/bert"), ("", "")],
+)
+def test_published_settings_hold_no_path(named, shown):
+    published = ClassifierSettings(encoder=named, base_model=named).for_publication()
+    assert published.encoder == published.base_model == shown

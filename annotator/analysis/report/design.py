@@ -160,7 +160,7 @@ def software_section(study: Study) -> Blocks:
     rows = [
         (part, name.replace("_", " "), ", ".join(value) if isinstance(value, list) else str(value))
         for part, settings in (
-            ("classifier", study.load(ClassifierSettings)),
+            ("classifier", study.load(ClassifierSettings).for_publication()),
             ("queue", study.load(CodingPlan)),
         )
         for name, value in asdict(settings).items()

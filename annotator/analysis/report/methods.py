@@ -21,7 +21,7 @@ from annotator.core.codebook import Variable
 from annotator.core.study import Study
 from annotator.model import choice
 from annotator.model.evaluation.scores import Evaluation
-from annotator.model.training.settings import ClassifierSettings
+from annotator.model.training.settings import ClassifierSettings, public_name
 from learner.regression.data import OUTCOME
 from learner.regression.few_clusters import FEW_CLUSTERS
 
@@ -164,7 +164,7 @@ def _model(study: Study, known: VariableEvidence, by_depth: Mapping[Variable, Ev
 
 
 def _classifier(study: Study, variable: Variable) -> str:
-    settings = study.load(ClassifierSettings)
+    settings = study.load(ClassifierSettings).for_publication()
     if not choice.is_encoded(settings.classifier):
         return choice.title(settings.classifier)
     from annotator.model.training.hypotheses import hypotheses
@@ -173,7 +173,7 @@ def _classifier(study: Study, variable: Variable) -> str:
     from learner.finetuning.pretrained import base_model
 
     held = training_corpus(study)
-    encoders = held.encoder.name.split("+") if held.encoder else []
+    encoders = public_name(held.encoder.name).split("+") if held.encoder else []
     reads = [
         "word and character n-grams",
         *(f"the encoder {each}" for each in encoders),

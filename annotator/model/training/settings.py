@@ -1,7 +1,8 @@
 """Which classifier a study uses, and what it reads."""
 
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
+from typing import Any, ClassVar, Self
 
 WORDS_ALONE = "none"
 STILL_READING = "The classifier uses words alone until its language model has read all the texts."
@@ -20,3 +21,12 @@ class ClassifierSettings:
         default_factory=list
     )  # of other facts; none unasked, as one may hold the answer
     documents: bool = True  # whether items cut from documents are read with their neighbours
+
+    def for_publication(self) -> Self:
+        return replace(self, encoder=public_name(self.encoder), base_model=public_name(self.base_model))
+
+
+def public_name(model: str) -> str:
+    """A model's name, or only the last part of its folder, as the rest often names the computer's user."""
+    path = PureWindowsPath(model)  # It reads the paths of every system.
+    return path.name if path.anchor else model

@@ -102,6 +102,6 @@ def _settings(study: Study) -> dict[str, object]:
     return {
         "seed": study.seed,
         "queue": asdict(study.load(CodingPlan)),
-        "model": asdict(study.load(ClassifierSettings)),
+        "model": asdict(study.load(ClassifierSettings).for_publication()),
         "labels": asdict(study.load(LabelRule)),
     }
