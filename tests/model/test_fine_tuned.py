@@ -156,6 +156,13 @@ def test_the_report_and_the_replication_package_name_a_model_without_its_path(co
     assert settings["model"]["base_model"] == folder.name
 
 
+def test_the_report_names_a_missing_encoder_without_its_path(coded, cli, tmp_path):
+    coded.save(ClassifierSettings(encoder=str(tmp_path / "moved-away")))
+    cli("report", coded.path, "-o", tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text()
+    assert "The encoder moved-away" in report and str(tmp_path) not in report
+
+
 @pytest.mark.parametrize(
     ("named", "shown"),
     [("/home/ann/bert/", "bert"), (r"C:\Users\Ann\bert", "bert"), ("owner/bert", "owner/bert"), ("", "")],

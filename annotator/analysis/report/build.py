@@ -20,6 +20,7 @@ from annotator.core import codebook, items, labels
 from annotator.core.study import About, Study
 from annotator.model.evaluation import scores
 from annotator.model.training import predictions
+from annotator.model.training.settings import ClassifierSettings, public_name
 from annotator.transfer.exporting.archive import add_text
 
 
@@ -101,4 +102,5 @@ def _blocks(study: Study, progress: Progress, options: ReportOptions) -> Blocks:
 
 def _no_encoder(study: Study, known: VariableEvidence) -> str:
     found = predictions.latest(study, known.variable)
-    return found.no_encoder if found else ""
+    named = study.load(ClassifierSettings).encoder
+    return found.no_encoder.replace(named, public_name(named)) if found else ""
